@@ -1,0 +1,102 @@
+"""Each of Tiled's shapes as points, in map pixels from the object's position and before it is turned."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pymunk import BB, Vec2d
+
+from ecs_aircraft.tiled.documents import PATHS, xml_points
+from ecs_aircraft.tiled.errors import LevelError
+from ecs_aircraft.tiled.fields import Record, number, parts
+from ecs_aircraft.tiled.grid import Grid
+from ecs_aircraft.tiled.inheritance import Tile
+
+# A curve's straight sides stay within this many pixels of it, given enough of them.
+CURVE_TOLERANCE = 0.25
+MIN_QUARTER_SIDES, MAX_QUARTER_SIDES = 4, 64
+
+
+class Outline(NamedTuple):
+    points: list[Vec2d]
+    closed: bool
+    radius: float | None = None
+
+
+def outline_of(fields: Record, tile: Tile | None, grid: Grid) -> Outline:
+    size = Vec2d(number(fields, "width"), number(fields, "height"))
+    if tile:  # A picture stands upright even on an isometric map.
+        size = Vec2d(size.x or tile.size.x, size.y or tile.size.y)
+        corner = Vec2d(tile.corner.x * size.x, tile.corner.y * size.y)
+        return Outline([corner + point for point in _box(size)], closed=True)
+    drawn = _drawn(fields, size)
+    points = [grid.project(point) for point in drawn.points]
+    return Outline(points, drawn.closed, drawn.radius if points == drawn.points else None)
+
+
+def box_round(points: Sequence[Vec2d]) -> BB:
+    xs, ys = zip(*points, strict=True)
+    return BB(min(xs), min(ys), max(xs), max(ys))
+
+
+def centre_of(outline: Outline) -> Vec2d:
+    box = box_round(outline.points)
+    middle = Vec2d(box.left + box.right, box.bottom + box.top) / 2
+    if not outline.closed:
+        return middle
+    points = [point - middle for point in outline.points]
+    area = x = y = 0.0
+    for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1], strict=True):
+        cross = ax * by - ay * bx
+        area, x, y = area + cross, x + (ax + bx) * cross, y + (ay + by) * cross
+    centre = middle + Vec2d(x, y) / (3 * area) if area else middle
+    # The loops of an outline that crosses itself cancel, which can throw the centroid anywhere.
+    return centre if box.contains_vect(centre) else middle
+
+
+def _drawn(fields: Record, size: Vec2d) -> Outline:
+    for key in PATHS:
+        if key in fields:
+            return _path(fields, key)
+    if fields.get("point") or size == (0, 0):
+        return Outline([Vec2d(0, 0)], closed=False)
+    if 0 in size:
+        return Outline([Vec2d(0, 0), size], closed=False)
+    half = Vec2d(abs(size.x), abs(size.y)) / 2
+    radius = half.x if half.x == half.y else None
+    if fields.get("ellipse"):
+        return Outline(_rounded_box(size / 2, half, half), True, radius)
+    if fields.get("capsule"):
+        return Outline(_rounded_box(size / 2, half, Vec2d(min(half), min(half))), True, radius)
+    return Outline(_box(size), closed=True)
+
+
+def _path(fields: Record, key: str) -> Outline:
+    records = xml_points(fields[key]) if isinstance(fields[key], str) else parts(fields, key)
+    if not records:
+        raise LevelError(f"its {key} has no points")
+    points = [Vec2d(number(point, "x", None), number(point, "y", None)) for point in records]
+    points = [point for point, _ in groupby(points)]  # A double click leaves a repeat.
+    if key == "polygon" and len(points) > 1 and points[0] == points[-1]:
+        points.pop()
+    return Outline(points, closed=key == "polygon" and len(points) > 2)
+
+
+def _box(size: Vec2d) -> list[Vec2d]:
+    return [Vec2d(0, 0), Vec2d(size.x, 0), size, Vec2d(0, size.y)]
+
+
+def _rounded_box(middle: Vec2d, half: Vec2d, radii: Vec2d) -> list[Vec2d]:
+    """A box whose corners are quarter ellipses. When they meet, it is an ellipse."""
+    needed = math.ceil(math.pi / 4 * math.sqrt(max(radii) / (2 * CURVE_TOLERANCE)))
+    sides = min(max(needed, MIN_QUARTER_SIDES), MAX_QUARTER_SIDES)
+    # Cosines are sines read backwards, so that the quarters meet exactly.
+    sines = [math.sin(math.pi / 2 * step / sides) for step in range(sides + 1)]
+    straight = half - radii
+    arc = [
+        (straight.x + radii.x * c, straight.y + radii.y * s) for c, s in zip(sines[::-1], sines, strict=True)
+    ]
+    side = arc + [(-x, y) for x, y in reversed(arc)]
+    ring = side + [(-x, -y) for x, y in side]
+    return [middle + point for point in dict.fromkeys(ring)]
