@@ -10,8 +10,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ecs_aircraft.tiled.errors import LevelError
-from ecs_aircraft.tiled.fields import MAX_DEPTH, TOO_DEEP, Record, wrong
+from .errors import LevelError
+from .fields import MAX_DEPTH, TOO_DEEP, Record, wrong
 
 MAX_MEGABYTES = 50
 JSON_SUFFIXES = (".tmj", ".tj", ".tsj", ".json")

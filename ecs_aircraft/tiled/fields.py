@@ -3,7 +3,7 @@
 import reprlib
 from typing import Any
 
-from ecs_aircraft.tiled.errors import LevelError
+from .errors import LevelError
 
 Record = dict[str, Any]
 

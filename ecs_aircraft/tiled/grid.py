@@ -2,7 +2,7 @@
 
 from pymunk import Vec2d
 
-from ecs_aircraft.tiled.fields import Record, number, text, wrong
+from .fields import Record, number, text, wrong
 
 ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")
 

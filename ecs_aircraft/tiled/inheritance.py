@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pymunk import Vec2d
 
-from ecs_aircraft.tiled.documents import FLAGS, PATHS, read_document
-from ecs_aircraft.tiled.errors import LevelError, within
-from ecs_aircraft.tiled.fields import Record, class_of, integer, number, part, parts, text, wrong
-from ecs_aircraft.tiled.properties import properties_of
+from .documents import FLAGS, PATHS, read_document
+from .errors import LevelError, within
+from .fields import Record, class_of, integer, number, part, parts, text, wrong
+from .properties import properties_of
 
 # The top four bits of a tile's global id say how its picture is flipped, which leaves its box as it is.
 TILE_ID_BITS = 0x0FFFFFFF
@@ -64,7 +64,7 @@ class Inheritance:
                 self._tiles[gid] = self._tile(gid, self._tilesets, self._folder)
             tile = self._tiles[gid]
 
-        replaced = ("id", "x", "y", *(FLAGS + PATHS if any(key in own for key in FLAGS + PATHS) else ()))
+        replaced = ("x", "y", *(FLAGS + PATHS if any(key in own for key in FLAGS + PATHS) else ()))
         fields = {key: value for key, value in template.items() if key not in replaced} | own
         fields["name"] = text(own, "name") or text(template, "name")
         kind = ""

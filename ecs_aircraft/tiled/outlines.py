@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from pymunk import BB, Vec2d
 
-from ecs_aircraft.tiled.documents import PATHS, xml_points
-from ecs_aircraft.tiled.errors import LevelError
-from ecs_aircraft.tiled.fields import Record, number, parts
-from ecs_aircraft.tiled.grid import Grid
-from ecs_aircraft.tiled.inheritance import Tile
+from .documents import PATHS, xml_points
+from .errors import LevelError
+from .fields import Record, number, parts
+from .grid import Grid
+from .inheritance import Tile
 
 # A curve's straight sides stay within this many pixels of it, given enough of them.
 CURVE_TOLERANCE = 0.25

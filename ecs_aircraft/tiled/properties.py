@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from ecs_aircraft.tiled.errors import LevelError
-from ecs_aircraft.tiled.fields import (
+from .errors import LevelError
+from .fields import (
     MAX_DEPTH,
     TOO_DEEP,
     Record,
     boolean,
     integer,
     number,
-    part,
     parts,
     real,
     text,
 )
-from ecs_aircraft.tiled.level import bare
+from .level import bare
 
 CONVERTERS = {"int": integer, "object": integer, "float": real, "bool": boolean}
 
@@ -36,26 +35,24 @@ def setting(properties: Record, name: str) -> float | None:
 
 
 def _value(item: Record, depth: int) -> Any:
-    if depth > MAX_DEPTH:
-        raise LevelError(TOO_DEEP)
     kind = text(item, "type")
-    if kind == "class":
-        # XML gives each member a type; JSON gives only their values.
-        return (
-            properties_of(item, depth + 1) if "properties" in item else _untyped(part(item, "value"), depth)
-        )
-    if kind == "list":
-        return [_value(member, depth + 1) for member in parts(item, "value")]
     if kind in CONVERTERS:
         return CONVERTERS[kind](item.get("value"), f"property {text(item, 'name')!r}")
-    return _untyped(item.get("value", ""), depth)
+    if kind == "class" and "properties" in item:  # XML gives each member a type; JSON gives only values.
+        return properties_of(item, _deeper(depth))
+    return _untyped(item.get("value", {} if kind == "class" else ""), depth)
 
 
 def _untyped(value: Any, depth: int) -> Any:
-    if depth > MAX_DEPTH:
-        raise LevelError(TOO_DEEP)
+    if not isinstance(value, dict | list):
+        return value
+    depth = _deeper(depth)
     if isinstance(value, dict):
-        return {name: _untyped(member, depth + 1) for name, member in value.items()}
-    if isinstance(value, list):
-        return [_value(member, depth + 1) for member in parts({"a list": value}, "a list")]
-    return value
+        return {name: _untyped(member, depth) for name, member in value.items()}
+    return [_value(item, depth) if isinstance(item, dict) else _untyped(item, depth) for item in value]
+
+
+def _deeper(depth: int) -> int:
+    if depth == MAX_DEPTH:
+        raise LevelError(TOO_DEEP)
+    return depth + 1

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from pymunk import BB, Vec2d
 
-from ecs_aircraft.tiled.documents import read_document
-from ecs_aircraft.tiled.errors import LevelError, label, within
-from ecs_aircraft.tiled.fields import MAX_DEPTH, TOO_DEEP, Record, boolean, integer, number, parts, wrong
-from ecs_aircraft.tiled.grid import Grid
-from ecs_aircraft.tiled.inheritance import Inheritance, Resolved
-from ecs_aircraft.tiled.level import Level, LevelObject
-from ecs_aircraft.tiled.outlines import box_round, centre_of, outline_of
-from ecs_aircraft.tiled.properties import properties_of, setting
+from .documents import read_document
+from .errors import LevelError, label, within
+from .fields import MAX_DEPTH, TOO_DEEP, Record, boolean, integer, number, parts, wrong
+from .grid import Grid
+from .inheritance import Inheritance, Resolved
+from .level import Level, LevelObject
+from .outlines import box_round, centre_of, outline_of
+from .properties import properties_of, setting
 
 
 def read_level(path: str | os.PathLike[str]) -> Level:
@@ -30,8 +30,9 @@ def read_level(path: str | os.PathLike[str]) -> Level:
         grid = Grid(document)
         inheritance = Inheritance(document, path.parent)
         objects = []
-        for record, offset in _objects(document, grid.origin, depth=0):
-            with within(label(record.get("id", 0), record.get("name"))):
+        for count, (record, offset) in enumerate(_objects(document, grid.origin, depth=0), start=1):
+            record.setdefault("id", count)  # Old maps have no ids, and Tiled numbers their objects likewise.
+            with within(label(record["id"], record.get("name"))):
                 objects.append(_place(inheritance.resolve(record), offset, grid, scale))
 
         if boolean(document.get("infinite", False), "infinite"):
@@ -77,7 +78,7 @@ def _place(source: Resolved, offset: Vec2d, grid: Grid, scale: float) -> LevelOb
 
     outline = outline_of(fields, source.tile, grid)
     return LevelObject(
-        id=integer(fields.get("id", 0), "id"),
+        id=integer(fields["id"], "id"),
         name=fields["name"],
         kind=source.kind,
         position=Vec2d(x, y),
