@@ -1,0 +1,72 @@
+"""The listener, and what distance, direction and motion do to a sound on its way there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import sources as field
+from .checks import number, pair
+from .waves import Floats, Indices
+
+SPEED_OF_SOUND = 343.3
+MAX_DOPPLER = 4.0
+"""The shift is held within this factor either way, which a source reaches at 257 m/s."""
+FAR_EAR = 0.25
+"""The gain of the far ear for a source right out to one side."""
+NEAR = 5.0
+"""Metres within which a source drifts to the centre, so that one passing through does not jump sides."""
+
+_SIDES = np.array([[FAR_EAR - 1], [1 - FAR_EAR]])
+
+
+@dataclass(slots=True)
+class Ear:
+    """Where the mix is heard from."""
+
+    position: Sequence[float] = (0.0, 0.0)
+    """In the game's units. Towards +x is to the right."""
+    velocity: Sequence[float] = (0.0, 0.0)
+    """In the game's units a second, for the Doppler shift."""
+    height: float = 0.0
+    """Metres."""
+    climb_rate: float = 0.0
+    """Metres a second."""
+    cutoff: float | None = None
+    """Hz of a low-pass on every group, 20 or more."""
+    gain: float = 1.0
+    """Scales every group."""
+
+
+class Bearings:
+    """Where every source lies from the ear, in this frame."""
+
+    def __init__(self, ear: Ear, data: Floats, scale: Floats) -> None:
+        """`scale` is a column that turns x, y and height into metres."""
+        place = (*pair("Ear.position", ear.position), number("Ear.height", ear.height))
+        motion = (*pair("Ear.velocity", ear.velocity), number("Ear.climb_rate", ear.climb_rate))
+        state = np.array((place, motion))
+        self._data, self._scale, self._velocity = data, scale, state[1]
+        self._offset = data[field.X : field.HEIGHT + 1] - state[0, :, None]
+        self._offset *= scale
+        self._offset *= data[field.PLACED]
+        x, y, z = np.square(self._offset)
+        self._distance = np.sqrt(x + y + z)
+
+    def attenuation(self) -> Floats:
+        """The gain that distance leaves to each source."""
+        reference = self._data[field.REFERENCE]
+        gain: Floats = reference / np.maximum(self._distance, reference)
+        return gain
+
+    def pan_and_doppler(self, slots: Indices) -> tuple[Floats, Floats]:
+        """The left and right gains, `[2, n]`, and the factors on pitch, of some sources."""
+        offset, distance = self._offset.take(slots, axis=1), self._distance.take(slots)
+        pan = np.minimum(1 + _SIDES * (offset[0] / np.hypot(distance, NEAR)), 1)
+
+        # Speeds come from stated velocities, never from changes of position, so a jump makes no chirp.
+        outwards = offset * self._scale / np.maximum(distance, 0.1)
+        x, y, z = outwards * self._data[field.VX : field.CLIMB + 1].take(slots, axis=1)
+        met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1)
+        sent = np.maximum(SPEED_OF_SOUND + x + y + z, 1)
+        return pan, np.minimum(np.maximum(met / sent, 1 / MAX_DOPPLER), MAX_DOPPLER)

@@ -1,0 +1,103 @@
+"""Thousands of looping sounds, stated as arrays."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import sources as field
+from .checks import MAX_PITCH
+from .clip import Clip
+from .sources import REFERENCE_DISTANCE, Sources
+
+GOLDEN = 0.6180339887498949
+"""Its multiples, less their whole parts, stay as far apart as any can."""
+
+_BIG = 1e30
+_RULES = [
+    *[(name, -_BIG, _BIG) for name in ("x", "y", "height", "x velocity", "y velocity", "climb_rate")],
+    ("position", 0, 1),
+    ("reference_distance", 1e-6, _BIG),
+    ("volume", 0, _BIG),
+    ("pitch", 0, MAX_PITCH),
+    ("brightness", 0, 1),
+]
+_LOW, _HIGH = np.array([limits for _, *limits in _RULES]).T[:, :, None]
+
+
+class Loops:
+    """A crowd of loops in one group, from `Mixer.loops`.
+
+    Say who is in it with `assign`, whenever that changes, and how they all sound with `set`, each frame.
+    """
+
+    def __init__(
+        self, sources: Sources, group: int, scatter: bool, on_begin: Callable[[Hashable, int], None] | None
+    ) -> None:
+        self._sources, self._group, self._on_begin = sources, group, on_begin
+        self._joined = count() if scatter else None
+        self._members: list[tuple[Hashable, Clip]] = []
+        self._slot_of: dict[tuple[Hashable, Clip], int] = {}
+        self._slots = np.zeros(0, np.intp)
+
+    def assign(self, keys: Sequence[Hashable], clips: Sequence[Clip]) -> None:
+        """Name the loops, in the order of the arrays given to `set`.
+
+        One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
+        """
+        members = list(zip(keys, clips, strict=True))
+        slot_of = dict(zip(members, map(self._slot_of.get, members), strict=True))
+        if len(slot_of) < len(members):
+            raise ValueError("Each loop needs a key of its own, but a key is repeated")
+        slots = [self._join(member[1]) if slot is None else slot for member, slot in slot_of.items()]
+        self._sources.retire(list(set(self._slot_of.values()).difference(slots)))
+        self._members, self._slot_of = members, dict(zip(members, slots, strict=True))
+        self._slots = np.array(slots, np.intp)
+
+    def set(
+        self,
+        *,
+        volume: ArrayLike,
+        pitch: ArrayLike = 1.0,
+        brightness: ArrayLike = 1.0,
+        position: ArrayLike | None = None,
+        height: ArrayLike = 0.0,
+        velocity: ArrayLike | None = None,
+        climb_rate: ArrayLike = 0.0,
+        reference_distance: ArrayLike = REFERENCE_DISTANCE,
+    ) -> None:
+        """Give each figure as one value for all or as one for each; `position` and `velocity` are `[n, 2]`.
+
+        `brightness` below 1 takes treble away and keeps the level. A loop at volume 0 is not mixed.
+        """
+        stated = np.zeros((len(_RULES), len(self._slots)))
+        if position is not None:
+            stated[field.X : field.Y + 1].T[:] = position
+            stated[field.PLACED] = 1
+        if velocity is not None:
+            stated[field.VX : field.VY + 1].T[:] = velocity
+        stated[field.HEIGHT] = height
+        stated[field.CLIMB] = climb_rate
+        stated[field.REFERENCE] = reference_distance
+        stated[field.VOLUME] = volume
+        stated[field.PITCH] = pitch
+        stated[field.BRIGHTNESS] = brightness
+        allowed = (stated >= _LOW) & (stated <= _HIGH)
+        if np.count_nonzero(allowed) < allowed.size:
+            row, index = np.argwhere(~allowed)[0]
+            key = self._members[index][0]
+            raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
+
+        data = self._sources.data
+        old_volume = data[field.VOLUME].take(self._slots)
+        data[field.STATED, self._slots] = stated
+        if self._on_begin:
+            for index in np.logical_and(old_volume == 0, stated[field.VOLUME]).nonzero()[0].tolist():
+                self._on_begin(self._members[index][0], self._slots[index])
+
+    def _join(self, clip: Clip) -> int:
+        slot = self._sources.add(clip, self._group, loop=True)
+        if self._joined:
+            self._sources.data[field.CURSOR, slot] = next(self._joined) * GOLDEN % 1 * clip.duration
+        return slot

@@ -1,0 +1,220 @@
+"""The mixer: what is playing, in which groups, and which of it is worth hearing."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+
+from . import sources as field
+from .checks import number
+from .clip import ClipLike, as_clip
+from .ear import Bearings, Ear
+from .loops import Loops
+from .mix import Mix
+from .output import Output, Played
+from .sources import REFERENCE_DISTANCE, Sources
+from .speakers import Speakers
+from .voice import Voice
+from .waves import Floats, Indices
+
+INCUMBENCY = 1.25
+"""How much louder a source must be to displace one that is mixed, so that equals do not take turns."""
+
+
+@dataclass(slots=True)
+class Group:
+    """Sounds that share a volume, and one pygame.mixer channel."""
+
+    volume: float = 1.0
+    muted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Audible:
+    """A source that is being mixed, with the gain and pitch at which it reaches the nearer ear."""
+
+    group: str
+    position: tuple[float, float] | None
+    gain: float
+    pitch: float
+
+
+class Mixer:
+    """Plays any number of sounds at any pitch and place. Call `update` once a frame.
+
+    Positions and horizontal velocities are in the game's units, and everything else is SI.
+    """
+
+    def __init__(
+        self,
+        output: Output | None = None,
+        *,
+        groups: Iterable[str] = ("Engine", "Crash", "Wind"),
+        max_voices: int = 32,
+        units_per_meter: float = 1.0,
+    ) -> None:
+        self.output = Speakers() if output is None else output
+        if not isinstance(self.output, Output):
+            raise TypeError(f"The output must be Speakers(), a Recorder() or Silent(), got {output!r}")
+        if self.output.in_use:
+            raise ValueError(f"This {type(output).__name__} serves another mixer; give each its own")
+        self.volume = 1.0
+        self.paused = False
+        """While set, loops are silent and keep their place. One-shots play out."""
+        self.listener: Ear | None = None
+        """With none, place and motion make no difference."""
+        self.max_voices = int(number("Mixer.max_voices", max_voices, 1))
+        """How many sources are mixed: the most audible."""
+        meters = 1 / number("Mixer.units_per_meter", units_per_meter, 1e-9)
+        self._scale = np.array([[meters], [meters], [1.0]])
+        self._groups: dict[str, Group] = {}
+        self._sources = Sources()
+        self._mix = Mix(self._sources)
+        self._voices: list[Voice] = []
+        self._time = 0.0
+        self._closed = False
+        for name in groups:
+            self.add_group(name)
+        self.output.in_use = True
+
+    @property
+    def groups(self) -> Mapping[str, Group]:
+        return MappingProxyType(self._groups)
+
+    def add_group(self, name: str) -> Group:
+        """Return the group of this name, which is made if it is new."""
+        if name not in self._groups:
+            self._groups[name] = Group()
+            self._mix.group_names.append(name)
+        return self._groups[name]
+
+    def play(
+        self,
+        clip: ClipLike,
+        *,
+        group: str,
+        position: Iterable[float] | None = None,
+        height: float = 0.0,
+        velocity: Iterable[float] = (0.0, 0.0),
+        volume: float = 1.0,
+        pitch: float = 1.0,
+        loop: bool = False,
+        reference_distance: float = REFERENCE_DISTANCE,
+        entity: Hashable = None,
+    ) -> Voice:
+        """Begin a clip or a file. `entity` only labels it in a `Recorder`'s list."""
+        voice = Voice(self._sources, as_clip(clip), self._group_number(group), loop)
+        try:
+            voice.position, voice.height, voice.velocity = position, height, velocity
+            voice.volume, voice.pitch, voice.reference_distance = volume, pitch, reference_distance
+        except Exception:
+            voice.stop()
+            raise
+        if self._closed:
+            voice.stop()
+        else:
+            self._voices.append(voice)
+            self._note(entity, voice._slot)
+        return voice
+
+    def loops(self, group: str, *, scatter: bool = False) -> Loops:
+        """A crowd of loops driven by arrays. With `scatter`, each starts at its own place in its clip."""
+        on_begin = None if self.output.played is None else self._note
+        return Loops(self._sources, self._group_number(group), scatter, on_begin)
+
+    @property
+    def audible(self) -> list[Audible]:
+        """The sources that the last update mixed."""
+        slots = self._mix.chosen
+        heard = self._sources.data[field.HEARD_PITCH :, slots].T.tolist()
+        return [
+            Audible(self._group_of(slot), self._position_of(slot), max(left, right), pitch)
+            for slot, (pitch, left, right) in zip(slots.tolist(), heard, strict=True)
+        ]
+
+    def update(self, dt: float) -> None:
+        """Send on the sound of one frame, `dt` seconds after the last. Speakers go by their own clock."""
+        if self._closed:
+            return
+        self._time += number("dt", dt, 0)
+        for voice in self._voices:
+            if not voice.playing:
+                voice.stop()
+        self._voices = [voice for voice in self._voices if voice.playing]
+        self._sources.recycle(self._mix.strands.slots.tolist())
+        self._listen()
+        if self._groups:
+            self.output.pull(self._mix, dt)
+
+    def close(self) -> None:
+        """Stop every sound, and leave pygame.mixer as it was. A closed mixer ignores what it is asked."""
+        if not self._closed:
+            self._closed = True
+            for voice in self._voices:
+                voice.stop()
+            self._mix.chosen = self._mix.chosen[:0]
+            self.output.close()
+
+    def __enter__(self) -> "Mixer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _listen(self) -> None:
+        """Choose the sources to mix, and work out how each reaches the ear."""
+        data, ear, mix = self._sources.data, self.listener, self._mix
+        master = number("Mixer.volume", self.volume, 0) * (number("Ear.gain", ear.gain, 0) if ear else 1)
+        volumes = [
+            0.0 if group.muted else master * number(f"The volume of group {name}", group.volume, 0)
+            for name, group in self._groups.items()
+        ]
+        mix.low_pass.cutoff = number("Ear.cutoff", ear.cutoff, 20) if ear and ear.cutoff is not None else None
+        mix.loops_paused = self.paused
+
+        gain = data[field.VOLUME] * np.array(volumes).take(self._sources.groups)
+        gain *= np.sign(data[field.PITCH])
+        if self.paused:
+            gain *= data[field.ONCE]
+        bearings = Bearings(ear, data, self._scale) if ear else None
+        if bearings:
+            gain *= bearings.attenuation()
+        slots = mix.chosen = self._most_audible(gain)
+        pan, doppler = bearings.pan_and_doppler(slots) if bearings else (1.0, 1.0)
+        data[field.HEARD_PITCH][slots] = data[field.PITCH].take(slots) * doppler
+        data[field.LEFT : field.RIGHT + 1, slots] = gain.take(slots) * pan
+
+    def _most_audible(self, gain: Floats) -> Indices:
+        most = int(number("Mixer.max_voices", self.max_voices, 1))
+        if np.count_nonzero(gain) <= most:
+            return gain.nonzero()[0]
+        score = gain * self._sources.data[field.LEVEL]
+        score[self._mix.strands.slots] *= INCUMBENCY
+        # A one-shot has no second chance, so a quarter of the places go first to the loudest of those.
+        once = np.array([voice._slot for voice in self._voices if not voice.loop], np.intp)
+        if len(once):
+            first = once[np.argsort(-score[once])[: (most + 2) // 4]]
+            score[first[score[first] > 0]] = np.inf
+        sounding = (gain > 0).nonzero()[0]  # argpartition is slow among many equal zeros
+        return np.sort(sounding[score[sounding].argpartition(-most)[-most:]])
+
+    def _note(self, entity: Hashable, slot: int) -> None:
+        clip = self._sources.clips[slot]
+        if self.output.played is not None and clip:
+            volume, pitch = self._sources.data[field.VOLUME : field.PITCH + 1, slot].tolist()
+            group, position = self._group_of(slot), self._position_of(slot)
+            self.output.played.append(Played(entity, group, clip, volume, pitch, position, self._time))
+
+    def _group_number(self, name: str) -> int:
+        if name not in self._groups:
+            known = ", ".join(self._groups)
+            raise ValueError(f"There is no group {name!r}; use one of {known}, or call add_group({name!r})")
+        return self._mix.group_names.index(name)
+
+    def _group_of(self, slot: int) -> str:
+        return self._mix.group_names[int(self._sources.groups[slot])]
+
+    def _position_of(self, slot: int) -> tuple[float, float] | None:
+        column = self._sources.data[:, slot].tolist()
+        return (column[field.X], column[field.Y]) if column[field.PLACED] else None

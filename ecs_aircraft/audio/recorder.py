@@ -1,0 +1,104 @@
+"""An output that keeps the samples."""
+
+import os
+import wave
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+
+from .checks import number
+from .output import Output, Played, Signal
+from .waves import Samples
+
+
+class Recorder(Output):
+    """Renders in the game's time, with no device. With `also=Speakers()` it keeps what goes to them."""
+
+    played: list[Played]
+
+    def __init__(self, rate: int = 44100, also: Output | None = None) -> None:
+        self.rate = int(number("Recorder.rate", rate, 8000, 192_000))
+        self.played = []
+        self._also = also
+        self._tape = _Tape(self.rate)
+
+    def samples(self, group: str | None = None) -> Samples:
+        """Float32 `[frames, 2]` of one group, or of all together."""
+        names = self._tape.group_names
+        if names and group not in (None, *names):
+            raise ValueError(f"There is no group {group!r}; the groups are {', '.join(names)}")
+        first = 0 if group is None or not names else names.index(group)
+        rows = slice(None) if group is None else slice(first, first + 1)
+        parts = [np.zeros((2, 0), np.float32)]
+        for rate, run in groupby(self._tape.blocks, key=itemgetter(0)):
+            part = np.concatenate([block[rows].sum(axis=0) for _, block in run], axis=1)
+            if rate != self.rate:  # the speakers ran at the device's rate
+                frames = max(round(part.shape[1] * self.rate / rate), 1)
+                part = np.fft.irfft(np.fft.rfft(part), frames) * (self.rate / rate)
+            parts.append(part)
+        return np.ascontiguousarray(np.concatenate(parts, axis=1).T, np.float32)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write all groups together as a 16 bit stereo WAV."""
+        with open(path, "wb") as file, wave.open(file, "wb") as sound:
+            sound.setparams((2, 2, self.rate, 0, "NONE", ""))
+            sound.writeframes(np.rint(self.samples().clip(-1, 1) * 32767).astype(np.int16).tobytes())
+
+    def clear(self) -> None:
+        """Forget the samples and the list of sounds so far."""
+        self._tape.blocks.clear()
+        self.played.clear()
+
+    def pull(self, signal: Signal, dt: float) -> None:
+        self._tape.signal, self._tape.group_names = signal, signal.group_names
+        if self._also:
+            self._also.pull(self._tape, dt)
+        else:
+            self._tape.idle(dt)
+
+    def close(self) -> None:
+        super().close()
+        if self._also:
+            self._also.close()
+
+
+class _Tape:
+    """Stands between the mix and another output, and keeps every frame that passes, heard or not."""
+
+    signal: Signal
+
+    def __init__(self, rate: int) -> None:
+        self.group_names: list[str] = []
+        self.blocks: list[tuple[int, Samples]] = []
+        self._rate = rate
+        self._owed = 0.0
+
+    def render(self, frames: int, rate: int) -> Samples:
+        block = self.signal.render(frames, rate)
+        self._keep(block[:, :, :frames], rate)
+        return block
+
+    def preview(self, frames: int, rate: int) -> Samples:
+        return self.signal.preview(frames, rate)
+
+    def skip(self, frames: int, rate: int) -> None:
+        self._keep(self.signal.preview(frames, rate), rate)
+        self.signal.skip(frames, rate)
+
+    def idle(self, seconds: float) -> None:
+        self._owed += seconds * self._rate
+        frames = round(self._owed)
+        if frames > 0:
+            self._owed -= frames
+            self.render(frames, self._rate)
+
+    def has_sound(self) -> bool:
+        return self.signal.has_sound()
+
+    def levels(self) -> dict[int, tuple[float, float]]:
+        return self.signal.levels()
+
+    def _keep(self, block: Samples, rate: int) -> None:
+        self._rate = rate
+        self.blocks.append((rate, block.copy()))

@@ -1,0 +1,86 @@
+"""Every sound that is playing, heard or not, as a column of one array."""
+
+from collections.abc import Iterable
+from heapq import heappop, heappush
+
+import numpy as np
+
+from .clip import Clip
+from .waves import Floats, Indices
+
+# What the owner of a source says. Horizontal figures are in the game's units.
+X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS = range(11)
+# What its clip says: RMS, highest frequency, and 1 for a sound that plays once.
+LEVEL, BANDWIDTH, ONCE = range(11, 14)
+# What the mixer keeps: seconds into the clip, the rate at which that last moved, and what the ear gets.
+CURSOR, RATE, HEARD_PITCH, LEFT, RIGHT = range(14, 19)
+
+STATED = slice(X, BRIGHTNESS + 1)
+FIELDS = RIGHT + 1
+REFERENCE_DISTANCE = 30.0
+
+
+class Sources:
+    """Hands out slots, lowest first, so that the array shrinks again after a crowd."""
+
+    def __init__(self) -> None:
+        self._all_data, self._all_groups = np.zeros((FIELDS, 16)), np.zeros(16, np.intp)
+        self.clips: list[Clip | None] = []
+        self._free: list[int] = []
+        self._retired: list[int] = []
+        self._cut_to_size()
+
+    def add(self, clip: Clip, group: int, loop: bool) -> int:
+        """A slot for a source that is silent so far."""
+        waves = clip.waves
+        if self._free:
+            slot = heappop(self._free)
+            self.clips[slot] = clip
+        else:
+            slot = len(self.clips)
+            self.clips.append(clip)
+            if slot == len(self._all_groups):
+                self._all_data = np.pad(self._all_data, ((0, 0), (0, slot // 2)))
+                self._all_groups = np.pad(self._all_groups, (0, slot // 2))
+            self._cut_to_size()
+        column = self.data[:, slot]
+        column.fill(0)
+        column[REFERENCE], column[BRIGHTNESS] = REFERENCE_DISTANCE, 1
+        column[LEVEL], column[BANDWIDTH], column[ONCE] = waves.level, waves.bandwidth, not loop
+        self.groups[slot] = group
+        return slot
+
+    def retire(self, slots: list[int]) -> None:
+        """Silence these for good. Each slot is kept until its sound has faded."""
+        self.data[VOLUME, slots] = 0
+        self._retired += slots
+
+    def recycle(self, sounding: Iterable[int]) -> None:
+        """Free the retired slots, except those still `sounding`."""
+        if not self._retired:
+            return
+        fading = set(sounding).intersection(self._retired)
+        for slot in self._retired:
+            if slot not in fading:
+                self.clips[slot] = None
+                heappush(self._free, slot)
+        self._retired = list(fading)
+        if self.clips[-1] is None:
+            while self.clips and self.clips[-1] is None:
+                self.clips.pop()
+            self._free = sorted(slot for slot in self._free if slot < len(self.clips))
+            self._cut_to_size()
+
+    def advance(self, seconds: float, loops_paused: bool) -> None:
+        """Move every source on at its own pitch, so that one that is not mixed keeps its place."""
+        data = self.data
+        data[RATE] = data[PITCH] * data[ONCE] if loops_paused else data[PITCH]
+        self.coast(seconds)
+
+    def coast(self, seconds: float) -> None:
+        """Move every source on as it was last moving. One that has yet to begin stays at its start."""
+        self.data[CURSOR] += self.data[RATE] * seconds
+
+    def _cut_to_size(self) -> None:
+        self.data: Floats = self._all_data[:, : len(self.clips)]
+        self.groups: Indices = self._all_groups[: len(self.clips)]

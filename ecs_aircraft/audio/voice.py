@@ -1,0 +1,100 @@
+"""The handle on one playing sound."""
+
+from collections.abc import Iterable
+
+from . import sources as field
+from .checks import MAX_PITCH, number, pair
+from .clip import Clip
+from .sources import Sources
+
+
+class Voice:
+    """One sound, from `Mixer.play`. Changes are heard from the next update, and never click."""
+
+    def __init__(self, sources: Sources, clip: Clip, group: int, loop: bool) -> None:
+        self.clip, self.loop = clip, loop
+        self._sources = sources
+        self._slot = sources.add(clip, group, loop)
+        self._ended = False
+        self._stated = sources.data[field.STATED, self._slot].tolist()
+
+    @property
+    def playing(self) -> bool:
+        """True until it is stopped or, if it does not loop, reaches its end."""
+        if self._ended:
+            return False
+        return self.loop or bool(self._sources.data[field.CURSOR, self._slot] < self.clip.duration)
+
+    def stop(self) -> None:
+        """Fade out within a frame."""
+        if not self._ended:
+            self._ended = True
+            self._sources.retire([self._slot])
+
+    @property
+    def volume(self) -> float:
+        """1 is the clip's own level."""
+        return self._get(field.VOLUME)
+
+    @volume.setter
+    def volume(self, value: float) -> None:
+        self._set(field.VOLUME, number("Voice.volume", value, 0))
+
+    @property
+    def pitch(self) -> float:
+        """Playback rate: 2 is an octave up, and 0 is silent."""
+        return self._get(field.PITCH)
+
+    @pitch.setter
+    def pitch(self, value: float) -> None:
+        self._set(field.PITCH, number("Voice.pitch", value, 0, MAX_PITCH))
+
+    @property
+    def position(self) -> tuple[float, float] | None:
+        """In the game's units. With None it is wherever the listener is."""
+        return (self._get(field.X), self._get(field.Y)) if self._get(field.PLACED) else None
+
+    @position.setter
+    def position(self, value: Iterable[float] | None) -> None:
+        if value is not None:
+            self._set_pair(field.X, pair("Voice.position", value))
+        self._set(field.PLACED, value is not None)
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        """In the game's units a second. It gives the Doppler shift, and does not move the sound."""
+        return self._get(field.VX), self._get(field.VY)
+
+    @velocity.setter
+    def velocity(self, value: Iterable[float]) -> None:
+        self._set_pair(field.VX, pair("Voice.velocity", value))
+
+    @property
+    def height(self) -> float:
+        """Metres."""
+        return self._get(field.HEIGHT)
+
+    @height.setter
+    def height(self, value: float) -> None:
+        self._set(field.HEIGHT, number("Voice.height", value))
+
+    @property
+    def reference_distance(self) -> float:
+        """Metres within which it is at full volume."""
+        return self._get(field.REFERENCE)
+
+    @reference_distance.setter
+    def reference_distance(self, value: float) -> None:
+        self._set(field.REFERENCE, number("Voice.reference_distance", value, 1e-6))
+
+    def _get(self, row: int) -> float:
+        return float(self._stated[row])
+
+    def _set(self, row: int, value: float) -> None:
+        self._stated[row] = value
+        if not self._ended:  # the slot may be another sound's by now
+            self._sources.data[row, self._slot] = value
+
+    def _set_pair(self, row: int, value: tuple[float, float]) -> None:
+        self._set(row, value[0])
+        self._set(row + 1, value[1])

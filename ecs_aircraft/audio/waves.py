@@ -1,0 +1,110 @@
+"""A clip made ready for clean, cheap resampling.
+
+The mixer only interpolates linearly. That is clean because each wave is oversampled as far as its own
+spectrum needs, and because a high pitch reads a copy without the frequencies that would alias.
+"""
+
+from dataclasses import dataclass
+from math import ceil, inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+INTERPOLATION_ERROR = 10 ** (-64 / 10)
+"""The power that interpolation may add, as a share of the clip's."""
+TOP_RATE = 250_000
+"""Oversampling stops here, which is enough for a pure 5 kHz tone."""
+EDGE = 0.003
+"""Seconds over which a one-shot fades at each end, in case it was cut mid-wave."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Wave:
+    """One channel. `after` is `before` one sample on, so that one index reads both ends of a step."""
+
+    before: Samples
+    after: Samples
+    rate: float
+    loop: bool
+
+
+class Waves:
+    """Makes and keeps the waves of one clip."""
+
+    def __init__(self, samples: Samples, rate: float) -> None:
+        self._channels = samples.reshape(len(samples), -1).T
+        self._rate = rate
+        self._made: dict[tuple[bool, float, bool], list[Wave]] = {}
+        self._hertz, self._power = _spectrum(self._channels, rate)
+        self._centroid = max(float(self._hertz @ self._power), 20.0)
+        self.bandwidth = float(self._hertz[np.searchsorted(self._power.cumsum(), 1 - 1e-7)])
+        """Hz above which the clip has nothing to speak of."""
+        self.level = float(np.sqrt(np.square(samples).mean()))
+
+    def get(self, loop: bool, limit: float = inf, dull: bool = False) -> list[Wave]:
+        """A wave for each channel, with nothing above `limit` Hz. A dull one is as loud, with less treble."""
+        key = loop, limit, dull
+        if key not in self._made:
+            self._made[key] = [self._make(channel, *key) for channel in self._channels]
+        return self._made[key]
+
+    def _make(self, samples: Samples, loop: bool, limit: float, dull: bool) -> Wave:
+        power = self._power * self._response(self._hertz, limit, dull) ** 2
+        # Interpolating a tone of f Hz from r samples a second adds 2.17 (f / r)^4 of its power.
+        needed = (2.17 * float(power @ self._hertz**4) / INTERPOLATION_ERROR) ** 0.25
+        factor = max(1, ceil(min(needed, TOP_RATE) / self._rate))
+        if not loop:
+            samples = _faded_and_padded(samples, self._rate)
+        if factor > 1 or dull or limit < inf:
+            spectrum = np.fft.rfft(samples)
+            hertz = np.arange(len(spectrum), dtype=np.float64) * (self._rate / len(samples))
+            spectrum *= factor * self._response(hertz, limit, dull)
+            samples = np.fft.irfft(spectrum, factor * len(samples)).astype(np.float32, copy=False)
+        if loop:
+            samples = np.tile(samples, ceil(4096 / len(samples)))  # numpy wraps an index a lap at a time
+        table = np.concatenate([samples, samples[:1] if loop else np.zeros(2, np.float32)])
+        return Wave(table[:-1], table[1:], self._rate * factor, loop)
+
+    def _response(self, hertz: Floats, limit: float, dull: bool) -> Floats:
+        response = np.ones_like(hertz)
+        if limit < inf:
+            response = np.sin(np.pi / 2 * np.clip((1 - hertz / limit) / 0.09, 0, 1)) ** 2
+        if dull:
+            tilt, sampled = (1 / (1 + (f / (1.5 * self._centroid)) ** 2) for f in (hertz, self._hertz))
+            response *= tilt / np.sqrt(self._power @ sampled**2)
+        return response
+
+
+def fast_length(frames: int) -> int:
+    """The next length, at most a quarter more, whose FFT is quick."""
+    step = 1 << max(frames.bit_length() - 3, 0)
+    return -(-frames // step) * step
+
+
+def rise(frames: int) -> Samples:
+    """A smooth fade from 0 to 1."""
+    return np.square(np.sin(np.pi / 2 * (np.arange(frames) + 0.5) / max(frames, 1)), dtype=np.float32)
+
+
+def _faded_and_padded(samples: Samples, rate: float) -> Samples:
+    frames = len(samples)
+    padded = np.zeros(fast_length(frames + 256), np.float32)  # the FFT must not wrap the end to the start
+    padded[:frames] = samples
+    fade = rise(min(round(EDGE * rate), frames // 4))
+    padded[: len(fade)] *= fade
+    padded[frames - len(fade) : frames] *= fade[::-1]
+    return padded
+
+
+def _spectrum(channels: Samples, rate: float) -> tuple[Floats, Floats]:
+    """Frequencies, and the share of the power at each, from windows spread over the clip."""
+    frames = channels.shape[1]
+    size = min(frames, 1024)
+    starts = np.linspace(0, frames - size, min(ceil(2 * frames / size), 512)).astype(np.intp)
+    windows = channels[:, starts[:, None] + np.arange(size)] * np.hanning(size)
+    power = (np.abs(np.fft.rfft(windows)) ** 2).sum(axis=(0, 1)) + 1e-30
+    return np.fft.rfftfreq(size, 1 / rate).astype(np.float64), power / power.sum()
