@@ -36,7 +36,7 @@ def piston() -> Floats:
     blade = c.cycle(90)
     propeller = sum(np.sin(k * blade + 0.4 * k * k) / k for k in range(1, 7))
     wash = c.noise(band(150, 900)) * (1 + 0.5 * np.sin(blade))
-    return c.finish(exhaust + 0.42 * rasp + 0.45 * propeller + 0.16 * wash, 2.2, 7000)
+    return c.finish(exhaust + 0.45 * rasp + 0.4 * propeller + 0.2 * wash, 3.2, 9500)
 
 
 def helicopter_starter() -> Floats:
@@ -73,7 +73,7 @@ def rotor() -> Floats:
     slap = c.ring([(62, 0.02, 1), (140, 0.011, 0.9), (330, 0.005, 0.8), (760, 0.002, 0.6)], 0.12)
     swish = c.strikes(passes, strengths, c.burst(0, 0.002, 0.017)) + 0.06
     return c.finish(
-        unit(c.strikes(passes, strengths, slap)) + 1.3 * swish * c.noise(band(250, 1500)), 2.6, 7000
+        unit(c.strikes(passes, strengths, slap)) + 1.6 * swish * c.noise(band(250, 1500)), 2.6, 7000
     )
 
 
@@ -96,13 +96,13 @@ def crash(number: int) -> Floats:
     thud = np.sin(falling) * c.burst(0, 0.001, 0.055) + 0.4 * c.noise(band(90, 450)) * c.burst(0, 0.001, 0.07)
 
     times = np.concatenate([[0], c.random.exponential(crumple, 45), c.random.uniform(0.15, 0.5, 9)]) % 0.5
-    strengths = c.random.uniform(0.25, 1, len(times)) * np.exp(-times / 0.2)
+    strengths = c.random.uniform(0.25, 1, len(times)) * np.exp(-times / 0.3)
     cracks = c.strikes(times, strengths, c.burst(0, 0.0002, 0.0028))
     crunch = c.noise(band(700, 5000)) * (cracks / cracks.max() + 0.2 * c.burst(0, 0.001, 1.5 * crumple))
 
     hertz = size * 430 * np.arange(1, 11) ** 1.15 * c.random.uniform(0.9, 1.1, 10)
-    metal = c.ring([(f, 0.17 * (500 / f) ** 0.35, (500 / f) ** 0.5) for f in hertz], c.seconds)
-    wreck = c.finish(1.3 * thud + 0.85 * crunch + 0.13 * ringing * metal, 3.0, 16_000)
+    metal = c.ring([(f, 0.2 * (500 / f) ** 0.3, (500 / f) ** 0.5) for f in hertz], c.seconds)
+    wreck = c.finish(1.1 * thud + 0.95 * crunch + 0.22 * ringing * metal, 3.6, 16_000)
     return _dying_out(c, wreck)
 
 
@@ -127,8 +127,10 @@ def _firings(
     count = round(per_second * c.seconds)
     times = (np.arange(count) + c.random.normal(0, 0.012, count)) / per_second
     strengths = np.resize(cylinders, count) * c.random.normal(1, 0.08, count)
-    pulses = c.strikes(times, strengths, c.ring([*pipe, (720, 0.003, 0.5), (1450, 0.0016, 0.4)], 0.05))
-    rasp = c.strikes(times, strengths, c.burst(0, 0.0003, 0.0025)) * c.noise(band(900, 3200))
+    pulses = c.strikes(
+        times, strengths, c.ring([*pipe, (720, 0.003, 0.9), (1450, 0.002, 0.9), (2900, 0.001, 0.6)], 0.05)
+    )
+    rasp = c.strikes(times, strengths, c.burst(0, 0.0003, 0.0025)) * c.noise(band(1000, 4500))
     return unit(pulses), unit(rasp)
 
 

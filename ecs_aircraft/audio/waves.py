@@ -14,9 +14,9 @@ Samples = NDArray[np.float32]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-INTERPOLATION_ERROR = 10 ** (-64 / 10)
+INTERPOLATION_ERROR = 10 ** (-66 / 10)
 """The power that interpolation may add, as a share of the clip's."""
-TOP_RATE = 250_000
+TOP_RATE = 260_000
 """Oversampling stops here, which is enough for a pure 5 kHz tone."""
 EDGE = 0.003
 """Seconds over which a one-shot fades at each end, in case it was cut mid-wave."""
