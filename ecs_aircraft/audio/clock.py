@@ -72,9 +72,14 @@ class Pulse:
         channel.set_volume(1.0)
         return True
 
+    @property
+    def period(self) -> float:
+        """The usual seconds between beats: the device's buffer or the game's frame, whichever is longer."""
+        return median_low(self._gaps)
+
     def stopped(self, now: float) -> bool:
         """Whether the next beat is long overdue."""
-        return now > self._last and now - self._last > 2 * median_low(self._gaps) + 0.04
+        return now > self._last and now - self._last > 2 * self.period + 0.04
 
     def _play(self, channel: Any, now: float) -> None:
         channel.play(self.claim.sounds[0], loops=-1, maxtime=int(self.LIFE * 1000), fade_ms=10_000_000)

@@ -5,7 +5,7 @@ from typing import Any
 
 from .channels import remove_spare_channels
 from .clock import FIRST_BUFFER, Clock, Pulse
-from .feed import SAFETY, Feed
+from .feed import Feed
 from .lane import Lane
 from .output import Signal
 
@@ -13,6 +13,8 @@ LONGEST_GAP = 0.25
 """After more seconds than this between frames, the game may have paused the mixer unseen."""
 OUT_OF_STEP = 0.15
 """A Sound that ends more seconds than this from when it should has been tampered with."""
+FADE_HEARD = 0.06
+"""Seconds, beyond one of the device's buffers, by which it has read a fade written now."""
 
 
 class Stream:
@@ -106,7 +108,7 @@ class Stream:
         if self._feed:
             self._feed.fade_out(self._lanes, int(self._clock.head))
         self._feed = None
-        self._restart_after = perf_counter() + SAFETY + 0.035
+        self._restart_after = perf_counter() + FADE_HEARD + min(self._pulse.period, 0.1)
 
     def _release_lanes(self) -> None:
         for lane in self._lanes:
