@@ -33,7 +33,7 @@ FREQUENCY, CHANNELS, TYPE, STEREO, FLOAT, MONO_FLOAT = 0x1007, 0x1990, 0x1991, 0
 
 
 def scene(count, seconds):
-    """The pitches, positions and velocities of aircraft that circle at 50 m/s round points near the listener."""
+    """The pitches, positions and velocities of aircraft that circle at 50 m/s near the listener."""
     number = np.arange(count)
     turn = np.exp(1j * (number + seconds / 2))
     position, velocity = 100 * turn + 40 * np.sqrt(number) * np.exp(2.4j * number), 50j * turn

@@ -66,9 +66,11 @@ class Lane:
         self.written = max(self.written, at + block.shape[1])
         block = block * self._full_scale
         if self._zero:
-            block += self._zero + 0.5
+            block += self._zero
         if self._speakers == 1:
             block = (block[:1] + block[1:]) / 2
+        if self._type.kind != "f":
+            np.rint(block, out=block)
         for view, part in self._spans(at, block.shape[1]):
             for speaker, samples in enumerate(block):
                 view[:, speaker] = samples[part]
@@ -107,7 +109,7 @@ class Lane:
     def _growing_lengths(self, number: int) -> Iterator[int]:
         """Lanes differ in length, so that the audio thread seldom waits for two at once."""
         yield GRAIN * (1 + number)
-        seconds = 0.5
+        seconds = 0.6
         while True:
             yield GRAIN * (round(seconds * self._rate * (1 + number % 5 / 7) / GRAIN) + number // 5)
             seconds = min(seconds * 1.5, LONGEST)

@@ -4,6 +4,7 @@ import numpy as np
 
 from . import sources as field
 from .effects import Limiter, LowPass
+from .output import Levels
 from .sources import Sources
 from .strands import Strands
 from .waves import Indices, Samples
@@ -58,8 +59,8 @@ class Mix:
         """Whether there is anything to hear."""
         return len(self.chosen) > 0
 
-    def levels(self) -> dict[int, tuple[float, float]]:
-        """The total gain and the mean pitch of each group that is sounding."""
+    def levels(self) -> Levels:
+        """How the groups stood at the end of the last render."""
         left, right = self.strands.gain
         gain, pitch = left + right, self._sources.data[field.RATE].take(self.strands.slots)
         totals = ((group, rows, sum(gain[rows].tolist())) for group, rows in self.strands.bundle.groups)

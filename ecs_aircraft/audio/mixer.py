@@ -138,10 +138,10 @@ class Mixer:
         if self._closed:
             return
         self._time += number("dt", dt, 0)
-        for voice in self._voices:
-            if not voice.playing:
+        if ended := [voice for voice in self._voices if not voice.playing]:
+            for voice in ended:
                 voice.stop()
-        self._voices = [voice for voice in self._voices if voice.playing]
+            self._voices = [voice for voice in self._voices if voice.playing]
         self._sources.recycle(self._mix.strands.slots.tolist())
         self._listen()
         if self._groups:

@@ -8,6 +8,9 @@ from typing import Protocol
 from .clip import Clip
 from .waves import Samples
 
+Levels = dict[int, tuple[float, float]]
+"""The total gain and the mean pitch of each group that is sounding."""
+
 
 @dataclass(frozen=True, slots=True)
 class Played:
@@ -33,7 +36,7 @@ class Signal(Protocol):
     def skip(self, frames: int, rate: int) -> None: ...
     def idle(self, seconds: float) -> None: ...
     def has_sound(self) -> bool: ...
-    def levels(self) -> dict[int, tuple[float, float]]: ...
+    def levels(self) -> Levels: ...
 
 
 class Output(ABC):

@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from .checks import number
-from .output import Output, Played, Signal
+from .output import Levels, Output, Played, Signal
 from .waves import Samples
 
 
@@ -96,7 +96,7 @@ class _Tape:
     def has_sound(self) -> bool:
         return self.signal.has_sound()
 
-    def levels(self) -> dict[int, tuple[float, float]]:
+    def levels(self) -> Levels:
         return self.signal.levels()
 
     def _keep(self, block: Samples, rate: int) -> None:

@@ -4,6 +4,7 @@ The mixer only interpolates linearly. That is clean because each wave is oversam
 spectrum needs, and because a high pitch reads a copy without the frequencies that would alias.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, inf
 
@@ -18,6 +19,8 @@ INTERPOLATION_ERROR = 10 ** (-66 / 10)
 """The power that interpolation may add, as a share of the clip's."""
 TOP_RATE = 260_000
 """Oversampling stops here, which is enough for a pure 5 kHz tone."""
+MARGIN = 2048
+"""Frames either side of a piece that its filter may draw on."""
 EDGE = 0.003
 """Seconds over which a one-shot fades at each end, in case it was cut mid-wave."""
 
@@ -57,17 +60,31 @@ class Waves:
         # Interpolating a tone of f Hz from r samples a second adds 2.17 (f / r)^4 of its power.
         needed = (2.17 * float(power @ self._hertz**4) / INTERPOLATION_ERROR) ** 0.25
         factor = max(1, ceil(min(needed, TOP_RATE) / self._rate))
-        if not loop:
-            samples = _faded_and_padded(samples, self._rate)
+        # numpy wraps an index a lap at a time, so a very short loop is repeated.
+        samples = np.tile(samples, ceil(1024 / len(samples))) if loop else _faded(samples, self._rate)
+        table = np.zeros(factor * len(samples) + 1, np.float32)
         if factor > 1 or dull or limit < inf:
-            spectrum = np.fft.rfft(samples)
-            hertz = np.arange(len(spectrum), dtype=np.float64) * (self._rate / len(samples))
-            spectrum *= factor * self._response(hertz, limit, dull)
-            samples = np.fft.irfft(spectrum, factor * len(samples)).astype(np.float32, copy=False)
-        if loop:
-            samples = np.tile(samples, ceil(4096 / len(samples)))  # numpy wraps an index a lap at a time
-        table = np.concatenate([samples, samples[:1] if loop else np.zeros(2, np.float32)])
+            self._oversample(samples, table[:-1], loop, lambda hertz: self._response(hertz, limit, dull))
+        else:
+            table[:-1] = samples
+        table[-2:] = (table[-2], table[0]) if loop else 0
         return Wave(table[:-1], table[1:], self._rate * factor, loop)
+
+    def _oversample(
+        self, samples: Samples, out: Samples, loop: bool, response: Callable[[Floats], Floats]
+    ) -> None:
+        """Filter into `out` by FFT, a piece at a time: one FFT of a long or odd length is very slow."""
+        factor, size = len(out) // len(samples), min(fast_length(len(samples) + 2 * MARGIN), 1 << 16)
+        hertz = np.arange(size // 2 + 1, dtype=np.float64) * (self._rate / size)
+        gains, taper = (factor * response(hertz)).astype(np.float32), rise(MARGIN // 2)
+        for start in range(0, len(samples), size - 2 * MARGIN):
+            piece = samples.take(
+                np.arange(start - MARGIN, start - MARGIN + size), mode="wrap" if loop else "clip"
+            )
+            piece[: len(taper)] *= taper
+            piece[-len(taper) :] *= taper[::-1]
+            fine = np.fft.irfft(np.fft.rfft(piece) * gains, factor * size)[factor * MARGIN : -factor * MARGIN]
+            out[factor * start :][: len(fine)] = fine[: len(out) - factor * start]
 
     def _response(self, hertz: Floats, limit: float, dull: bool) -> Floats:
         response = np.ones_like(hertz)
@@ -90,13 +107,11 @@ def rise(frames: int) -> Samples:
     return np.square(np.sin(np.pi / 2 * (np.arange(frames) + 0.5) / max(frames, 1)), dtype=np.float32)
 
 
-def _faded_and_padded(samples: Samples, rate: float) -> Samples:
-    frames = len(samples)
-    padded = np.zeros(fast_length(frames + 256), np.float32)  # the FFT must not wrap the end to the start
-    padded[:frames] = samples
-    fade = rise(min(round(EDGE * rate), frames // 4))
-    padded[: len(fade)] *= fade
-    padded[frames - len(fade) : frames] *= fade[::-1]
+def _faded(samples: Samples, rate: float) -> Samples:
+    """With a fade and a zero at each end, which is what reading beyond it then gives."""
+    fade, padded = rise(min(round(EDGE * rate), len(samples) // 4)), np.pad(samples, (1, 8))
+    padded[1:][: len(fade)] *= fade
+    padded[len(samples) :: -1][: len(fade)] *= fade
     return padded
 
 

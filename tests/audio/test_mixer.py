@@ -71,6 +71,17 @@ def test_a_loop_is_unbroken_at_any_frame_rate(fps):
     assert artefacts_db(run(mixer, 0.5, fps), 1370) < -60
 
 
+@pytest.mark.parametrize("loop", [False, True])
+def test_a_long_clip_of_an_odd_length_is_clean_throughout(loop):
+    frames = 200_003
+    mixer = studio()
+    mixer.play(Clip(0.5 * np.sin(np.pi * 40_000 * np.arange(frames) / frames), RATE), group="Wind", loop=loop)
+    heard = run(mixer, 5 if loop else 4.5, fps=2)[4410:, 0]
+    step = np.pi * 40_000 / frames
+    assert np.abs(heard[:-2] + heard[2:] - 2 * np.cos(step) * heard[1:-1]).max() < 1e-3
+    assert amplitude(heard) == pytest.approx(0.5, rel=0.002)
+
+
 def test_pitch_zero_is_silent():
     mixer = studio()
     voice = mixer.play(tone(), group="Engine", loop=True)

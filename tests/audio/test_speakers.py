@@ -55,6 +55,26 @@ mark("end")
     assert amplitude(samples) == pytest.approx([0.25, 0.25, 0, 0, 0, 0][: format[2]], abs=0.01)
 
 
+@needs_pygame
+@pytest.mark.parametrize("fps", [12, 2000])
+@in_real_time
+def test_look_ahead_adapts_to_the_frame_rate(tmp_path, fps):
+    heard = Playback(
+        tmp_path,
+        OPEN
+        + f"""
+mixer = Mixer()
+play(0.4, mixer, fps={fps})
+mark("play")
+mixer.play(tone(), group="Crash")
+play(0.4, mixer, fps={fps})
+""",
+    )
+    delay = np.flatnonzero(heard.after("play", 0, 1)[:, 0])[0] / heard.rate
+    assert delay < 0.07 + 0.5 / fps
+    assert amplitude(heard.after("play", 0.15, 0.35)) == pytest.approx([0.5, 0.5], rel=0.02)
+
+
 DISTURBANCES = {
     "stop": "pygame.mixer.stop()",
     "fadeout": "pygame.mixer.fadeout(100); play(0.1, mixer)",
@@ -215,7 +235,8 @@ random.seed(1)
 m = pygame.mixer
 acts = [
     m.stop, m.pause, m.unpause, lambda: m.fadeout(20), lambda: m.set_num_channels(random.randint(1, 14)),
-    lambda: m.find_channel(True).play(m.Sound(buffer=bytes(4800))), lambda: mixers.pop(0).close() or mixers.append(ours()[0]),
+    lambda: m.find_channel(True).play(m.Sound(buffer=bytes(4800))),
+    lambda: mixers.pop(0).close() or mixers.append(ours()[0]),
     lambda: m.quit() or m.init(random.choice([22050, 48000]), -16, random.choice([1, 2])),
 ]
 mixers = [ours()[0], ours()[0]]
