@@ -1,0 +1,195 @@
+"""The running game: takes input, advances the world a frame, and draws it."""
+
+import time
+from pathlib import Path
+
+import esper
+import pygame
+
+import ecs_aircraft as air
+
+from .game import chimes
+from .game.autoplay import Autoplay
+from .game.chart import ISLANDS
+from .game.flight import Flight
+from .game.missions import Mission, campaign, free_flights
+from .game.world import World
+from .inputs import Action, Inputs
+from .saves import GROUPS, Save
+from .ui import screens
+from .ui.canvas import Canvas
+from .ui.hud import Hud
+from .ui.menu import Menu
+from .ui.overlay import Overlay
+from .view.scene import Scene
+from .window import Window
+
+# Seconds after a flight's end until its result is shown, and until autoplay goes on.
+RESULT_DELAY = 1.2
+AUTOPLAY_DELAY = 5.0
+# The library's default volumes leave room for a game's music, which this game has not.
+LOUDNESS = 4.0
+
+
+class App:
+    def __init__(
+        self, path: Path, save: Save, audio: air.Output | None = None, autoplay: bool = False
+    ) -> None:
+        self.save = save
+        self.world = World(path, audio)
+        self.window = Window(save.settings.full_screen)
+        self.inputs = Inputs()
+        self.scene = Scene(self.world)
+        self.missions = campaign(self.world.chart) if path == ISLANDS else []
+        self.free_flights = free_flights(self.world.chart)
+        self.flight: Flight | None = None
+        self.menus: list[Menu] = []
+        self.running = True
+        self.shows_overlay = False
+        self._autoplay = autoplay
+        self._hud, self._overlay = Hud(self.scene), Overlay(self.world.sim)
+        self._since_end = self._drawing_seconds = 0.0
+        self._apply_settings()
+        self.show_title()
+
+    def frame(self, dt: float) -> None:
+        self.update(dt)
+        self.draw()
+
+    def update(self, dt: float) -> None:
+        for event in pygame.event.get():
+            self._handle(event)
+        flight, sim = self.flight, self.world.sim
+        if flight:
+            flight.stick, flight.pull_to_climb = self.inputs.stick(), self.save.settings.pull_to_climb
+        sim.paused = bool(flight and self.menus and not flight.won)
+        esper.process(dt)
+        self.scene.update(0.0 if sim.paused else dt, aside=bool(self.menus) and not sim.paused)
+        if flight and flight.outcome and not sim.paused:
+            self._after_flight(flight, dt)
+
+    def draw(self) -> None:
+        began = time.perf_counter()
+        screen = self.window.surface()
+        self.scene.draw(screen)
+        canvas = Canvas(screen, self.scene.camera.unit, self.inputs.using_pad)
+        if self.menus:
+            self.menus[-1].draw(canvas, self.save.trouble)
+        elif self.flight:
+            self._hud.draw(canvas, self.flight, self.save.settings.pull_to_climb)
+        if self.shows_overlay:
+            self._overlay.draw(canvas, self.scene.camera, self._drawing_seconds)
+        self._drawing_seconds = time.perf_counter() - began
+        self.window.show(cursor=bool(self.menus))
+
+    def fly(self, mission: Mission) -> None:
+        self._leave_flight()
+        self.flight = Flight(self.world, mission)
+        if self._autoplay:
+            self.flight.pilot = Autoplay(self.flight)
+        self._begin()
+
+    def restart(self) -> None:
+        if self.flight:
+            self.flight.restart()
+            self._begin()
+
+    def show_title(self) -> None:
+        self._leave_flight()
+        self._begin()
+        self.open(screens.title(self))
+
+    def open(self, menu: Menu) -> None:
+        self.menus.append(menu)
+
+    def back(self) -> None:
+        if self.menus[-1].closable:
+            self.menus.pop()
+
+    def quit(self) -> None:
+        self.running = False
+
+    def settings_changed(self) -> None:
+        self._apply_settings()
+        self.save.write()
+
+    def close(self) -> None:
+        self.world.close()
+
+    def _begin(self) -> None:
+        self.menus.clear()
+        self._since_end = 0.0
+        self.scene.cut_to(self.flight)
+
+    def _leave_flight(self) -> None:
+        if self.flight:
+            self.flight.close()
+        self.flight = None
+
+    def _apply_settings(self) -> None:
+        settings, mixer = self.save.settings, self.world.sim.mixer
+        mixer.volume = LOUDNESS * settings.volumes["Master"]
+        for name in GROUPS:
+            mixer.add_group(name).volume = settings.volumes[name]
+        self.scene.camera.shakes = settings.shake
+        self.window.set_full_screen(settings.full_screen)
+
+    def _after_flight(self, flight: Flight, dt: float) -> None:
+        outcome, mission = flight.outcome, flight.mission
+        if outcome and flight.won and not self._since_end:
+            # Saved at once, so that quitting or restarting before the result shows loses nothing.
+            is_best = not self._autoplay and self.save.note(mission.key, outcome.medal, outcome.seconds)
+            self._result = screens.result(self, mission, outcome, is_best)
+        self._since_end += dt or 1e-9
+        if flight.won and not self.menus and self._since_end > RESULT_DELAY:
+            self.open(self._result)
+        if self._autoplay and self._since_end > AUTOPLAY_DELAY:
+            self.fly(
+                self.missions[(self.missions.index(mission) + 1) % len(self.missions)]
+                if flight.won
+                else mission
+            )
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        had_pad = self.inputs.using_pad
+        actions = self.inputs.handle(event)
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN) and self.menus:
+            x, y = self.window.to_surface(event.pos) / self.scene.camera.unit
+            click = self.menus[-1].point(x, y)
+            actions = [click] if click and getattr(event, "button", 0) == pygame.BUTTON_LEFT else []
+        elif event.type == pygame.WINDOWFOCUSLOST or (
+            event.type == pygame.CONTROLLERDEVICEREMOVED and had_pad
+        ):
+            actions = [] if self.menus or self._autoplay else [Action.PAUSE]
+        for action in actions:
+            if self._act(action):
+                break
+
+    def _act(self, action: Action) -> bool:
+        """Returns whether the action meant anything just now."""
+        flight = self.flight
+        if action is Action.OVERLAY:
+            self.shows_overlay = not self.shows_overlay
+        elif action is Action.FULL_SCREEN:
+            self.save.settings.full_screen = not self.save.settings.full_screen
+            self.settings_changed()
+        elif action is Action.RESPAWN:
+            self.restart()
+        elif self.menus:
+            if action in (Action.BACK, Action.PAUSE):
+                self.back()
+            elif not self.menus[-1].act(action):
+                return False
+            chimes.chime(self.world.sim, chimes.TICK)
+        elif flight and action is Action.PAUSE and not flight.won:
+            self.open(screens.pause(self))
+        elif flight and action is Action.ENGINE:
+            flight.switch_engines()
+        elif flight and action is Action.COCKPIT:
+            listener = self.world.listener
+            listener.inside = flight.aircraft.entity if listener.inside is None else None
+        else:
+            return False
+        return True

@@ -1,0 +1,123 @@
+"""The `ecs-aircraft` command."""
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import ecs_aircraft as air
+
+from .game.aircraft import PRESETS
+from .game.chart import ISLANDS
+from .game.missions import KEYS
+from .saves import Save, default_path
+
+FRAME_RATE = 60
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parse(arguments)
+    if not find_spec("pygame"):
+        return _fail("the demo needs pygame. Run `pip install pygame`, or `pip install pygame-ce`")
+    # pygame is imported late, so that --help and the message above work without it.
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    try:
+        pygame.display.init()
+        pygame.font.init()
+        if not options.mute:
+            pygame.init()
+        _play(options)
+    except (air.LevelError, OSError, pygame.error) as error:
+        return _fail(str(error))
+    finally:
+        pygame.quit()
+    return 0
+
+
+def _play(options: argparse.Namespace) -> None:
+    import pygame
+
+    from .app import App
+    from .ui import screens
+
+    output = air.Silent() if options.mute else air.Speakers()
+    recorder = air.Recorder(also=None if options.mute else output) if options.record else None
+    app = App(options.map, Save(default_path()), recorder or output, options.autoplay)
+    try:
+        choices = app.missions + app.free_flights
+        if options.fly or options.autoplay:
+            app.fly(next(mission for mission in choices if options.fly in (None, mission.key)))
+        elif not app.missions:
+            app.open(screens.free_flight(app))
+        clock, played, dt = pygame.time.Clock(), 0.0, 1 / FRAME_RATE
+        try:
+            while app.running and played < options.seconds:
+                app.frame(dt)
+                played += dt
+                dt = min(clock.tick(FRAME_RATE) / 1000, 0.25)
+        except KeyboardInterrupt:
+            pass
+        if recorder:
+            recorder.save(options.record)
+        if options.screenshot:
+            pygame.image.save(app.window.surface(), options.screenshot)
+    finally:
+        app.close()
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="ecs-aircraft", description="Island Rescue, the demo of ecs-aircraft."
+    )
+    add = parser.add_argument
+    add("map", nargs="?", type=Path, default=ISLANDS, help="a Tiled map of your own to fly (TMX or JSON)")
+    add("--fly", choices=[*KEYS, *PRESETS], help="go straight to a mission, or to free flight in an aircraft")
+    add("--autoplay", action="store_true", help="let the game fly by itself")
+    add("--seconds", type=_seconds, default=math.inf, metavar="N", help="quit after this long")
+    add(
+        "--screenshot",
+        type=_file(".png", ".jpg", ".jpeg", ".bmp"),
+        metavar="FILE",
+        help="save the last frame",
+    )
+    add("--record", type=_file(".wav"), metavar="FILE.wav", help="save the sound")
+    add("--mute", action="store_true", help="play no sound; --record still gets it")
+    options = parser.parse_args(arguments)
+    if options.fly in KEYS and options.map != ISLANDS:
+        parser.error(f"missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}")
+    return options
+
+
+def _seconds(text: str) -> float:
+    try:
+        if float(text) > 0:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number above 0, got {text}")
+
+
+def _file(*suffixes: str) -> Callable[[str], Path]:
+    """Checks a path now, so that a whole run is not lost to it at the end."""
+
+    def check(text: str) -> Path:
+        path = Path(text)
+        if path.suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"{text} must end in {' or '.join(suffixes)}")
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise argparse.ArgumentTypeError(
+                f"cannot write {text}: is {path.parent} a folder you can write to?"
+            )
+        return path
+
+    return check
+
+
+def _fail(message: str) -> int:
+    print(f"ecs-aircraft: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,62 @@
+"""One aircraft's components, gathered under one name."""
+
+import esper
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+PRESETS = {"trainer": air.presets.TRAINER, "twin": air.presets.TWIN, "helicopter": air.presets.HELICOPTER}
+
+
+class Aircraft:
+    def __init__(self, sim: air.Simulation, kind: str, pose: air.Pose, speed: float = 0.0) -> None:
+        """One that starts with speed starts with its engines running."""
+        self.kind = kind
+        self.entity = sim.spawn(
+            PRESETS[kind], pose.position, pose.angle, height=pose.height, speed=speed, running=speed > 0
+        )
+        self.engines = sim.engines(self.entity)
+        self.body = esper.component_for_entity(self.entity, air.RigidBody).body
+        self.altitude = esper.component_for_entity(self.entity, air.Altitude)
+        self.controls = esper.component_for_entity(self.entity, air.Controls)
+        self.damage = esper.component_for_entity(self.entity, air.DamageState)
+        self.wing = esper.try_component(self.entity, air.FixedWing)
+        self.rotor = esper.try_component(self.entity, air.Rotorcraft)
+        self.frame = self.wing or esper.component_for_entity(self.entity, air.Rotorcraft)
+
+    @property
+    def position(self) -> Vec2d:
+        return self.body.position
+
+    @property
+    def height(self) -> float:
+        return self.altitude.height
+
+    @property
+    def speed(self) -> float:
+        """Over the ground."""
+        return abs(self.body.velocity)
+
+    @property
+    def stall_speed(self) -> float:
+        return self.wing.airframe.stall_speed if self.wing else 0.0
+
+    @property
+    def rotor_share(self) -> float:
+        """The rotor's speed as a share of its governed speed."""
+        return self.rotor.rotor_rpm / self.rotor.airframe.rotor_rpm if self.rotor else 0.0
+
+    @property
+    def grounded(self) -> bool:
+        return self.altitude.grounded
+
+    @property
+    def parked(self) -> bool:
+        return self.grounded and self.speed < 1.0
+
+    @property
+    def crashed(self) -> bool:
+        return self.damage.status is air.DamageStatus.CRASHED
+
+    def any_engine(self, *states: air.EngineState) -> bool:
+        return any(engine.enabled and engine.state in states for engine in self.engines)

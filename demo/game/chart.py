@@ -1,0 +1,125 @@
+"""What the game makes of a Tiled level: runways, pads, roofs and the edge of play."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pymunk import BB, Vec2d
+
+import ecs_aircraft as air
+
+from .geometry import box_round, contains, long_axis
+
+ISLANDS = Path(__file__).parent.parent / "islands.tmx"
+# Metres. A smaller map is set in the middle of this much space, so that a wing can turn round.
+SMALLEST_PLAY_AREA = 2400.0
+
+
+@dataclass(frozen=True)
+class Runway:
+    """One direction of a runway."""
+
+    name: str
+    start: Vec2d
+    end: Vec2d
+    width: float
+    paved: bool
+
+    @property
+    def angle(self) -> float:
+        return (self.end - self.start).angle
+
+    @property
+    def length(self) -> float:
+        return abs(self.end - self.start)
+
+    def reversed(self) -> "Runway":
+        return Runway(self.name, self.end, self.start, self.width, self.paved)
+
+    def at(self, along: float, across: float = 0.0) -> Vec2d:
+        """The point so many metres past the threshold, and right of the centre line."""
+        return self.start + Vec2d(along, across).rotated(self.angle)
+
+    def locate(self, point: Vec2d) -> Vec2d:
+        """The inverse of `at`."""
+        return (point - self.start).rotated(-self.angle)
+
+    def holds(self, point: Vec2d, margin: float = 0.0) -> bool:
+        along, across = self.locate(point)
+        return -margin <= along <= self.length + margin and abs(across) <= self.width / 2 + margin
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A named circle: a helicopter pad or a checkpoint."""
+
+    name: str
+    centre: Vec2d
+    radius: float
+    height: float
+
+    def holds(self, point: Vec2d) -> bool:
+        return abs(point - self.centre) <= self.radius
+
+
+class Chart:
+    """A level's objects by their meaning. A map may lack any kind of them."""
+
+    def __init__(self, level: air.Level) -> None:
+        self.level = level
+        self.land = self.areas("land")
+        self.buildings = [item for item in level.find("building") if len(item.outline) > 1]
+        self._boxes = np.array([box_round(item.outline) for item in self.buildings]).reshape(-1, 4)
+        self.runways = [
+            Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
+            for item in self.areas("runway")
+        ]
+        self.pads = [self._spot(item) for item in level.find("pad")]
+        self.checkpoints = [self._spot(item) for item in level.find("checkpoint")]
+        half = SMALLEST_PLAY_AREA / 2
+        self.bounds = level.bounds.merge(BB.newForCircle(level.bounds.center(), half))
+
+    def areas(self, kind: str) -> list[air.LevelObject]:
+        return [item for item in self.level.find(kind) if item.closed]
+
+    def lines(self, kind: str) -> list[air.LevelObject]:
+        return [item for item in self.level.find(kind) if len(set(item.outline)) > 1]
+
+    def building_at(self, point: Vec2d) -> air.LevelObject | None:
+        """The tallest building over a point."""
+        near = np.flatnonzero(((self._boxes[:, :2] <= point) & (point <= self._boxes[:, 2:])).all(axis=1))
+        over = [item for i in near if (item := self.buildings[i]).closed and contains(item.outline, point)]
+        return max(over, key=roof, default=None)
+
+    def floor(self, point: Vec2d, below: float = math.inf) -> float:
+        """The height of what one would settle on at a point, coming down from `below`."""
+        building = self.building_at(point)
+        return roof(building) if building and roof(building) < below + 0.5 else 0.0
+
+    def is_water(self, point: Vec2d) -> bool:
+        at_sea = bool(self.land) and not any(contains(item.outline, point) for item in self.land)
+        return at_sea or any(contains(item.outline, point) for item in self.areas("water"))
+
+    def _spot(self, item: air.LevelObject) -> Spot:
+        radius = min(abs(point - item.centre) for point in item.outline) or 12.0
+        return Spot(item.name or "the pad", item.centre, radius, self.floor(item.centre))
+
+
+def number(item: air.LevelObject, name: str, default: float) -> float:
+    """A numeric property of an object."""
+    value = item.properties.get(name, default)
+    try:
+        if 0 <= float(value) < math.inf:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise air.LevelError(f"object {item.id} ({item.kind}): {name} must be a number, 0 or more, got {value!r}")
+
+
+def roof(building: air.LevelObject) -> float:
+    return number(building, "height", 0.0) if "height" in building.properties else math.inf
+
+
+def style(item: air.LevelObject) -> str:
+    return str(item.properties.get("style", "")).lower()

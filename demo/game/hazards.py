@@ -1,0 +1,110 @@
+"""Warnings before things go wrong, and reasons after."""
+
+import math
+
+import esper
+import pymunk
+
+import ecs_aircraft as air
+
+from . import chimes
+from .aircraft import Aircraft
+from .world import World
+
+# Faster than this, a touch-down is at best hard, m/s.
+HARD_SINK = 3.4
+STEEP_BANK = math.radians(12)
+LOOK_SECONDS = 4.5
+EDGE_SECONDS = 6.0
+GLANCE = 0.1
+REPEAT = 1.4
+
+
+class Lookout:
+    def __init__(self, world: World, aircraft: Aircraft) -> None:
+        self._world, self._plane = world, aircraft
+        self._roofs = {rigid.body: math.inf for _, rigid in esper.get_component(air.RigidBody)}
+        for _, (rigid, obstacle) in esper.get_components(air.RigidBody, air.Obstacle):
+            self._roofs[rigid.body] = obstacle.height
+        self._warning = ""
+        self._since_glance = self._since_beep = math.inf
+        self.since_stall = math.inf
+        self.bank = 0.0
+        """As it last was in the air."""
+
+    def watch(self, dt: float) -> str:
+        """The most urgent warning, or an empty string."""
+        plane = self._plane
+        self._since_glance += dt
+        self._since_beep += dt
+        if not plane.grounded:
+            self.bank = plane.frame.bank
+            self.since_stall = 0.0 if plane.wing and plane.wing.stalled else self.since_stall + dt
+        if self._since_glance >= GLANCE:
+            self._since_glance, self._warning = 0.0, self._glance()
+        if self._warning and self._since_beep >= REPEAT:
+            self._since_beep = 0.0
+            chimes.chime(self._world.sim, chimes.WARNING)
+        return self._warning
+
+    def _glance(self) -> str:
+        plane, chart = self._plane, self._world.chart
+        climb, rise = plane.altitude.climb_rate, "[W]" if plane.rotor else "[Climb]"
+        clearance = plane.height - chart.floor(plane.position, plane.height)
+        if plane.wing and clearance > 2:
+            if plane.wing.stalled:
+                return "STALL: nose down [Dive], full power [W]"
+            if plane.wing.airspeed < plane.stall_speed * 1.06:
+                return "NEAR THE STALL: more power [W]"
+        if self._obstacle_ahead():
+            return "OBSTACLE AHEAD: " + ("brake or steer away" if plane.grounded else f"climb {rise} or turn")
+        if climb < -HARD_SINK and clearance < -climb * LOOK_SECONDS:
+            return f"SINK RATE: pull up {rise}"
+        if not chart.bounds.contains_vect(plane.position + plane.body.velocity * EDGE_SECONDS):
+            return "EDGE OF THE MAP: turn back"
+        if climb < -0.3 and plane.height < -climb * 3:
+            splash = plane.position + plane.body.velocity * (plane.height / -climb)
+            if chart.is_water(splash) and not chart.building_at(splash):
+                return f"WATER BELOW: climb {rise}"
+        return ""
+
+    def _obstacle_ahead(self) -> bool:
+        plane = self._plane
+        if plane.speed < 6:
+            return False
+        end = plane.position + plane.body.velocity * LOOK_SECONDS
+        for hit in self._world.sim.space.segment_query(plane.position, end, 5, pymunk.ShapeFilter()):
+            body = hit.shape.body
+            if hit.alpha and body and body.body_type == pymunk.Body.STATIC and body in self._roofs:
+                height_there = plane.height + plane.altitude.climb_rate * LOOK_SECONDS * hit.alpha
+                # One that is down before it gets there is landing short of it, not flying into it.
+                if (height_there > 0 or plane.grounded) and height_there < self._roofs[body] + 1:
+                    return True
+        return False
+
+
+def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:
+    """A headline and an explanation."""
+    impact = crash.impact
+    limit = f"at {crash.speed:.0f} m/s. The airframe takes less than {plane.damage.impact_threshold:g}."
+    body = impact.other.body if impact.other else None
+    if any(body is other.body for other in world.traffic.aircraft):
+        return "Mid-air collision", f"You met another aircraft {limit}"
+    if body is world.woods:
+        return "Into the trees", f"You hit a tree {limit}"
+    if body and impact.normal.length:
+        building = min(world.chart.buildings, key=lambda item: abs(item.centre - body.position))
+        name = building.name if building.name[:1].isupper() else f"the {building.name or 'building'}"
+        return "Crashed", f"You hit {name} {limit}"
+    if lookout.since_stall < 4:
+        return "Stalled", f"Below {plane.stall_speed:.0f} m/s the wing stops flying. Keep your speed up."
+    if abs(lookout.bank) > STEEP_BANK and impact.closing_speed < HARD_SINK:
+        tip = "rotor" if plane.rotor else "wing tip"
+        return (
+            f"The {tip} struck",
+            f"You touched down banked {abs(math.degrees(lookout.bank)):.0f}°. Level off first.",
+        )
+    return (
+        "Came down too hard",
+        f"You were sinking at {impact.closing_speed:.1f} m/s. Keep it under {HARD_SINK:g}.",
+    )

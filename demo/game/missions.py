@@ -1,0 +1,157 @@
+"""The five missions, and free flight."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from .chart import Chart, Spot
+from .landings import GOLD, SILVER
+from .steps import Checkpoints, Land, LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
+
+KEYS = ("circuit", "rescue", "race", "delivery", "engine-out")
+
+
+@dataclass(frozen=True, eq=False)
+class Mission:
+    key: str
+    name: str
+    brief: str
+    aircraft: str
+    start: air.Pose
+    steps: Callable[[], list[Step]]
+    """Steps keep their own progress, so each try gets new ones."""
+    par: dict[int, float] = field(default_factory=dict)
+    """The seconds allowed for gold and for silver. Empty in free flight."""
+    speed: float = 0.0
+    """Above 0 for a start in the air."""
+    wind: tuple[float, float] = (0.0, 0.0)
+    gust: float = 0.0
+    fuel: float = 0.0
+    """Seconds of it at full throttle; 0 is no limit."""
+    lands: bool = True
+
+
+def campaign(chart: Chart) -> list[Mission]:
+    """For the built-in map, whose objects are found by name."""
+    runways = {runway.name: runway for runway in chart.runways}
+    pads = {pad.name: pad for pad in chart.pads}
+    spawns = {item.name: item for item in chart.level.find("spawn")}
+    home, strip = runways["Gannet Field"], runways["Crofter Strip"]
+    skerry, hospital, harbour = pads["Skerry Pad"], pads["Hospital"], pads["Harbour Pad"]
+
+    def start(name: str, height: float = 0.0) -> air.Pose:
+        return air.Pose(spawns[name].position, spawns[name].angle, height)
+
+    def course(name: str) -> list[Spot]:
+        return [ring for ring in chart.checkpoints if ring.name.startswith(name)]
+
+    lessons = (
+        "Climb over the lake, and fly through the ring",
+        "Hold [Left] to bank towards the next ring",
+        "Level off near 45 m with [Climb][Dive]",
+        "Follow the arrow. The runway is off your left wing",
+        "Ease the throttle [S] to half, and turn left",
+    )
+    return [
+        Mission(
+            "circuit",
+            "First solo",
+            "Start the trainer, take off, fly once round Gannet Island and land. You are talked through all of it.",
+            "trainer",
+            start("Runway"),
+            lambda: [TakeOff(home), Checkpoints(course("Circuit"), 45, 45, lessons), Land(home)],
+            {GOLD: 150, SILVER: 190},
+            wind=(-3, 0),
+        ),
+        Mission(
+            "rescue",
+            "Lighthouse rescue",
+            "The keeper of Skerry Light is hurt. Land there, shut down to load, and fly him to the hospital roof.",
+            "helicopter",
+            air.Pose(harbour.centre, 0.9, harbour.height),
+            lambda: [
+                TakeOff(),
+                LandOnPad(skerry, "Hold [Up] to fly to the lighthouse, and steer with [Left][Right]", 20),
+                Transfer(skerry, "Carrying the keeper aboard…", boarding=True),
+                TakeOff(),
+                LandOnPad(hospital, "To the hospital. Its roof is 24 m up, so climb to 45", 45),
+                Transfer(hospital, "The doctors are taking him in…", boarding=False),
+            ],
+            {GOLD: 150, SILVER: 200},
+            wind=(2, 1),
+        ),
+        Mission(
+            "race",
+            "Harbour run",
+            "Ten gates against the clock, round the skerry and over the rooftops. Stay low, and mind the tower.",
+            "trainer",
+            start("Race Start", 35),
+            lambda: [Checkpoints(course("Race"), 45, 62, ceiling=60)],
+            {GOLD: 95, SILVER: 120},
+            speed=55,
+            lands=False,
+        ),
+        Mission(
+            "delivery",
+            "Crosswind delivery",
+            "The vet's medicine must reach the grass strip on Crofter Isle. The wind is across it, and the tank "
+            "is nearly dry.",
+            "trainer",
+            start("Runway"),
+            lambda: [
+                TakeOff(home),
+                Checkpoints(
+                    course("Delivery"), 45, 38, ("Turn north, and ease the throttle [S] to save fuel",)
+                ),
+                Land(strip),
+            ],
+            {GOLD: 95, SILVER: 125},
+            wind=(-7, 0.5),
+            gust=1.5,
+            fuel=58,
+        ),
+        Mission(
+            "engine-out",
+            "One engine home",
+            "An engine is about to fail. The twin will pull towards it and barely climb. Bring it to Gannet Field.",
+            "twin",
+            start("Twin Start", 95),
+            lambda: [LoseEngine(5), Land(home.reversed())],
+            {GOLD: 85, SILVER: 120},
+            speed=62,
+            wind=(3, 0),
+        ),
+    ]
+
+
+def free_flights(chart: Chart) -> list[Mission]:
+    briefs = {
+        "trainer": "A gentle single-engined four-seater. It forgives most things, and needs 300 m to take off.",
+        "twin": "Twice the engines and half as fast again. It uses most of the runway, and turns wide.",
+        "helicopter": "Hovers by itself when you let go. Any flat roof will do for a landing.",
+    }
+    flights = []
+    for kind, brief in briefs.items():
+        pose, speed = _free_start(chart, kind == "helicopter")
+        flights.append(
+            Mission(kind, kind.title(), brief, kind, pose, lambda: [Roam()], speed=speed, wind=(-2, 0.5))
+        )
+    return flights
+
+
+def _free_start(chart: Chart, hovers: bool) -> tuple[air.Pose, float]:
+    """A pad, a spawn or a runway, whichever the map has; failing all three, in the air."""
+    places = [(pad.centre, 0.0) for pad in chart.pads if hovers]
+    places += [(spawn.centre, spawn.angle) for spawn in chart.level.find("spawn")]
+    places += [(runway.at(25), runway.angle) for runway in chart.runways]
+    for position, angle in places:
+        floor = chart.floor(position)
+        is_dry = floor > 0 or not chart.is_water(position)
+        if is_dry and (hovers or not floor):
+            return air.Pose(position, angle, floor), 0.0
+    # From the west, with room to look about, and above whatever stands there.
+    position = Vec2d(max(chart.level.bounds.left - 400, chart.bounds.left + 200), chart.bounds.center().y)
+    return air.Pose(position, 0.0, chart.floor(position) + 70), 25.0 if hovers else 55.0

@@ -1,0 +1,236 @@
+"""The steps that missions are made of. Each tells the player what to do until it is done."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from . import chimes
+from .aircraft import Aircraft
+from .chart import Runway, Spot
+from .geometry import turn
+
+if TYPE_CHECKING:
+    from .flight import Flight
+
+# Multiples of the stall speed.
+ROTATE, APPROACH = 1.08, 1.3
+AIRBORNE = 12.0
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What to tell and show the player. Autoplay flies by the same figures."""
+
+    prompt: str
+    """`[W]` is drawn as a key."""
+    target: Vec2d | None = None
+    height: float | None = None
+    speed: float | None = None
+    progress: float | None = None
+
+
+class Step(Protocol):
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        """Called each tick while this is the step in hand. None means that it is done."""
+
+
+def needs_starting(flight: "Flight") -> Guide | None:
+    """What to say to a player who has no power, if they could have some."""
+    plane = flight.aircraft
+    if plane.any_engine(air.EngineState.STARTING):
+        engine = plane.engines[-1]
+        return Guide("Cranking…", progress=engine.rpm / engine.stall_rpm)
+    if not plane.any_engine(air.EngineState.RUNNING) and flight.fuel != 0:
+        return Guide(
+            "Press [E] to start the engine" + "s" * (len(plane.engines) > 1 and not flight.failed_engine)
+        )
+    if plane.rotor and plane.grounded and plane.rotor_share < 0.95:
+        return Guide("Wait for the rotor to come up to speed", progress=plane.rotor_share)
+    return None
+
+
+@dataclass
+class TakeOff:
+    runway: Runway | None = None
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        plane = flight.aircraft
+        if plane.height - flight.world.chart.floor(plane.position, plane.height) > AIRBORNE:
+            return None
+        if waiting := needs_starting(flight):
+            return waiting
+        if plane.rotor:
+            return Guide("Hold [W] to lift off")
+        ahead = self.runway.at(self.runway.locate(plane.position).x + 250) if self.runway else None
+        rotate = plane.stall_speed * ROTATE
+        if not plane.grounded:
+            return Guide("Flying! Climb gently: keep the speed in the green", ahead)
+        if plane.controls.throttle < 0.95:
+            return Guide("Hold [W] for full throttle", ahead, progress=plane.controls.throttle)
+        if plane.frame.airspeed < rotate:
+            prompt = f"Keep straight with [Left][Right] until {rotate:.0f} m/s"
+            return Guide(prompt, ahead, progress=max(plane.frame.airspeed, 0) / rotate)
+        return Guide("Hold [Climb] to lift off", ahead)
+
+
+@dataclass
+class Checkpoints:
+    rings: list[Spot]
+    height: float
+    speed: float
+    advice: tuple[str, ...] = ()
+    """A prompt for each ring."""
+    ceiling: float = math.inf
+    passed: int = 0
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        plane = flight.aircraft
+        if self.rings[self.passed].holds(plane.position) and not plane.grounded:
+            if plane.height > self.ceiling:
+                flight.tell(f"Too high: the gates are {self.ceiling:g} m tall", good=False)
+            else:
+                self.passed += 1
+                chimes.chime(flight.world.sim, chimes.PROGRESS)
+        if self.passed == len(self.rings):
+            return None
+        count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
+        prompt = self.advice[self.passed] if self.advice else count
+        return needs_starting(flight) or Guide(
+            prompt, self.rings[self.passed].centre, self.height, self.speed
+        )
+
+
+@dataclass
+class Land:
+    """Down a glide path to a full stop on a runway."""
+
+    runway: Runway
+    going_round: bool = False
+
+    AIM = 70.0
+    """Metres past the threshold at which the glide path meets the ground."""
+    SLOPE = 0.06
+    HIGHEST = 70.0
+
+    def path_height(self, along: float) -> float:
+        return min(max(self.AIM - along, 0) * self.SLOPE, self.HIGHEST)
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        plane, runway = flight.aircraft, self.runway
+        along, across = runway.locate(plane.position)
+        if plane.grounded:
+            self.going_round = False
+            return self._roll_out(flight, along)
+        away = abs(turn(plane.body.angle, runway.angle)) > 2.2
+        self.going_round = along > -550 and (self.going_round or away or along > runway.length - 130)
+        speed = plane.stall_speed * APPROACH
+        if self.going_round:
+            prompt = "Follow the arrow out, to line up with the runway"
+            return Guide(prompt, runway.at(-700, math.copysign(350, across)), 45, speed * 1.2)
+        target = runway.at(along + max(6 * plane.speed, abs(across) * 0.6))
+        height = self.path_height(along - abs(across))
+        prompt = self._advice(plane, along, across, height, speed)
+        return needs_starting(flight) or Guide(prompt, target, height, speed if along > -900 else speed * 1.3)
+
+    def _advice(self, plane: Aircraft, along: float, across: float, height: float, speed: float) -> str:
+        if plane.height < 5 and self.runway.holds(plane.position, 10):
+            return "Close the throttle [S], and tap [Climb] to touch gently"
+        if abs(across) > 30 - along / 8:
+            return f"Follow the arrow to line up with {self.runway.name}"
+        if along < -1000:
+            return f"{self.runway.name} is {-along / 1000:.1f} km ahead"
+        if plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
+            return f"Throttle back [S] to about {speed:.0f} m/s"
+        if abs(plane.height - height) > slack(height):
+            return "High: nose down [Dive]" if plane.height > height else "Low: power [W] and nose up [Climb]"
+        return "On the glide path: hold it there"
+
+    def _roll_out(self, flight: "Flight", along: float) -> Guide | None:
+        plane = flight.aircraft
+        if not self.runway.holds(plane.position, 12):
+            onto = self.runway.at(min(max(along + 60, 20), self.runway.length - 20))
+            return needs_starting(flight) or Guide("Taxi onto the runway, and stop there", onto, 0, 8)
+        if plane.parked:
+            return None
+        return Guide("Close the throttle [S] and hold [Space] to stop", self.runway.at(along + 150), 0, 0)
+
+
+@dataclass
+class LandOnPad:
+    pad: Spot
+    errand: str
+    cruise_height: float
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        plane, pad = flight.aircraft, self.pad
+        distance = abs(pad.centre - plane.position)
+        if plane.parked and pad.holds(plane.position) and abs(plane.height - pad.height) < 0.5:
+            return None
+        if pad.holds(plane.position) and plane.speed < 5:
+            prompt, height = "Tap [S] to settle gently onto the pad", pad.height
+        elif plane.height < pad.height + 3 and distance < 400:
+            prompt, height = f"Climb [W] above the pad, which is {pad.height:.0f} m up", pad.height + 12
+        elif distance < 30 + plane.speed**2 / 5:
+            prompt, height = "Slow down with [Down], and hover over the pad", pad.height + 12
+        else:
+            prompt, height = self.errand, self.cruise_height
+        return needs_starting(flight) or Guide(prompt, pad.centre, height)
+
+
+@dataclass
+class Transfer:
+    """People go aboard or get off, which they will only do with the engine shut down."""
+
+    pad: Spot
+    words: str
+    boarding: bool
+    progress: float = 0.0
+
+    SECONDS = 4.0
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        plane = flight.aircraft
+        if landing := LandOnPad(self.pad, "Go back to the pad", self.pad.height + 15).follow(flight, dt):
+            return landing
+        if plane.any_engine(air.EngineState.STARTING, air.EngineState.RUNNING):
+            return Guide("Press [E] to shut down: nobody comes near a running engine", speed=0)
+        self.progress += dt / self.SECONDS
+        if self.progress < 1:
+            return Guide(self.words, speed=0, progress=self.progress)
+        chimes.chime(flight.world.sim, chimes.PROGRESS)
+        return None
+
+
+@dataclass
+class LoseEngine:
+    after: float
+
+    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+        if flight.seconds < self.after:
+            return Guide("A quiet run home. The left engine sounds rough…")
+        flight.fail_engine()
+        return None
+
+
+@dataclass
+class Roam:
+    """Free flight, which never ends."""
+
+    flown: float = 0.0
+
+    def follow(self, flight: "Flight", dt: float) -> Guide:
+        if taking_off := None if self.flown else TakeOff().follow(flight, dt):
+            return taking_off
+        self.flown += dt
+        return needs_starting(flight) or Guide(
+            "Fly where you like: every landing is graded" * (self.flown < 8)
+        )
+
+
+def slack(height: float) -> float:
+    """How far from a wanted height is near enough."""
+    return 4 + height / 6

@@ -1,0 +1,62 @@
+"""Wires the library up: the simulation, the level, the sea, the edge, the wind and the traffic."""
+
+from itertools import count
+from pathlib import Path
+
+import esper
+import pymunk
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from .aircraft import Aircraft
+from .chart import Chart
+from .sea import sea_round
+from .traffic import Traffic
+from .woods import TREE_HEIGHT, plant
+
+_numbers = count()
+
+
+class World:
+    def __init__(self, path: Path, audio: air.Output | None = None) -> None:
+        self._name, self._outer = f"island-rescue-{next(_numbers)}", esper.current_world
+        esper.switch_world(self._name)
+        self.sim = air.install(audio=audio, seed=1)
+        try:
+            self._populate(path)
+        except air.LevelError:
+            self.close()
+            raise
+
+    def _populate(self, path: Path) -> None:
+        space = self.sim.space
+        self.chart = chart = Chart(air.load_level(path, self.sim))
+        esper.create_entity(air.out_of_bounds(space, chart.bounds))
+        if chart.land:
+            esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))
+
+        self.trees = plant(chart)
+        self.woods = pymunk.Body(body_type=pymunk.Body.STATIC)
+        self._trunks = [pymunk.Circle(self.woods, tree.radius / 2, tree.position) for tree in self.trees]
+        if self.trees:
+            esper.create_entity(air.RigidBody(self.woods), air.Obstacle(TREE_HEIGHT))
+
+        self.wind = air.Wind((0, 0))
+        self.listener = air.Listener((0, 0))
+        esper.create_entity(self.wind, self.listener)
+        self.traffic = Traffic(self.sim, chart)
+        self.sim.add_system(self.traffic, before=air.AutopilotSystem)
+
+    @property
+    def breeze(self) -> Vec2d:
+        return Vec2d(*self.wind.velocity)
+
+    def is_afloat(self, aircraft: Aircraft) -> bool:
+        """To the library water is ground with a zone over it, so meeting it hard is also a crash."""
+        return aircraft.height == 0 and self.chart.is_water(aircraft.position)
+
+    def close(self) -> None:
+        self.sim.close()
+        esper.switch_world(self._outer)
+        esper.delete_world(self._name)

@@ -1,0 +1,162 @@
+"""Text, key caps and panels, laid out as if the window were 1280×720 and drawn sharp at its real size."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pymunk import Vec2d
+
+from ..inputs import PAD_NAMES
+from ..view.paint import INK, WHITE, Colour, Points, circle, fill, mix, stroke
+
+Point = tuple[float, float]
+PANEL = (*INK, 208)
+ARROWS = {"Right": 0, "Down": 90, "Left": 180, "Up": 270}
+MEDALS = [
+    ("No medal", (74, 90, 108)),
+    ("Bronze", (208, 132, 80)),
+    ("Silver", (204, 214, 224)),
+    ("Gold", (255, 200, 61)),
+]
+
+
+class Canvas:
+    def __init__(self, screen: pygame.Surface, unit: float, using_pad: bool = False) -> None:
+        self.screen = screen
+        self.unit = unit
+        self.using_pad = using_pad
+        self.width, self.height = screen.get_width() / unit, screen.get_height() / unit
+
+    def text(
+        self, words: str, at: Point, size: float = 16, colour: Colour = WHITE, align: float = 0.0
+    ) -> None:
+        """One line, centred on `at` in height. `align` 0 is left, 0.5 centre and 1 right. `[E]` is a key cap."""
+        image = _line(words, round(size * self.unit), colour, self.using_pad)
+        x, y = at[0] * self.unit - image.get_width() * align, at[1] * self.unit - image.get_height() / 2
+        self.screen.blit(image, (round(x), round(y)))
+
+    def measure(self, words: str, size: float) -> float:
+        return _line(words, round(size * self.unit), WHITE, self.using_pad).get_width() / self.unit
+
+    def paragraph(self, words: str, at: Point, width: float, size: float, colour: Colour) -> None:
+        font, lines = _font(round(size * self.unit)), [""]
+        for word in words.split():
+            if font.size(lines[-1] + word)[0] > width * self.unit:
+                lines.append("")
+            lines[-1] += word + " "
+        for row, line in enumerate(lines):
+            self.text(line, (at[0], at[1] + row * size * 1.45), size, colour)
+
+    def panel(self, x: float, y: float, width: float, height: float, colour: tuple[int, ...] = PANEL) -> None:
+        size = round(width * self.unit), round(height * self.unit)
+        self.blit(_rounded(size, min(10 * self.unit, min(size) / 2), colour), (x, y))
+
+    def label(
+        self, words: str, at: Point, size: float, colour: Colour = WHITE, back: tuple[int, ...] = PANEL
+    ) -> None:
+        """Centred text on a panel of its own."""
+        width, height = round(self.measure(words, size) / 8) * 8 + size * 1.6, size * 2.1
+        self.panel(at[0] - width / 2, at[1] - height / 2, width, height, back)
+        self.text(words, at, size, colour, 0.5)
+
+    def table(self, rows: tuple[tuple[str, str], ...], bottom_right: Point) -> None:
+        """Keys and their meanings."""
+        image = _table(rows, self.unit, self.using_pad)
+        self.blit(image, Vec2d(*bottom_right) - Vec2d(*image.get_size()) / self.unit)
+
+    def blit(self, image: pygame.Surface, at: Point) -> None:
+        self.screen.blit(image, (round(at[0] * self.unit), round(at[1] * self.unit)))
+
+    def bar(self, x: float, y: float, width: float, height: float, share: float, colour: Colour) -> None:
+        for part, paint in ((1.0, mix(INK, WHITE, 0.18)), (share, colour)):
+            if part > 0:
+                box = [round(value * self.unit) for value in (x, y, width * min(part, 1), height)]
+                pygame.draw.rect(self.screen, paint, box, border_radius=round(3 * self.unit))
+
+    def polygon(self, colour: Colour, points: Points) -> None:
+        fill(self.screen, colour, [(x * self.unit, y * self.unit) for x, y in points])
+
+    def line(self, colour: Colour, a: Point, b: Point, width: float = 1.0) -> None:
+        stroke(self.screen, colour, Vec2d(*a) * self.unit, Vec2d(*b) * self.unit, width * self.unit)
+
+    def disc(self, colour: Colour, at: Point, radius: float) -> None:
+        size = round(2 * radius * self.unit)
+        self.blit(_rounded((size, size), size / 2, colour), (at[0] - radius, at[1] - radius))
+
+    def arrow(self, colour: Colour, at: Point, angle: float, size: float) -> None:
+        for paint, grown in ((INK, size + 2.5), (colour, size)):
+            shape = [(1, 0), (-0.75, 0.72), (-0.35, 0), (-0.75, -0.72)]
+            self.polygon(paint, [Vec2d(*point).rotated(angle) * grown + at for point in shape])
+
+    def medal(self, medal: int, at: Point, radius: float) -> None:
+        colour = MEDALS[medal][1]
+        self.disc(colour, at, radius)
+        self.disc(mix(colour, INK, 0.3 if medal else 0.7), at, radius * 0.8)
+        if medal:
+            star = circle((0, 0), radius * 0.62, 10, -np.pi / 2) * np.tile([[1], [0.44]], (5, 1))
+            self.polygon(mix(colour, WHITE, 0.4), (star + at).tolist())
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+@lru_cache(maxsize=32)
+def _font(pixels: int) -> pygame.font.Font:
+    pygame.register_quit(_font.cache_clear)  # A font does not outlive pygame.quit().
+    return pygame.font.Font(pygame.font.get_default_font(), max(pixels, 6))
+
+
+@lru_cache(maxsize=128)
+def _rounded(size: tuple[int, int], radius: float, colour: tuple[int, ...]) -> pygame.Surface:
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    image.fill(colour)
+    x, y = ((np.abs(np.arange(n, dtype=np.float32) + 0.5 - n / 2) - n / 2 + radius).clip(0) for n in size)
+    cover = (radius + 0.5 - np.hypot(x[:, None], y)).clip(0, 1)
+    pygame.surfarray.pixels_alpha(image)[:] = cover * pygame.Color(*colour).a
+    return image
+
+
+@lru_cache(maxsize=512)
+def _line(words: str, pixels: int, colour: Colour, using_pad: bool) -> pygame.Surface:
+    parts = [
+        _cap(PAD_NAMES.get(part, part) if using_pad else part, pixels)
+        if i % 2
+        else _font(pixels).render(part, True, colour)
+        for i, part in enumerate(re.split(r"\[(\w+)\]", words))
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    height = max(part.get_height() for part in parts)
+    image = pygame.Surface((sum(part.get_width() + 1 for part in parts), height), pygame.SRCALPHA)
+    x = 0
+    for part in parts:
+        image.blit(part, (x, (height - part.get_height()) // 2))
+        x += part.get_width() + 1
+    return image
+
+
+@lru_cache(maxsize=4)
+def _table(rows: tuple[tuple[str, str], ...], unit: float, using_pad: bool) -> pygame.Surface:
+    size = round(176 * unit), round((len(rows) * 21 + 14) * unit)
+    sheet = Canvas(_rounded(size, 10 * unit, (*INK, 170)).copy(), unit, using_pad)
+    for row, (keys, meaning) in enumerate(rows):
+        sheet.text(keys, (62, 17 + row * 21), 13, align=1)
+        sheet.text(meaning, (70, 18 + row * 21), 13)
+    return sheet.screen
+
+
+def _cap(name: str, pixels: int) -> pygame.Surface:
+    face = _font(round(pixels * 0.82)).render("" if name in ARROWS else name, True, INK)
+    height = round(pixels * 1.35)
+    size = (max(height, face.get_width() + pixels * 2 // 3), height)
+    cap = _rounded(size, height / 4, (226, 232, 238)).copy()
+    cap.blit(face, face.get_rect(center=(size[0] // 2, height // 2 + 1)))
+    if name in ARROWS:
+        middle = ((size[0] - 1) / 2, (height - 1) / 2)
+        pygame.draw.polygon(
+            cap, INK, circle(middle, height * 0.3, 3, np.radians(ARROWS[name])).round().tolist()
+        )
+    return cap

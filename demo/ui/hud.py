@@ -1,0 +1,95 @@
+"""What to do next, where to go, what is about to go wrong, and which keys there are."""
+
+from pymunk import Vec2d
+
+from ..game.flight import Flight
+from ..game.steps import slack
+from ..view.paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW
+from ..view.scene import Scene
+from .canvas import Canvas, clock
+from .instruments import draw_instruments
+from .minimap import Minimap
+
+ARROW_ORBIT = 92
+NOTICE_SECONDS = 3.5
+WING_KEYS = [("[W][S]", "Throttle"), ("[Up][Down]", "Climb, dive"), ("[Left][Right]", "Turn")]
+WING_KEYS += [("[A][D]", "Rudder"), ("[Space]", "Brake")]
+ROTOR_KEYS = [("[W][S]", "Rise, sink"), ("[Up][Down]", "Forward, back"), ("[Left][Right]", "Turn")]
+ROTOR_KEYS += [("[A][D]", "Slide")]
+
+
+class Hud:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._minimap = Minimap(scene.world, scene.terrain)
+
+    def draw(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
+        def named(words: str) -> str:
+            climb, dive = ("[Down]", "[Up]") if pull_to_climb else ("[Up]", "[Down]")
+            return words.replace("[Climb]", climb).replace("[Dive]", dive)
+
+        draw_instruments(canvas, flight)
+        self._minimap.draw(canvas, flight)
+        self._draw_heading(canvas, flight)
+        self._draw_keys(canvas, flight, pull_to_climb)
+        middle = canvas.width / 2
+        if flight.outcome:
+            if not flight.outcome.medal:
+                self._draw_failure(canvas, flight.outcome.title, named(flight.outcome.detail))
+            return
+        self._draw_pointer(canvas, flight)
+        if flight.guide.prompt:
+            canvas.label(named(flight.guide.prompt), (middle, 38), 19)
+        if flight.guide.progress is not None:
+            canvas.bar(middle - 120, 66, 240, 8, flight.guide.progress, YELLOW)
+        if flight.hazard:
+            lit = flight.world.sim.time % 0.6 < 0.4
+            canvas.label(
+                named(flight.hazard), (middle, 102), 22, WHITE, (*(RED if lit else (176, 44, 40)), 240)
+            )
+        if flight.notice and flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
+            canvas.label(flight.notice.words, (middle, 156), 22, GREEN if flight.notice.good else YELLOW)
+
+    def _draw_heading(self, canvas: Canvas, flight: Flight) -> None:
+        mission = flight.mission
+        canvas.panel(16, 16, 190, 66 if mission.par else 40)
+        canvas.text(mission.name, (30, 37), 16, YELLOW)
+        if mission.par:
+            canvas.text(clock(flight.seconds), (30, 62), 20)
+            for step in range(len(flight.steps)):
+                canvas.disc(
+                    GREEN if step < flight.step else GREY, (194 - 11 * (len(flight.steps) - step), 61), 3.5
+                )
+
+    def _draw_keys(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
+        rows = list(ROTOR_KEYS if flight.aircraft.rotor else WING_KEYS)
+        if pull_to_climb and flight.aircraft.wing:
+            rows[1] = ("[Up][Down]", "Dive, climb")
+        sound = "Cockpit sound" if flight.world.listener.inside is None else "Outside sound"
+        rows += [("[E]", "Engine"), ("[C]", sound), ("[R]", "Restart"), ("[Esc]", "Pause")]
+        canvas.table(tuple(rows), (canvas.width - 16, canvas.height - 14))
+
+    def _draw_pointer(self, canvas: Canvas, flight: Flight) -> None:
+        """An arrow that circles the aircraft, and beside it the height, where the eyes are."""
+        plane, guide = flight.aircraft, flight.guide
+        pose = flight.world.sim.drawn_pose(plane.entity)
+        at = self._scene.camera.point(pose.position, pose.height) / canvas.unit
+        way = guide.target - pose.position if guide.target else Vec2d.zero()
+        if abs(way) > 22:
+            canvas.arrow(YELLOW, at + way.normalized() * ARROW_ORBIT, way.angle, 12)
+        if not plane.grounded:
+            clearance = plane.height - flight.world.chart.floor(plane.position, plane.height)
+            off = 0.0 if guide.height is None else plane.height - guide.height
+            remark, colour = "", WHITE
+            if abs(off) > slack(plane.height - off) and plane.wing:
+                remark, colour = ("  high", BLUE) if off > 0 else ("  low", YELLOW)
+            side = -1 if way.y > abs(way.x) else 1
+            canvas.label(f"{clearance:.0f} m{remark}", at + (0, 62 * side), 13, colour, (*INK, 150))
+
+    def _draw_failure(self, canvas: Canvas, title: str, detail: str) -> None:
+        width = max(canvas.measure(detail, 17), canvas.measure(title, 32)) + 72
+        middle = canvas.width / 2
+        canvas.panel(middle - width / 2, 96, width, 146)
+        canvas.text(title, (middle, 132), 32, (255, 122, 104), 0.5)
+        canvas.text(detail, (middle, 172), 17, WHITE, 0.5)
+        canvas.text("[R] Go again      [Esc] Menu", (middle, 213), 17, YELLOW, 0.5)

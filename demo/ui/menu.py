@@ -1,0 +1,104 @@
+"""A list of choices down the left of the screen, worked by keys, gamepad or mouse."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from ..inputs import Action
+from ..view.paint import GREY, INK, WHITE, YELLOW
+from .canvas import Canvas
+
+LEFT, WIDTH, ROW = 64, 380, 46
+
+
+@dataclass
+class Item:
+    label: str
+    choose: Callable[[], object] | None = None
+    adjust: Callable[[int], None] | None = None
+    """Takes −1 for left and 1 for right."""
+    value: Callable[[], bool | float] | None = None
+    """Shown as a switch or a slider."""
+    medal: int | None = None
+    card: Callable[[Canvas], None] | None = None
+    """Draws more about it, while it is selected."""
+
+
+@dataclass
+class Menu:
+    title: str
+    items: list[Item]
+    header: Callable[[Canvas, float], None] | None = None
+    """Draws in the `header_height` under the title, from the given y."""
+    header_height: float = 0.0
+    closable: bool = True
+    index: int = 0
+    _top: float = 0.0
+
+    def act(self, action: Action) -> bool:
+        """Returns whether the action means anything to a menu."""
+        item = self.items[self.index]
+        if action in (Action.UP, Action.DOWN):
+            self.index = (self.index + (1 if action is Action.DOWN else -1)) % len(self.items)
+        elif action in (Action.LEFT, Action.RIGHT) and item.adjust:
+            item.adjust(1 if action is Action.RIGHT else -1)
+        elif action is Action.ACCEPT and item.choose:
+            item.choose()
+        else:
+            return False
+        return True
+
+    def point(self, x: float, y: float) -> Action | None:
+        """Select what the mouse is over, and return what a click there asks for."""
+        row = int((y - self._top) // ROW)
+        if not (LEFT <= x <= LEFT + WIDTH and 0 <= row < len(self.items)):
+            return None
+        self.index = row
+        item = self.items[row]
+        if item.choose or not item.value:
+            return Action.ACCEPT
+        return Action.RIGHT if x > LEFT + WIDTH - 166 + 150 * item.value() else Action.LEFT
+
+    def draw(self, canvas: Canvas, footnote: str = "") -> None:
+        canvas.blit(_backdrop(round((LEFT + WIDTH + 56) * canvas.unit), canvas.screen.get_height()), (0, 0))
+        heading = 70 if self.title else 0
+        top = (canvas.height - heading - self.header_height - ROW * len(self.items)) / 2 - 16
+        canvas.text(self.title, (LEFT, top + 24), 38)
+        if self.header:
+            self.header(canvas, top + heading)
+        self._top = top + heading + self.header_height
+        for row, item in enumerate(self.items):
+            _draw_item(canvas, item, self._top + ROW * row, row == self.index)
+        if card := self.items[self.index].card:
+            card(canvas)
+        back = ("     [B] Back" if canvas.using_pad else "     [Esc] Back") * self.closable
+        canvas.text(f"[Up][Down] Move     [Enter] Choose{back}", (LEFT, canvas.height - 40), 14, GREY)
+        if footnote:
+            canvas.paragraph(footnote, (LEFT, 24), WIDTH, 13, YELLOW)
+
+
+def _draw_item(canvas: Canvas, item: Item, top: float, selected: bool) -> None:
+    middle, right, colour = top + ROW / 2, LEFT + WIDTH - 16, INK if selected else WHITE
+    if selected:
+        canvas.panel(LEFT - 16, top + 2, WIDTH + 16, ROW - 4, YELLOW)
+    canvas.text(item.label, (LEFT, middle + 1), 21, colour)
+    if item.medal is not None:
+        canvas.disc(INK, (right - 10, middle), 15)
+        canvas.medal(item.medal, (right - 10, middle), 13)
+    value = item.value() if item.value else None
+    if isinstance(value, bool):
+        canvas.text("On" if value else "Off", (right, middle + 1), 19, colour, 1)
+    elif value is not None:
+        canvas.bar(right - 150, middle - 4, 150, 8, value, WHITE)
+        canvas.disc(colour, (right - 150 + 150 * value, middle), 8)
+
+
+@lru_cache(maxsize=1)
+def _backdrop(width: int, height: int) -> pygame.Surface:
+    image = pygame.Surface((width, height), pygame.SRCALPHA)
+    image.fill(INK)
+    pygame.surfarray.pixels_alpha(image)[:] = np.linspace(238, 205, width)[:, None]
+    return image

@@ -1,0 +1,198 @@
+"""Turns a building's outline, height and style into coloured faces.
+
+A face's corners run clockwise on the screen when it is seen from outside, and the faces of a building
+are listed in the order to paint them.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from ..game.chart import Spot, roof, style
+from ..game.geometry import Outline, clockwise, edges, long_axis
+from .ground import pad_marks
+from .paint import INK, RED, WHITE, YELLOW, Colour, mix
+
+# Metres drawn of a building that reaches the sky.
+SKY = 150.0
+GLASS = (62, 104, 140)
+PLASTER = [(240, 230, 210), (232, 204, 170), (214, 224, 228), (226, 186, 168), (236, 222, 170)]
+TILES = [(204, 98, 72), (184, 84, 70), (216, 128, 80), (98, 112, 132), (196, 106, 84)]
+FREIGHT = [(206, 76, 60), (52, 122, 184), (232, 166, 52), (64, 150, 120), (222, 226, 228)]
+
+
+class Face(NamedTuple):
+    colour: Colour
+    corners: list[tuple[float, float, float]]
+    smooth: bool = True
+    """Whether its edges are worth smoothing."""
+
+
+class Plan(NamedTuple):
+    outline: Outline
+    centre: Vec2d
+    height: float
+    seed: int
+
+    def inset(self, share: float, shift: tuple[float, float] = (0, 0)) -> Outline:
+        return [self.centre + shift + (point - self.centre) * share for point in self.outline]
+
+    def pick(self, colours: list[Colour]) -> Colour:
+        return colours[self.seed * 7 % len(colours)]
+
+
+def plan_of(item: air.LevelObject) -> Plan:
+    # A wall drawn as a line goes out and back, so that it has two sides.
+    outline = clockwise(item.outline) if item.closed else [*item.outline, *item.outline[:0:-1]]
+    return Plan(outline, item.centre, min(roof(item), SKY), item.id)
+
+
+def faces_of(item: air.LevelObject, pads: list[Spot]) -> list[Face]:
+    plan = plan_of(item)
+    faces = list(STYLES.get(style(item), _block)(plan) if item.closed else _plain((190, 186, 176))(plan))
+    for pad in pads:
+        faces += [_flat(m.colour, [Vec2d(*p) for p in m.points], plan.height) for m in pad_marks(pad)]
+    if not pads and style(item) in ("block", "tower") and len(plan.outline) == 4:
+        plant = plan.inset(0.22, (plan.seed % 3 * 4 - 5, plan.seed % 2 * 4 - 2))
+        faces += [*_walls((170, 176, 182), plant, plan.height, plan.height + 2.5)]
+        faces += [_flat((206, 210, 212), plant, plan.height + 2.5)]
+    return faces
+
+
+def _flat(colour: Colour, outline: Outline, height: float) -> Face:
+    return Face(colour, [(x, y, height) for x, y in clockwise(outline)])
+
+
+def _wall(colour: Colour, a: Vec2d, b: Vec2d, low: float, high: float, smooth: bool = True) -> Face:
+    return Face(colour, [(*a, low), (*b, low), (*b, high), (*a, high)], smooth)
+
+
+def _walls(colour: Colour, outline: Outline, low: float, high: float) -> Iterator[Face]:
+    return (_wall(colour, a, b, low, high) for a, b in edges(outline))
+
+
+def _windows(plan: Plan, colour: Colour, storey: float) -> Iterator[Face]:
+    floors = min(int(plan.height / storey), 12)
+    for a, b in edges(plan.outline):
+        if abs(b - a) > 8:
+            left, right = a.interpolate_to(b, 0.08), a.interpolate_to(b, 0.92)
+            for floor in range(floors):
+                sill, lintel = ((floor + share) * plan.height / floors for share in (0.34, 0.72))
+                yield _wall(colour, left, right, sill, lintel, smooth=False)
+
+
+def _plain(colour: Colour) -> Callable[[Plan], Iterator[Face]]:
+    def build(plan: Plan) -> Iterator[Face]:
+        yield from _walls(mix(colour, INK, 0.15), plan.outline, 0, plan.height)
+        yield _flat(colour, plan.outline, plan.height)
+
+    return build
+
+
+def _storeys(plan: Plan, wall: Colour, glass: Colour, top: Colour, storey: float = 5.0) -> Iterator[Face]:
+    yield from _walls(wall, plan.outline, 0, plan.height)
+    yield from _windows(plan, glass, storey)
+    yield _flat(mix(wall, WHITE, 0.45), plan.outline, plan.height)
+    if len(plan.outline) == 4:
+        yield _flat(top, plan.inset(0.9), plan.height)
+
+
+def _block(plan: Plan) -> Iterator[Face]:
+    return _storeys(plan, plan.pick(PLASTER), GLASS, mix((128, 136, 146), plan.pick(TILES), 0.22))
+
+
+def _tower(plan: Plan) -> Iterator[Face]:
+    return _storeys(plan, (196, 214, 226), (48, 112, 164), (92, 108, 126), 6.5)
+
+
+def _hospital(plan: Plan) -> Iterator[Face]:
+    yield from _storeys(plan, WHITE, (84, 150, 180), (196, 206, 210))
+    for corner in plan.inset(0.7):
+        for x, y in ((3.4, 1.1), (1.1, 3.4)):
+            arm = [corner + offset for offset in ((-x, -y), (x, -y), (x, y), (-x, y))]
+            yield _flat(RED, arm, plan.height)
+
+
+def _ridged(plan: Plan, wall: Colour, tiles: Colour, profile: list[tuple[float, float]]) -> Iterator[Face]:
+    """A roof along the long axis. `profile` gives its height from one side (−1) to the other (1)."""
+    start, end, width = long_axis(plan.outline)
+    side = (end - start).perpendicular_normal() * width / 2
+    near = [(*(start + side * across), plan.height * up) for across, up in profile]
+    far = [(*(end + side * across), plan.height * up) for across, up in profile]
+    eaves = plan.height * profile[0][1]
+    yield _wall(wall, start - side, end - side, 0, eaves)
+    yield _wall(wall, end + side, start + side, 0, eaves)
+    yield Face(wall, [(*(start + side), 0), (*(start - side), 0), *near])
+    yield Face(wall, [(*(end - side), 0), (*(end + side), 0), *far[::-1]])
+    for i in range(len(profile) - 1):
+        yield Face(tiles, [near[i], far[i], far[i + 1], near[i + 1]])
+
+
+def _house(plan: Plan) -> Iterator[Face]:
+    return _ridged(plan, plan.pick(PLASTER), plan.pick(TILES), [(-1, 0.52), (0, 1), (1, 0.52)])
+
+
+def _hangar(plan: Plan) -> Iterator[Face]:
+    arch = [(-1.0, 0.45), (-0.7, 0.78), (-0.25, 1), (0.25, 1), (0.7, 0.78), (1, 0.45)]
+    return _ridged(plan, (200, 204, 204), (128, 158, 180), arch)
+
+
+def _lighthouse(plan: Plan) -> Iterator[Face]:
+    for band in range(5):
+        low, high = plan.height * band / 5, plan.height * (band + 1) / 5
+        yield from _walls(WHITE if band % 2 else RED, plan.outline, low, high)
+    for colour, share in (((58, 64, 76), 1.15), (YELLOW, 0.7), (RED, 0.5)):
+        yield _flat(colour, plan.inset(share), plan.height)
+
+
+def _control(plan: Plan) -> Iterator[Face]:
+    yield from _walls(WHITE, plan.inset(0.65), 0, plan.height * 0.75)
+    yield from _walls(GLASS, plan.outline, plan.height * 0.75, plan.height)
+    yield _flat(WHITE, plan.outline, plan.height)
+    yield _flat(RED, plan.inset(0.35), plan.height)
+
+
+def _tank(plan: Plan) -> Iterator[Face]:
+    yield from _plain((224, 228, 228))(plan)
+    yield _flat((196, 202, 206), plan.inset(0.7), plan.height)
+
+
+def _crane(plan: Plan) -> Iterator[Face]:
+    yield from _plain((232, 150, 44))(plan)
+    along = (plan.outline[1] - plan.outline[0]).normalized()
+    side = along.perpendicular()
+    jib = [plan.centre + along * x + side * y for x, y in ((-9, -1.6), (30, -0.7), (30, 0.7), (-9, 1.6))]
+    yield _flat(YELLOW, jib, plan.height)
+
+
+def _pier(plan: Plan) -> Iterator[Face]:
+    timber = (172, 140, 104)
+    yield from _plain(timber)(plan)
+    if len(plan.outline) == 4:
+        start, end, width = long_axis(plan.outline)
+        along = (end - start).normalized()
+        side = along.perpendicular() * width / 2
+        for metres in range(4, min(int(abs(end - start)), 600) - 4, 8):
+            a, b = start + along * metres, start + along * (metres + 4)
+            board = _flat(mix(timber, INK, 0.06), [a - side, b - side, b + side, a + side], plan.height)
+            yield board._replace(smooth=False)
+
+
+STYLES: dict[str, Callable[[Plan], Iterator[Face]]] = {
+    "block": _block,
+    "tower": _tower,
+    "hospital": _hospital,
+    "house": _house,
+    "hangar": _hangar,
+    "lighthouse": _lighthouse,
+    "control": _control,
+    "tank": _tank,
+    "crane": _crane,
+    "pier": _pier,
+    "container": lambda plan: _plain(plan.pick(FREIGHT))(plan),
+    "turbine": _plain(WHITE),
+    "wall": _plain((204, 198, 186)),
+}

@@ -1,0 +1,70 @@
+"""Draws buildings in perspective, and their shadows."""
+
+from itertools import groupby, pairwise
+
+import numpy as np
+import pygame
+from pymunk import Vec2d
+
+from ..game.chart import Chart
+from ..game.geometry import edges
+from .architecture import Plan, faces_of, plan_of
+from .camera import Camera
+from .mesh import Mesh
+from .paint import SHADOW, SHADOW_OFFSET, glaze, sunlit
+
+# Metres. A building this low is a deck: other things stand and cast shadows on it.
+DECK = 2.0
+
+
+class Buildings:
+    def __init__(self, chart: Chart, decks: bool) -> None:
+        items = [item for item in chart.buildings if (plan_of(item).height <= DECK) == decks]
+        plans = [plan_of(item) for item in items]
+        under = [(pad, chart.building_at(pad.centre)) for pad in chart.pads]
+        built = [faces_of(item, [pad for pad, below in under if below is item]) for item in items]
+        faces = [face for building in built for face in building]
+        self._owner = np.repeat(np.arange(len(built)), [len(building) for building in built]).astype(int)
+        a, b, c = (np.array([face.corners[i] for face in faces]).reshape(-1, 3) for i in range(3))
+        normals = np.cross(b - a, c - a)
+        normals[np.abs(normals[:, :2]).sum(axis=1) < 1e-6] = (0, 0, 1)
+        colours = sunlit(np.array([face.colour for face in faces]).reshape(-1, 3), normals)
+        self._mesh = Mesh([face.corners for face in faces], colours, [face.smooth for face in faces])
+        self._centres = np.array([plan.centre for plan in plans]).reshape(-1, 2)
+        self._low = np.array([np.min(plan.outline, axis=0) for plan in plans]).reshape(-1, 2)
+        self._high = np.array(
+            [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]
+        ).reshape(-1, 2)
+        shadows = [(index, shadow) for index, plan in enumerate(plans) for shadow in _shadows(plan)]
+        self._caster = np.array([index for index, _ in shadows], dtype=int)
+        self._shadow_sizes = np.array([len(shadow) for _, shadow in shadows], dtype=int)
+        self._shadow_points = np.array([point for _, shadow in shadows for point in shadow]).reshape(-1, 2)
+
+    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
+        seen = camera.sees(self._low, self._high, margin=10)
+        if not seen.any():
+            return
+        cast = seen[self._caster]
+        # gfxdraw's coordinates are 16 bit.
+        pixels = (
+            camera.flat(self._shadow_points[cast.repeat(self._shadow_sizes)]).clip(-30000, 30000).tolist()
+        )
+        for start, end in pairwise([0, *self._shadow_sizes[cast].cumsum().tolist()]):
+            glaze(screen, SHADOW, pixels[start:end])
+        # A building leans away from the eye, over those beyond it, so the furthest is painted first.
+        faces, distance = np.flatnonzero(seen[self._owner]), np.hypot(*(self._centres - camera.eye).T)
+        self._mesh.draw(screen, faces[np.argsort(-distance[self._owner[faces]], kind="stable")], camera.solid)
+
+
+def _shadows(plan: Plan) -> list[list[Vec2d]]:
+    """One polygon for each run of walls that face away from the sun."""
+    reach = Vec2d(*SHADOW_OFFSET) * plan.height
+
+    def shaded(wall: tuple[Vec2d, Vec2d]) -> bool:
+        return (wall[1] - wall[0]).cross(reach) < 0
+
+    walls = edges(plan.outline)
+    first_lit = next((i for i, wall in enumerate(walls) if not shaded(wall)), 0)
+    runs = [list(run) for dark, run in groupby(walls[first_lit:] + walls[:first_lit], shaded) if dark]
+    feet = [[run[0][0], *(b for _, b in run)] for run in runs]
+    return [foot + [point + reach for point in reversed(foot)] for foot in feet]

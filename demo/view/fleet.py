@@ -1,0 +1,123 @@
+"""Draws aircraft where the library says they are, and what trails behind them."""
+
+import math
+from dataclasses import replace
+
+import pygame
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from ..game.aircraft import Aircraft
+from ..game.geometry import clamp
+from ..game.world import World
+from . import particles as stuff
+from .camera import Camera
+from .craft import Attitude, Spin, draw_model, draw_shadow
+from .models import Model
+from .paint import SHADOW_OFFSET, mix
+from .particles import Particles
+
+# Pixels to a metre below which the player's aircraft is not shrunk, so that it can always be read.
+SMALLEST_SCALE = 5.4
+# Radians a second at which blades are shown turning, at most. The true rate would only strobe.
+FASTEST_SPIN = 21.0
+SINKING_SECONDS = 3.5
+
+
+class Figure:
+    """One aircraft's picture."""
+
+    def __init__(self, world: World, aircraft: Aircraft, model: Model, particles: Particles) -> None:
+        self._world, self.aircraft, self._model, self._particles = world, aircraft, model, particles
+        self.pose = world.sim.drawn_pose(aircraft.entity)
+        self._attitude = Attitude(self.pose.angle)
+        self._spins: list[Spin] = [(0.6 + i, 0.0) for i in range(len(model.spinners))]
+        self._floor = self._sunk = 0.0
+
+    def update(
+        self, dt: float, camera: Camera, ditched: bool = False, failed: air.Engine | None = None
+    ) -> None:
+        plane = self.aircraft
+        self.pose = self._world.sim.drawn_pose(plane.entity)
+        if not camera.sees_near(self.pose.position, 150):
+            return
+        self._floor = self._world.chart.floor(self.pose.position, self.pose.height)
+        self._sunk = min(self._sunk + dt / SINKING_SECONDS, 1.0) if ditched else 0.0
+        if plane.rotor:
+            pitch = plane.controls.pitch * 0.35 * (not plane.grounded)
+        else:
+            pitch = math.atan2(plane.altitude.climb_rate, plane.speed + 1) * 1.5
+        ease = min(dt * 14, 1.0)
+        self._attitude.heading = self.pose.angle
+        self._attitude.bank += ((0.5 if plane.crashed else plane.frame.bank) - self._attitude.bank) * ease
+        self._attitude.pitch += (pitch - self._attitude.pitch) * ease / 3
+        speeds = (
+            [plane.rotor_share] if plane.rotor else [e.rpm / e.idle_rpm * e.enabled for e in plane.engines]
+        )
+        speeds = [clamp(speed, 0, 1) * (not plane.crashed and not ditched) for speed in speeds]
+        self._spins = [
+            (angle + FASTEST_SPIN * speed**0.7 * dt, speed)
+            for (angle, _), speed in zip(self._spins, speeds, strict=True)
+        ]
+        if not ditched:
+            self._trail(dt, camera, failed)
+
+    def draw_shadow(self, screen: pygame.Surface, camera: Camera) -> None:
+        above = self.pose.height - self._floor
+        at = camera.point(self.pose.position + Vec2d(*SHADOW_OFFSET) * (above + 1.3), self._floor)
+        if camera.shows(at, 80) and not self._sunk:
+            scale = camera.scale_at(self._floor) * camera.enlargement(SMALLEST_SCALE) ** (
+                1 / (1 + above / 90)
+            )
+            draw_shadow(screen, self._model, at, scale, self._attitude, self._spins)
+
+    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
+        at = camera.point(self.pose.position, self.pose.height)
+        if camera.shows(at, 120) and self._sunk < 1:
+            scale = (
+                camera.scale_at(self.pose.height) * camera.enlargement(SMALLEST_SCALE) * (1 - self._sunk / 4)
+            )
+            brightness = 0.42 if self.aircraft.crashed and not self._sunk else 1.0
+            draw_model(
+                screen, self._model, at, scale, self._attitude, self._spins, brightness, 1 - self._sunk
+            )
+
+    def burst(self, impact: air.Impact) -> None:
+        emit, height, velocity = self._particles.emit, self.aircraft.height, self.aircraft.body.velocity
+        for colour in (self._model.colour, (236, 238, 240), mix(self._model.colour, (20, 20, 24), 0.8)):
+            shard = replace(stuff.DEBRIS, colour=colour)
+            emit(shard, impact.point, height + 1, 12, velocity * 0.5 + impact.normal * 8, 24)
+        emit(stuff.SMOKE, impact.point, height, 12, velocity * 0.3, 14)
+        emit(stuff.FIRE, impact.point, height, 18, velocity * 0.4, 36)
+        emit(stuff.FLASH, impact.point, height, 10, velocity * 0.4, 22)
+
+    def _trail(self, dt: float, camera: Camera, failed: air.Engine | None) -> None:
+        plane, emit = self.aircraft, self._particles.emit
+        position, height, velocity = self.pose.position, self.pose.height, plane.body.velocity
+        size = camera.enlargement(SMALLEST_SCALE)
+
+        def place(x: float, y: float) -> Vec2d:
+            return position + Vec2d(x, y).rotated(self.pose.angle) * size
+
+        if plane.crashed:
+            emit(stuff.FIRE, position, height, 9 * dt, spread=7)
+            emit(stuff.SMOKE, position, height + 1, 10 * dt, (2, -2), 3)
+            return
+        for engine, spinner in zip(plane.engines, self._model.spinners, strict=True):
+            exhaust = place(spinner.hub[0] - 2, spinner.hub[1])
+            if engine is failed:
+                emit(stuff.SOOT, exhaust, height, 40 * dt, velocity * 0.3, 1.5)
+            elif engine.state is air.EngineState.STARTING:
+                emit(stuff.EXHAUST, exhaust, height, 9 * dt, Vec2d(-3, 3).rotated(self.pose.angle), 3)
+        above = height - self._floor
+        if plane.rotor and above < 14:
+            wet = not self._floor and self._world.chart.is_water(position)
+            wash = 45 * dt * plane.rotor_share**4 * (1 - above / 14)
+            emit(stuff.SPRAY if wet else stuff.DUST, position, self._floor, wash, spread=30)
+        elif plane.wing and not plane.grounded and abs(plane.frame.bank) > 0.5:
+            for side in (-5.4, 5.4):
+                emit(stuff.VAPOUR, place(0, side * math.cos(plane.frame.bank)), height, 60 * dt)
+        elif plane.grounded and plane.speed > 6:
+            paved = any(runway.paved and runway.holds(position) for runway in self._world.chart.runways)
+            emit(stuff.DUST, place(-2, 0), height, 22 * dt * (not paved), velocity * 0.2, 3)

@@ -1,0 +1,154 @@
+"""What is painted on the land: fields, roads, aprons, runways and pads."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from ..game.chart import Chart, Runway, Spot, style
+from ..game.geometry import Outline, clockwise, long_axis
+from .camera import Camera
+from .mesh import Mesh
+from .paint import INK, WHITE, YELLOW, Colour, circle, mix
+
+ASPHALT = (66, 72, 82)
+ROAD = (92, 98, 108)
+CONCRETE = (160, 164, 164)
+PAINT = (226, 230, 228)
+CROPS = [(214, 190, 98), (146, 182, 84), (164, 128, 88), (192, 194, 96), (96, 152, 80), (226, 204, 120)]
+# Strokes of runway numbers, through the points of a grid two wide and three high, numbered by rows.
+DIGITS = ["01540", "15", "013245", "0154 23", "023 15", "102354", "104532", "015", "01540 23", "320154"]
+
+
+class Mark(NamedTuple):
+    """A polygon, or a hairline if it has two points."""
+
+    colour: Colour
+    points: Sequence[Sequence[float]]
+    zoom: float = 0.0
+    """Pixels to a metre below which it is too fine to draw."""
+
+
+class Ground:
+    def __init__(self, chart: Chart) -> None:
+        marks = [mark for item in chart.areas("field") for mark in _field(item)]
+        for item in chart.lines("taxiway"):
+            marks += _ribbon(item.outline, 15, mix(ASPHALT, CONCRETE, 0.3))
+            marks += [Mark(YELLOW, pair) for pair in pairwise(item.outline)]
+        for item in chart.areas("apron"):
+            marks += _apron(item)
+        roads = [[*item.outline, *item.outline[: item.closed]] for item in chart.lines("road")]
+        marks += [mark for road in roads for mark in _ribbon(road, 9, ROAD)]
+        marks += [mark for road in roads for mark in _dashes(road)]
+        marks += [mark for runway in chart.runways for mark in _runway(runway)]
+        marks += [mark for pad in chart.pads if not pad.height for mark in pad_marks(pad)]
+        polygons = [clockwise([Vec2d(*point) for point in mark.points]) for mark in marks]
+        self._mesh = Mesh(polygons, [mark.colour for mark in marks])
+        self._zoom = np.array([mark.zoom for mark in marks])
+        self._low = np.array([np.min(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
+        self._high = np.array([np.max(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
+
+    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
+        shown = camera.sees(self._low, self._high) & (self._zoom < camera.scale / camera.unit)
+        self._mesh.draw(screen, np.flatnonzero(shown), camera.flat)
+
+
+def pad_marks(pad: Spot) -> Iterator[Mark]:
+    for colour, share in ((CONCRETE, 1.0), (YELLOW, 0.92), ((52, 84, 88), 0.84)):
+        yield Mark(colour, circle(pad.centre, pad.radius * share, 32).tolist())
+    for a, b in (((-3, -4), (-3, 4)), ((3, -4), (3, 4)), ((-3, 0), (3, 0))):
+        size = pad.radius / 10
+        yield Mark(WHITE, _bar(pad.centre + Vec2d(*a) * size, pad.centre + Vec2d(*b) * size, size * 1.2))
+
+
+def _bar(a: Vec2d, b: Vec2d, width: float, overhang: float = 0.0) -> list[Vec2d]:
+    along = (b - a).normalized()
+    a, b, side = a - along * overhang, b + along * overhang, along.perpendicular() * width / 2
+    return [a + side, b + side, b - side, a - side]
+
+
+def _ribbon(line: Outline, width: float, colour: Colour) -> list[Mark]:
+    return [Mark(colour, _bar(a, b, width, width / 4)) for a, b in pairwise(line)]
+
+
+def _dashes(line: Outline) -> Iterator[Mark]:
+    for a, b in pairwise(line):
+        along = (b - a).normalized()
+        for metres in range(6, min(int(abs(b - a)), 3000) - 6, 16):
+            yield Mark(mix(ROAD, PAINT, 0.7), (a + along * metres, a + along * (metres + 6)), 2.6)
+
+
+def _field(item: air.LevelObject) -> Iterator[Mark]:
+    crop = CROPS[item.id * 5 % len(CROPS)]
+    yield Mark(crop, item.outline)
+    if len(item.outline) == 4:
+        a, b, c, d = item.outline[item.id % 2 :] + item.outline[: item.id % 2]
+        rows = min(int(abs(d - a) / 6), 60)
+        for row in range(rows):
+            share = (row + 0.5) / rows
+            yield Mark(mix(crop, INK, 0.13), (a.interpolate_to(d, share), b.interpolate_to(c, share)))
+
+
+def _apron(item: air.LevelObject) -> Iterator[Mark]:
+    if style(item) == "town":
+        yield Mark((188, 184, 172), item.outline)
+        return
+    yield Mark(CONCRETE, item.outline)
+    if len(item.outline) == 4:
+        start, end, width = long_axis(item.outline)
+        side = (end - start).perpendicular_normal() * width / 2
+        slabs = min(int(abs(end - start) / 16), 60)
+        joint = mix(CONCRETE, INK, 0.1)
+        for slab in range(1, slabs):
+            middle = start.interpolate_to(end, slab / slabs)
+            yield Mark(joint, (middle - side, middle + side))
+        for share in (-0.5, 0, 0.5):
+            yield Mark(joint, (start + side * share, end + side * share))
+
+
+def _runway(runway: Runway) -> Iterator[Mark]:
+    length, half = runway.length, runway.width / 2
+
+    def stripe(way: Runway, start: float, end: float, across: float, width: float, colour: Colour) -> Mark:
+        return Mark(colour, _bar(way.at(start, across), way.at(end, across), width))
+
+    if runway.paved:
+        yield stripe(runway, -6, length + 6, 0, runway.width + 6, (150, 160, 132))
+        yield stripe(runway, -3, length + 3, 0, runway.width, ASPHALT)
+        for side in (-1, 1):
+            yield stripe(runway, 0, length, side * (half - 1.4), 0.4, PAINT)
+    else:
+        for lane in range(6):
+            mown = (150, 194, 104) if lane % 2 else (138, 184, 96)
+            yield stripe(runway, 0, length, (lane - 2.5) * half / 3, half / 3, mown)
+    for way in (runway, runway.reversed()):
+        for metres in range(0, int(length), 40):
+            yield stripe(
+                way, metres, metres + (1 if way.paved else 5), half + 1, 1, YELLOW if way.paved else WHITE
+            )
+        for key in (1, 2, 3, 4, -1, -2, -3, -4):
+            yield stripe(way, 3, 26 if way.paved else 6, key * half / 5.2, half / 11, PAINT)
+        if way.paved and length > 360:
+            for skid, across in enumerate((-2.6, 2.2, -1.5, 3.1, -3.6, 1.3)):
+                yield stripe(way, 95 + skid * 13, 170 + skid * 19, across, 0.5, mix(ASPHALT, INK, 0.22))
+            for side in (-1, 1):
+                yield stripe(way, 105, 140, side * half / 2, half / 5, PAINT)
+            yield from _number(way)
+    if runway.paved:
+        for metres in range(70, int(length) - 80, 36):
+            yield stripe(runway, metres, metres + 18, 0, 0.7, PAINT)
+
+
+def _number(way: Runway) -> Iterator[Mark]:
+    """The compass heading in tens of degrees, north being up the screen."""
+    tens = round((math.degrees(way.angle) + 90) / 10) % 36 or 36
+    for place, digit in enumerate(f"{tens:02}"):
+        for path in DIGITS[int(digit)].split():
+            points = [way.at(52 - int(p) // 2 * 7, (place * 9 - 7) + int(p) % 2 * 5) for p in path]
+            yield from (Mark(PAINT, _bar(a, b, 1.2, 0.6)) for a, b in pairwise(points))

@@ -1,0 +1,59 @@
+"""Paints many polygons at once, with as little work for each as can be."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from .paint import Array, Colour
+
+Indices = NDArray[np.intp]
+# Square pixels. A smaller face is not drawn.
+SMALLEST_FACE = 3.0
+
+
+class Mesh:
+    """Polygons run clockwise on the screen when they face the camera. One of two corners is a hairline."""
+
+    def __init__(
+        self,
+        polygons: Sequence[Sequence[Sequence[float]]],
+        colours: Sequence[Colour],
+        smooth: Sequence[bool] | None = None,
+    ) -> None:
+        self._colours = colours
+        self._sizes = np.array([len(polygon) for polygon in polygons], dtype=int)
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._corners = np.array([corner for polygon in polygons for corner in polygon], dtype=float)
+        self._smooth = np.ones(len(polygons), bool) if smooth is None else np.array(smooth, bool)
+
+    def draw(self, screen: pygame.Surface, chosen: Indices, project: Callable[[Array], Array]) -> None:
+        """Paint the chosen polygons in the order given."""
+        if not len(chosen):
+            return
+        sizes = self._sizes[chosen]
+        ends = sizes.cumsum()
+        starts, index = ends - sizes, np.arange(ends[-1])
+        pixels = project(self._corners[index + (self._starts[chosen] - starts).repeat(sizes)])
+        index += 1
+        index[ends - 1] = starts
+        (x, y), (next_x, next_y) = pixels.T, pixels[index].T
+        shown = (np.add.reduceat(x * next_y - y * next_x, starts) > 2 * SMALLEST_FACE) | (sizes == 2)
+        # Smoothing costs more than filling, and a level or upright edge has no steps to smooth.
+        across, down = np.abs(next_x - x), np.abs(next_y - y)
+        stepped = (np.minimum(across, down) > 0.5) & (across + down > 4) & self._smooth[chosen].repeat(sizes)
+        steps = np.add.reduceat(stepped, starts, dtype=int)
+        points, is_stepped = list(zip(x.tolist(), y.tolist(), strict=True)), stepped.tolist()
+        for face, start, end, count in np.column_stack([chosen, starts, ends, steps])[shown].tolist():
+            colour, corners = self._colours[face], points[start:end]
+            if end - start == 2:
+                (pygame.draw.aaline if count else pygame.draw.line)(screen, colour, corners[0], corners[1])
+                continue
+            pygame.draw.polygon(screen, colour, corners)
+            if count > 2:
+                pygame.draw.aalines(screen, colour, True, corners)
+            elif count:
+                for i in range(end - start):
+                    if is_stepped[start + i - 1 if i else end - 1]:
+                        pygame.draw.aaline(screen, colour, corners[i - 1], corners[i])

@@ -1,0 +1,149 @@
+"""The soft part of the picture: sea by depth, grass over low hills, grain, and light on the waves."""
+
+import numpy as np
+import pygame
+
+from ..game.chart import Chart
+from .camera import Camera
+from .coast import Coast
+from .paint import GRASS, SEA, SHALLOWS, Array, noise
+
+# Metres of picture beyond the edge of play, and to a texel on a map of ordinary size.
+MARGIN = 900.0
+TEXEL = 6.0
+MOST_TEXELS = 1200
+# The picture is soft, so it is smoothed to this fraction of the screen and then merely enlarged.
+COARSE = 4
+RIPPLE_TILE = 120.0
+GRAIN_TILE = 60.0
+# Every colour of water has more blue than this, and no colour of grass has.
+LEAST_BLUE = 115
+
+
+class Terrain:
+    def __init__(self, chart: Chart, coast: Coast) -> None:
+        self._coast = coast
+        box = chart.bounds
+        extent = np.array([box.right - box.left, box.top - box.bottom]) + 2 * MARGIN
+        self.origin = np.array([box.left, box.bottom]) - MARGIN
+        self.texel = max(TEXEL, float(extent.max()) / MOST_TEXELS)
+        land = self._land_mask(chart, extent)
+        self._beyond = SEA if chart.land else GRASS
+        self.picture = pygame.surfarray.make_surface(_colours(land, self.texel)).convert()
+        self.inland = _blur(land, 14 / self.texel) > 0.97
+        ridges = noise((384, 384), 20, 1) + 0.5 * noise((384, 384), 9, 2)
+        self._ripples = _tile((1 - np.abs(ridges) * 2.2).clip(0, 1) ** 2, (24, 30, 27))
+        self._grain = _tile(noise((256, 256), 2, 3) * 0.3 + noise((256, 256), 7, 4) * 0.2 + 0.5, (13, 14, 8))
+        self._scratch = pygame.Surface((0, 0))
+
+    def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
+        first = np.floor((camera.low - self.origin) / self.texel).astype(int) - 2
+        count = np.ceil((camera.high - self.origin) / self.texel).astype(int) + 3 - first
+        piece = pygame.Surface(count.tolist(), 0, self.picture)
+        piece.fill(self._beyond)
+        piece.blit(self.picture, (-first).tolist())
+        # smoothscale runs from the middle of the first texel to the middle of the last.
+        corner = camera.flat(self.origin + (first + 0.5) * self.texel) / COARSE
+        size = (count - 1) * self.texel * camera.scale / COARSE
+        soft = pygame.Surface([-(-side // COARSE) for side in camera.size], 0, screen)
+        soft.blit(pygame.transform.smoothscale(piece, size.round().tolist()), corner.round().tolist())
+        _enlarge(soft, screen)
+
+        wet = pygame.surfarray.pixels_blue(piece) > LEAST_BLUE
+        columns, rows = np.flatnonzero(wet.any(axis=1)), np.flatnonzero(wet.any(axis=0))
+        if len(rows):
+            texels = np.array([(columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)])
+            low, high = camera.flat(self.origin + (first + texels) * self.texel)
+            self._draw_waves(screen, camera, time, pygame.Rect(*low, *(high - low)))
+
+    def draw_grain(self, screen: pygame.Surface, camera: Camera) -> None:
+        """Roughen all that has been drawn. From high up the grain would be too fine to see."""
+        if camera.scale > 2.4 * camera.unit:
+            _cover(screen, camera, _sized(self._grain, GRAIN_TILE, camera), GRAIN_TILE, pygame.BLEND_RGB_ADD)
+
+    def _draw_waves(self, screen: pygame.Surface, camera: Camera, time: float, area: pygame.Rect) -> None:
+        """Two nets of ripples slide over each other, and the sea glints where they cross."""
+        if self._scratch.get_size() != screen.get_size():
+            self._scratch = screen.copy()
+        self._scratch.set_clip(area)
+        area = self._scratch.get_clip()
+        tile = _sized(self._ripples, RIPPLE_TILE, camera)
+        _cover(self._scratch, camera, tile, RIPPLE_TILE, 0, (time * 2.2, time * 0.9))
+        _cover(self._scratch, camera, tile, RIPPLE_TILE, pygame.BLEND_RGB_MIN, (47 - time * 1.1, time * 1.7))
+        self._coast.black_out_land(self._scratch, camera)
+        screen.blit(self._scratch, area, area, pygame.BLEND_RGB_ADD)
+
+    def _land_mask(self, chart: Chart, extent: Array) -> Array:
+        mask = pygame.Surface((extent / self.texel).astype(int).tolist(), depth=8)
+        mask.fill(0 if chart.land else 1)
+        for value, items in ((1, chart.land), (0, chart.areas("water"))):
+            for item in items:
+                pygame.draw.polygon(mask, value, ((item.outline - self.origin) / self.texel).tolist())
+        return pygame.surfarray.array2d(mask).astype(np.float32)
+
+
+def _colours(land: Array, texel: float) -> Array:
+    shape = (land.shape[0], land.shape[1])
+    broad, fine = noise(shape, 170 / texel, 5), noise(shape, 45 / texel, 6)
+    near, far = _blur(land, 26 / texel), _blur(land, 120 / texel)
+    shoal = (near * 0.9 + far * 1.15) * (1 + 0.22 * broad + 0.13 * fine) + 0.035 * broad
+    water = _ramp(
+        shoal, {-0.1: (18, 80, 130), 0: SEA, 0.25: (30, 132, 168), 0.6: (52, 174, 188), 1: SHALLOWS}
+    )
+    hills = noise(shape, 130 / texel, 7) + 0.25 * fine
+    slope = (hills - np.roll(hills, (1, 1), (0, 1))) * (14 / texel)
+    lush = 0.45 * broad + 0.2 * fine + slope + (1 - near) * 1.3
+    grass = _ramp(lush, {-1: (82, 140, 76), 0: GRASS, 1: (160, 186, 100)})
+    # The water runs a texel in under the beach, which hides the blurred join.
+    dry = _blur(land, 1) > 0.8
+    return np.where(dry[..., None], grass, water)
+
+
+def _ramp(values: Array, stops: dict[float, tuple[int, int, int]]) -> Array:
+    steps = np.linspace(min(stops), max(stops), 256)
+    table = np.column_stack(
+        [np.interp(steps, list(stops), band) for band in zip(*stops.values(), strict=True)]
+    )
+    index = ((values - steps[0]) * (255 / (steps[-1] - steps[0]))).clip(0, 255).astype(np.uint8)
+    return np.asarray(table.astype(np.uint8).take(index, axis=0))
+
+
+def _blur(values: Array, radius: float) -> Array:
+    reach = max(1, round(radius))
+    for _ in range(4 if reach > 1 else 2):
+        sums = np.pad(values, ((reach + 1, reach), (0, 0)), mode="edge").cumsum(axis=0)
+        values = ((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1)).T
+    return values
+
+
+def _enlarge(small: pygame.Surface, screen: pygame.Surface) -> None:
+    """Widen it, then copy each row: twice as fast as scaling both ways."""
+    wide = pygame.transform.scale(small, (screen.get_width(), small.get_height()))
+    rows, target = pygame.surfarray.pixels2d(wide).T, pygame.surfarray.pixels2d(screen).T
+    for offset in range(COARSE):
+        target[offset::COARSE] = rows[: len(target[offset::COARSE])]
+
+
+def _tile(values: Array, colour: tuple[int, int, int]) -> pygame.Surface:
+    return pygame.surfarray.make_surface((values[..., None] * colour).astype(np.uint8)).convert()
+
+
+def _sized(tile: pygame.Surface, metres: float, camera: Camera) -> pygame.Surface:
+    side = max(8, round(metres * camera.scale))
+    return pygame.transform.scale(tile, (side, side))
+
+
+def _cover(
+    screen: pygame.Surface,
+    camera: Camera,
+    tile: pygame.Surface,
+    metres: float,
+    blend: int,
+    drift: tuple[float, float] = (0, 0),
+) -> None:
+    """Repeat a tile over the screen, fixed to the ground but for its drift."""
+    side = tile.get_width()
+    left, top = (-((camera.low - drift) / metres % 1) * side).astype(int).tolist()
+    for x in range(left, screen.get_width(), side):
+        for y in range(top, screen.get_height(), side):
+            screen.blit(tile, (x, y), special_flags=blend)

@@ -1,0 +1,50 @@
+"""A window that can be resized or fill the screen."""
+
+import math
+
+import pygame
+from pymunk import Vec2d
+
+SIZE = (1280, 720)
+SMALLEST = (320, 180)
+# Drawing is done in software, so a window with more pixels than this is drawn smaller and enlarged.
+MOST_PIXELS = 1920 * 1200
+
+
+class Window:
+    def __init__(self, full_screen: bool) -> None:
+        pygame.display.set_caption("Island Rescue")
+        self._windowed_size = SIZE
+        self._surface = pygame.Surface(SIZE)
+        self._open(full_screen)
+
+    def set_full_screen(self, wanted: bool) -> None:
+        if wanted != self._full_screen:
+            if wanted:
+                self._windowed_size = self._display.get_size()
+            self._open(wanted)
+
+    def surface(self) -> pygame.Surface:
+        """What to draw this frame on."""
+        width, height = self._display.get_size()
+        shrink = max(1, math.ceil(math.sqrt(width * height / MOST_PIXELS)))
+        size = (max(width // shrink, SMALLEST[0]), max(height // shrink, SMALLEST[1]))
+        if size == (width, height):
+            self._surface = self._display
+        elif self._surface is self._display or self._surface.get_size() != size:
+            self._surface = pygame.Surface(size)
+        return self._surface
+
+    def to_surface(self, pixel: tuple[int, int]) -> Vec2d:
+        return Vec2d(*pixel) * self._surface.get_width() / self._display.get_width()
+
+    def show(self, cursor: bool) -> None:
+        if self._surface is not self._display:
+            pygame.transform.scale(self._surface, self._display.get_size(), self._display)
+        pygame.mouse.set_visible(cursor or not self._full_screen)
+        pygame.display.flip()
+
+    def _open(self, full_screen: bool) -> None:
+        self._full_screen = full_screen
+        size = pygame.display.get_desktop_sizes()[0] if full_screen else self._windowed_size
+        self._display = pygame.display.set_mode(size, pygame.FULLSCREEN if full_screen else pygame.RESIZABLE)
