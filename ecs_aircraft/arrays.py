@@ -1,0 +1,34 @@
+"""Names for the arrays that systems compute with. A point or vector of the plane is a complex number."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Vectors = NDArray[np.complex128]
+
+NO_ROWS: Ints = np.zeros(0, np.int64)
+
+
+def dot(a: Vectors, b: Vectors) -> Floats:
+    return a.real * b.real + a.imag * b.imag
+
+
+def find(ascending: Ints, wanted: Ints) -> Ints:
+    """The index of each wanted number in `ascending`, or -1."""
+    if not len(ascending):
+        return np.full(len(wanted), -1)
+    rows = np.minimum(ascending.searchsorted(wanted), len(ascending) - 1)
+    return np.where(ascending[rows] == wanted, rows, -1)
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For counts (2, 3): the owners (0, 0, 1, 1, 1) and the places (0, 1, 0, 1, 2)."""
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+
+
+def clamp(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """As `np.clip`, which takes three times as long on a short array."""
+    return np.minimum(np.maximum(values, low), high)

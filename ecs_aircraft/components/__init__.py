@@ -1,0 +1,39 @@
+"""Plain records. Set a field at any time, and the next tick obeys."""
+
+from .airframes import RotorAirframe, WingAirframe
+from .body import RIM_COLLIDER, Altitude, Impact, Obstacle, Pose, RigidBody
+from .boundary import BoundaryZone, ZoneType, out_of_bounds
+from .damage import DamageState, DamageStatus
+from .engine import Controls, Engine, EngineState, Mount
+from .flight import Autopilot, FixedWing, Rotorcraft, Wind
+from .sound import Acoustics, CrashSound, Listener, RunningSound, StartSound, WindSound
+
+__all__ = [
+    "RIM_COLLIDER",
+    "Acoustics",
+    "Altitude",
+    "Autopilot",
+    "BoundaryZone",
+    "Controls",
+    "CrashSound",
+    "DamageState",
+    "DamageStatus",
+    "Engine",
+    "EngineState",
+    "FixedWing",
+    "Impact",
+    "Listener",
+    "Mount",
+    "Obstacle",
+    "Pose",
+    "RigidBody",
+    "RotorAirframe",
+    "Rotorcraft",
+    "RunningSound",
+    "StartSound",
+    "Wind",
+    "WindSound",
+    "WingAirframe",
+    "ZoneType",
+    "out_of_bounds",
+]

@@ -1,0 +1,77 @@
+"""Where a thing is, and what has hit it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
+
+import pymunk
+from pymunk import Vec2d
+
+from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Instance
+
+RIM_COLLIDER = "RimCollider"
+"""The name of a wheel's shape: it rolls, so only its closing speed counts, and it makes no crash sound."""
+
+
+class Pose(NamedTuple):
+    position: Vec2d
+    """In the space's units."""
+    angle: float = 0.0
+    """Radians."""
+    height: float = 0.0
+    """Metres."""
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """One of our shapes meeting another shape, or the ground."""
+
+    speed: float
+    """Relative speed at the contact point before the solver acts, m/s. On a wheel, the closing speed."""
+    closing_speed: float
+    """The part of the relative velocity along the normal, m/s."""
+    impulse: float
+    """N·s."""
+    point: Vec2d
+    """In the space's units."""
+    normal: Vec2d
+    """Unit vector towards us; (0, 0) for a contact from above or below."""
+    collider: str
+    """Our shape's name in `RigidBody.collider_names`, or ""."""
+    other: pymunk.Shape | None
+    """None for the ground."""
+
+
+@dataclass(slots=True, eq=False)
+class RigidBody(Checked):
+    """A pymunk body. One that is not in the space is added with its shapes, and leaves with the entity."""
+
+    body: Annotated[pymunk.Body, Instance(pymunk.Body)]
+    collider_names: Annotated[dict[pymunk.Shape, str], Instance(dict)] = field(default_factory=dict)
+    impacts: list[Impact] = field(default_factory=list, init=False)
+    """This tick's impacts, one for each pair of shapes."""
+
+
+@dataclass(slots=True, eq=False)
+class Altitude(Checked):
+    """Height, carried beside the 2D space. The body meets only what overlaps it in height."""
+
+    height: Annotated[float, NOT_NEGATIVE] = 0.0
+    """Of the underside above the ground, m."""
+    climb_rate: Annotated[float, FINITE] = 0.0
+    """m/s."""
+    thickness: Annotated[float, POSITIVE] = 3.0
+    """From the underside to the top, m."""
+    grounded: bool = field(default=False, init=False)
+    """Standing on the ground or a roof."""
+
+    def __post_init__(self) -> None:
+        Checked.__post_init__(self)
+        self.grounded = self.height == 0
+
+
+@dataclass(slots=True, eq=False)
+class Obstacle(Checked):
+    """Gives this entity's body a roof, to fly over or land on."""
+
+    height: Annotated[float, NOT_NEGATIVE]
+    """m."""

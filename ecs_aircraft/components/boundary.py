@@ -1,0 +1,52 @@
+"""Areas that report who enters and leaves them."""
+
+import math
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Annotated
+
+import pymunk
+
+from .rules import Checked, Each, Instance, Range
+
+SHAPES = Each(Instance(pymunk.Shape))
+
+
+class ZoneType(Enum):
+    WATER = auto()
+    OUT_OF_BOUNDS = auto()
+
+
+@dataclass(slots=True, eq=False)
+class BoundaryZone(Checked):
+    """A zone pushes nothing and decides nothing. Its shapes are made sensors, and need not be in the space."""
+
+    shapes: Annotated[list[pymunk.Shape], SHAPES]
+    zone_type: Annotated[ZoneType, Instance(ZoneType)] = ZoneType.OUT_OF_BOUNDS
+    ceiling: Annotated[float | None, Range(0, optional=True)] = None
+    """The zone counts at or below this height, m. None is 0 for water and unlimited for out-of-bounds."""
+    _bodies: list[pymunk.Body | None] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        Checked.__post_init__(self)
+        # A shape holds its body weakly, and reads freed memory once that has gone.
+        self._bodies = [shape.body for shape in self.shapes]
+
+
+DEFAULT_CEILINGS = {ZoneType.WATER: 0.0, ZoneType.OUT_OF_BOUNDS: math.inf}
+
+
+def out_of_bounds(space: pymunk.Space, bb: pymunk.BB) -> BoundaryZone:
+    """The zone that lies round a rectangular play area."""
+    left, bottom, right, top = bb
+    if not (-math.inf < left < right < math.inf and -math.inf < bottom < top < math.inf):
+        raise ValueError(f"out_of_bounds needs a finite BB with left < right and bottom < top, got {bb}")
+    far = 1e4 * max(right - left, top - bottom, 100)
+    sides = (
+        (left - far, bottom - far, left, top + far),
+        (right, bottom - far, right + far, top + far),
+        (left, bottom - far, right, bottom),
+        (left, top, right, top + far),
+    )
+    shapes = [pymunk.Poly.create_box_bb(space.static_body, pymunk.BB(*side)) for side in sides]
+    return BoundaryZone([*shapes], ZoneType.OUT_OF_BOUNDS)

@@ -1,0 +1,92 @@
+"""Engines, and the controls that they follow."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated
+
+import numpy as np
+
+from ..arrays import Ints
+from .rules import NOT_NEGATIVE, POSITIVE, Checked, Guarded, Instance, Point, Range
+
+RADIANS_PER_SECOND = math.tau / 60
+"""In one RPM."""
+
+
+class EngineState(Enum):
+    OFF = auto()
+    STARTING = auto()
+    RUNNING = auto()
+    STOPPING = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Engine(Checked):
+    """Set `state` to STARTING to crank it, and to STOPPING to wind it down."""
+
+    state: Annotated[EngineState, Instance(EngineState)] = EngineState.OFF
+    throttle: Annotated[float | None, Range(0, 1, optional=True)] = None
+    """0 to 1. None follows the aircraft's Controls, or idles without them."""
+    stall_rpm: Annotated[float, POSITIVE] = 450.0
+    """Where the engine catches."""
+    idle_rpm: Annotated[float, POSITIVE] = 750.0
+    max_rpm: Annotated[float, POSITIVE] = 2700.0
+    start_time: Annotated[float, NOT_NEGATIVE] = 2.2
+    """Seconds of cranking from rest to `stall_rpm`."""
+    enabled: bool = True
+    rpm: Annotated[float, NOT_NEGATIVE] = 0.0
+    load: float = 0.0
+    """How hard it is working, 0 to 1: the throttle in force, or the power that a rotor draws."""
+
+    def __post_init__(self) -> None:
+        Checked.__post_init__(self)
+        self.check_order()
+
+    def check_order(self) -> None:
+        if not self.stall_rpm <= self.idle_rpm < self.max_rpm:
+            raise ValueError(
+                f"Engine.idle_rpm must be at least stall_rpm ({self.stall_rpm:g}) and below "
+                f"max_rpm ({self.max_rpm:g}), got {self.idle_rpm:g}"
+            )
+
+    @property
+    def angular_velocity(self) -> float:
+        """rad/s."""
+        return self.rpm * RADIANS_PER_SECOND
+
+    @property
+    def stall_angular_velocity(self) -> float:
+        """rad/s."""
+        return self.stall_rpm * RADIANS_PER_SECOND
+
+
+@dataclass(slots=True, eq=False)
+class Mount(Guarded):
+    """Puts this entity's engine on another entity. Deleting that aircraft deletes this entity."""
+
+    aircraft: Annotated[int, Instance(int)]
+    offset: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
+    """On the aircraft's body, in the space's units."""
+
+
+@dataclass(slots=True, eq=False)
+class Controls(Checked):
+    """What the pilot asks for."""
+
+    throttle: Annotated[float, Range(0, 1)] = 0.0
+    brake: Annotated[float, Range(0, 1)] = 0.0
+    pitch: Annotated[float, Range(-1, 1)] = 0.0
+    """Positive raises the nose."""
+    roll: Annotated[float, Range(-1, 1)] = 0.0
+    """Positive banks towards increasing angle."""
+    yaw: Annotated[float, Range(-1, 1)] = 0.0
+    """Positive turns towards increasing angle."""
+    collective: Annotated[float, Range(-1, 1)] = 0.0
+    """Positive climbs; 0 is the hover trim."""
+    enabled: bool = True
+
+
+def state_codes(states: list[EngineState]) -> Ints:
+    """For `Table.derived`."""
+    return np.array([state._value_ for state in states], np.int64)

@@ -1,0 +1,227 @@
+"""Components as arrays: a table for each type, with a row for each entity and a column for each field.
+
+Components stay the only truth. A column is read from them again whenever the game's code may have run
+(`Tables.touch`), but it is checked and converted only when it differs from what was there before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from operator import is_
+from typing import Any, Generic, TypeVar, cast
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from . import columns
+from .arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find
+from .components import RigidBody
+from .components.rules import rules_of
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(slots=True)
+class _Column:
+    values: list[Any]
+    epoch: int
+    forms: dict[Callable[[list[Any]], Any], Any] = field(default_factory=dict)
+
+
+class Table(Generic[T]):
+    """Every living component of one type, in order of entity. The arrays handed out must not be changed."""
+
+    def __init__(self, kind: type[T], serials: Iterator[int]) -> None:
+        self.kind = kind
+        self.ids: list[int] = []
+        self.records: list[T] = []
+        self.entities: Ints = NO_ROWS
+        """The same array for as long as the rows stay the same."""
+        self.serials: Ints = NO_ROWS
+        """A number for each row that is never used again, as entity ids are."""
+        self.epoch = -1
+        self._next_serial = serials
+        self._query: list[tuple[int, T]] | None = None
+        self._rows: dict[tuple[int, T], int] = {}
+        self._columns: dict[str, _Column] = {}
+        self._state: dict[str, tuple[NDArray[Any], Any]] = {}
+        self._joins: dict[int, Join[T]] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def refresh(self, epoch: int) -> None:
+        self.epoch = epoch
+        query = esper.get_component(self.kind)
+        # esper hands out the same list until some entity or component comes or goes.
+        if query is not self._query and query != self._query:
+            self._rebuild(sorted(row for row in query if esper.entity_exists(row[0])))
+        self._query = query
+
+    def drop(self, dead: set[int]) -> None:
+        if not dead.isdisjoint(self.ids):
+            self._query = None
+
+    def _rebuild(self, rows: list[tuple[int, T]]) -> None:
+        known = self._rows.get
+        before = np.array([known(row, -1) for row in rows], np.int64)
+        fresh = before < 0
+        self._rows = dict(zip(rows, count()))
+        self.ids = [entity for entity, _ in rows]
+        self.records = [record for _, record in rows]
+        self.entities = np.array(self.ids, np.int64)
+        self.serials = np.append(self.serials, 0)[before]
+        self.serials[fresh] = np.fromiter(self._next_serial, np.int64, np.count_nonzero(fresh))
+        for name, (values, fill) in self._state.items():
+            self._state[name] = np.append(values, np.array(fill, values.dtype))[before], fill
+        self._columns.clear()
+        self._joins.clear()
+
+    def _column(self, name: str) -> _Column:
+        column = self._columns.get(name)
+        if column is None or column.epoch != self.epoch:
+            values = columns.reader(name)(self.records)
+            if column is None or not columns.same(values, column.values):
+                column = self._columns[name] = _Column(self._checked(name, values), self.epoch)
+            column.epoch = self.epoch
+        return column
+
+    def _checked(self, name: str, values: list[Any]) -> list[Any]:
+        rule = rules_of(cast(type, self.kind)).get(name)
+        if rule is None or columns.all_follow(rule, values):
+            return values
+        accepted: list[Any] = []
+        try:
+            accepted.extend(rule.accept(f"{self.kind.__name__}.{name}", value) for value in values)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"Entity {self.ids[len(accepted)]}: {error}") from None
+        if not all(map(is_, accepted, values)):
+            columns.writer(name)(self.records, accepted)
+        return accepted
+
+    def values(self, name: str) -> list[Any]:
+        """The field of every row: the same list for as long as nothing in it changes."""
+        return self._column(name).values
+
+    def derived(self, name: str, convert: Callable[[list[Any]], R]) -> R:
+        """`convert(values)`, worked out again only when the field changes. Pass the same function each time."""
+        column = self._column(name)
+        if convert not in column.forms:
+            column.forms[convert] = convert(column.values)
+        return cast(R, column.forms[convert])
+
+    def numbers(self, name: str) -> Floats:
+        return self.derived(name, columns.numbers)
+
+    def flags(self, name: str) -> Flags:
+        return self.derived(name, columns.flags)
+
+    def points(self, name: str) -> Vectors:
+        return self.derived(name, columns.points)
+
+    def write(self, name: str, array: Floats | Flags) -> None:
+        """Set a number or flag field of every row. The table keeps the array."""
+        form = columns.flags if array.dtype == bool else columns.numbers
+        column = self._columns.get(name)
+        known = column.forms.get(form) if column and column.epoch == self.epoch else None
+        if known is None or np.count_nonzero(array != known):
+            values = array.tolist()
+            columns.writer(name)(self.records, values)
+            self._columns[name] = _Column(values, self.epoch, {form: array})
+
+    def forget(self, name: str) -> None:
+        """Read this field again, after it was set on the records themselves."""
+        self._columns.pop(name, None)
+
+    def state(self, name: str, fill: float | complex) -> NDArray[Any]:
+        """A system's own array, to change in place. It follows the rows; a new row starts as `fill`."""
+        if name not in self._state:
+            self._state[name] = np.full(len(self), fill), fill
+        return self._state[name][0]
+
+    def join(self, entities: Ints) -> Join[T]:
+        """This table seen in the order of `entities`, such as another table's."""
+        join = self._joins.get(id(entities))
+        if join is None:
+            if len(self._joins) > 16:
+                self._joins.clear()
+            join = self._joins[id(entities)] = Join(self, entities)
+        return join
+
+
+class Join(Generic[T]):
+    """A table lined up with a list of entities, some of which may lack the component."""
+
+    def __init__(self, table: Table[T], entities: Ints) -> None:
+        self.table = table
+        self.entities = entities
+        self.rows = find(table.entities, entities)
+        """The table's row for each entity, or -1."""
+        self.found: Flags = self.rows >= 0
+        self.complete = bool(self.found.all())
+        self._aligned = np.array_equal(table.entities, entities)
+
+    def pick(self, column: NDArray[Any], default: Any) -> NDArray[Any]:
+        """Line up an array that has the table's rows."""
+        if self._aligned:
+            return column
+        if self.complete:
+            return column[self.rows]
+        return np.concatenate((column, np.array([default], column.dtype)))[self.rows]
+
+    def numbers(self, name: str, default: float = 0.0) -> Floats:
+        return self.pick(self.table.numbers(name), default)
+
+    def flags(self, name: str, default: bool = False) -> Flags:
+        return self.pick(self.table.flags(name), default)
+
+    def write(self, name: str, array: Floats | Flags) -> None:
+        """Set the field on those of the entities that have the component."""
+        if not self._aligned:
+            whole: Any = (self.table.flags if array.dtype == bool else self.table.numbers)(name).copy()
+            whole[self.rows[self.found]] = array[self.found]
+            array = whole
+        self.table.write(name, array)
+
+
+class Tables:
+    """The tables of the current esper world."""
+
+    def __init__(self) -> None:
+        self.epoch = 0
+        self._tables: dict[type, Table[Any]] = {}
+        self._serials = count(1)
+
+    def __getitem__(self, kind: type[T]) -> Table[T]:
+        table = self._tables.get(kind)
+        if table is None:
+            table = self._tables[kind] = Table(kind, self._serials)
+        if table.epoch != self.epoch:
+            table.refresh(self.epoch)
+        return table
+
+    def touch(self) -> None:
+        """Components may have been changed other than through a table."""
+        self.epoch += 1
+
+    def drop_deleted(self) -> None:
+        """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""
+        self.touch()
+        known: set[int] = set().union(*(table.ids for table in self._tables.values()))
+        if dead := {entity for entity in known if not esper.entity_exists(entity)}:
+            for table in self._tables.values():
+                table.drop(dead)
+
+
+def struck(tables: Tables) -> list[tuple[int, RigidBody]]:
+    """The bodies that have impacts, with their entities."""
+    bodies = tables[RigidBody]
+    if not [True for rigid in bodies.records if rigid.impacts]:
+        return []
+    return [
+        (entity, rigid) for entity, rigid in zip(bodies.ids, bodies.records, strict=True) if rigid.impacts
+    ]
