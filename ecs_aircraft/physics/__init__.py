@@ -1,0 +1,1 @@
+"""What pymunk lacks: contact capture, sweeps, height separation, zones and array access."""

@@ -1,0 +1,69 @@
+"""The motion of every body in a space, read and written as arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pymunk
+from pymunk import batch
+from pymunk.batch import ArbiterFields, BodyFields
+
+from ..arrays import Floats, Ints, Vectors, find
+
+_MOTION = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_ALL = BodyFields.BODY_ID | BodyFields.ANGLE | BodyFields.POSITION | _MOTION
+_PAIRS = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID
+
+# pymunk never frees a Buffer, so these two serve every space. Nothing stays in them between calls.
+_INBOX, _OUTBOX = batch.Buffer(), batch.Buffer()
+
+
+def _record(fields: BodyFields) -> np.dtype[np.void]:
+    """Asks pymunk for the order of the fields, which has changed between its releases."""
+    layout = batch.get_body_layout(fields)
+    floats = [(field, size) for field, (_, size) in layout.fields.items() if field != BodyFields.BODY_ID]
+    return np.dtype([(str(field.name), complex if size == 2 else float) for field, size in floats])
+
+
+_ALL_RECORD, _MOTION_RECORD = _record(_ALL), _record(_MOTION)
+
+
+@dataclass(slots=True)
+class Snapshot:
+    """A slot for each body, in the order that a step moves them: awake ones first."""
+
+    order: bytes
+    """The bodies' ids. It changes when a body is added or removed, sleeps, wakes or changes type."""
+    position: Vectors
+    velocity: Vectors
+    angle: Floats
+    spin: Floats
+
+    def slots(self, body_ids: Ints) -> Ints:
+        """The slot of each body, or -1 for one that is not in the space."""
+        ids = np.frombuffer(self.order, np.uintp).astype(np.int64)
+        by_id = ids.argsort()
+        return np.append(by_id, -1)[find(ids[by_id], body_ids)]
+
+
+def read(space: pymunk.Space) -> Snapshot:
+    _INBOX.clear()
+    batch.get_space_bodies(space, _ALL, _INBOX)
+    found = np.frombuffer(bytearray(_INBOX.float_buf()), _ALL_RECORD)
+    return Snapshot(
+        _INBOX.int_buf()[:], found["POSITION"], found["VELOCITY"], found["ANGLE"], found["ANGULAR_VELOCITY"]
+    )
+
+
+def write_motion(space: pymunk.Space, snapshot: Snapshot) -> None:
+    """Sets every body's velocity and spin, which wakes them all."""
+    motion = np.empty(len(snapshot.spin), _MOTION_RECORD)
+    motion["VELOCITY"], motion["ANGULAR_VELOCITY"] = snapshot.velocity, snapshot.spin
+    _OUTBOX.set_float_buf(motion.view(float))
+    batch.set_space_bodies(space, _MOTION, _OUTBOX)
+
+
+def touching(space: pymunk.Space) -> set[int]:
+    """The ids of the bodies that have, or lately had, a contact."""
+    _INBOX.clear()
+    batch.get_space_arbiters(space, _PAIRS, _INBOX)
+    return set(np.frombuffer(_INBOX.int_buf(), np.uintp).tolist())

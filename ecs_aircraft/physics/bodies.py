@@ -1,0 +1,201 @@
+"""Keeps the space's bodies in step with the RigidBody components, and holds their motion as arrays."""
+
+import math
+
+import numpy as np
+import pymunk
+
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..components import Pose, RigidBody
+from ..tables import Join, Tables
+from . import batch
+from .members import Member, check_body, check_finite
+
+
+def is_locked(space: pymunk.Space) -> bool:
+    """Inside a pymunk callback, where reindexing aborts the process. pymunk has no public way to ask."""
+    return space._locked
+
+
+class Bodies:
+    """The arrays have a row for each row of the RigidBody table, and are in the space's units."""
+
+    def __init__(self, space: pymunk.Space, tables: Tables, units_per_meter: float) -> None:
+        self.space = space
+        self.units_per_meter = units_per_meter
+        self.members: list[Member] = []
+        self.by_id: dict[int, Member] = {}
+        self.entities: Ints = NO_ROWS
+        self.lives: Ints = NO_ROWS
+        """Each member's `life`. A system that sees one change starts afresh with that aircraft."""
+        self.slots: Ints = NO_ROWS
+        """Each row's place in `snapshot`, or -1 while the game keeps the body out of the space."""
+        self.moving: Flags = np.zeros(0, bool)
+        """In the space, and not static."""
+        self.dynamic: Flags = np.zeros(0, bool)
+        self.movers: Ints = NO_ROWS
+        """The rows that are moving: a new array whenever the members or the space's bodies change."""
+        self.position: Vectors = np.zeros(0, complex)
+        self.velocity: Vectors = np.zeros(0, complex)
+        self.angle: Floats = np.zeros(0)
+        self.spin: Floats = np.zeros(0)
+        self.snapshot = batch.read(space)
+        self._tables = tables
+        self._epoch = -1
+        self._held: list[pymunk.Body] = []
+        self._ids: Ints = NO_ROWS
+        self._absent: list[Member] = []
+        self._arrivals: list[Member] = []
+        self._departures: list[Member] = []
+        self._last_life = self._settled_life = 0
+        self._stale = True
+        self._heading: Vectors | None = None
+
+    def join(self, entities: Ints) -> Join[RigidBody]:
+        """Bring the arrays up to date, and line them up with `entities`: `join.pick(bodies.velocity, 0)`."""
+        self.refresh()
+        return self._tables[RigidBody].join(entities)
+
+    @property
+    def heading(self) -> Vectors:
+        """A unit vector along each nose."""
+        if self._heading is None:
+            self._heading = np.exp(1j * self.angle)
+        return self._heading
+
+    def refresh(self) -> None:
+        """Catch up with whatever the game may have done."""
+        if self._epoch != self._tables.epoch:
+            self.match()
+            self.read()
+            self._epoch = self._tables.epoch
+
+    def match(self) -> None:
+        """Take up new bodies and let go of old ones."""
+        table = self._tables[RigidBody]
+        held = table.values("body")
+        if held is not self._held:
+            self._list_members(table.ids, table.records, held)
+            self._held, self.entities = held, table.entities
+        # pymunk adds what it is given inside a callback in no fixed order, so that waits.
+        if (self._arrivals or self._departures) and not is_locked(self.space):
+            while self._departures:
+                self._departures.pop().leave(self.space)
+            arrivals, self._arrivals = self._arrivals, []
+            for member in arrivals:
+                if self.by_id.get(member.body_id) is member:
+                    member.enter(self.space)
+
+    def _list_members(self, entities: list[int], records: list[RigidBody], held: list[pymunk.Body]) -> None:
+        gone = {member.body: member for member in self.members}
+        members, arrivals = [], []
+        for entity, rigid, body in zip(entities, records, held, strict=True):
+            member = gone.get(body)
+            if member is not None and member.rigid is rigid and member.entity == entity:
+                del gone[body]
+            else:
+                check_body(entity, body, self.space)
+                member = Member(entity, rigid, body, body.id, self._new_life())
+                arrivals.append(member)
+            members.append(member)
+        by_id = {member.body_id: member for member in members}
+        if len(by_id) < len(members):
+            twin = next(member for member in members if by_id[member.body_id] is not member)
+            raise ValueError(
+                f"Entities {twin.entity} and {by_id[twin.body_id].entity} have the same RigidBody.body; "
+                "give each a pymunk.Body of its own"
+            )
+        for row, member in enumerate(members):
+            member.row = row
+        self.members, self.by_id, self._stale = members, by_id, True
+        self._ids = np.array(list(by_id), np.int64)
+        self.lives = np.array([member.life for member in members], np.int64)
+        self._arrivals += [member for member in arrivals if member.body.space is None or member.body in gone]
+        self._departures += gone.values()
+
+    def read(self) -> None:
+        """Read the motion afresh. This asks nothing of esper, so it is safe whichever world is current."""
+        order, self.snapshot = self.snapshot.order, batch.read(self.space)
+        if self._stale or order != self.snapshot.order:
+            self._lay_out()
+        now, slots = self.snapshot, self.slots
+        self.position, self.velocity = now.position[slots], now.velocity[slots]
+        self.angle, self.spin, self._heading = now.angle[slots], now.spin[slots], None
+        for member in self._absent:
+            self.position[member.row], self.angle[member.row] = (
+                complex(*member.body.position),
+                member.body.angle,
+            )
+            self.velocity[member.row] = self.spin[member.row] = 0
+
+    def _lay_out(self) -> None:
+        self.slots, self._stale = self.snapshot.slots(self._ids), False
+        self._absent = [self.members[row] for row in np.flatnonzero(self.slots < 0).tolist()]
+        types = np.array([member.body.body_type for member in self.members])
+        self.moving = (self.slots >= 0) & (types != pymunk.Body.STATIC)
+        self.dynamic = types == pymunk.Body.DYNAMIC
+        self.movers = np.flatnonzero(self.moving)
+
+    def holds(self, member: Member, life: int) -> bool:
+        """Whether this member is still one, and has not been reposed since it had that life."""
+        return member.life == life and self.by_id.get(member.body_id) is member
+
+    def is_fresh(self, member: Member) -> bool:
+        """Just added or reposed: it has not been through a step there yet."""
+        return member.life > self._settled_life
+
+    def settle(self) -> None:
+        """A step has been taken."""
+        if not self._arrivals:
+            self._settled_life = self._last_life
+
+    def _new_life(self) -> int:
+        self._last_life += 1
+        return self._last_life
+
+    def unsound(self) -> Ints:
+        """The rows whose motion holds a NaN or an infinity."""
+        return np.flatnonzero(~np.isfinite(self.position + self.velocity + (self.angle + self.spin)))
+
+    def check(self) -> None:
+        for row in self.unsound().tolist():
+            check_finite(self.members[row].entity, self.members[row].body)
+
+    def set_motion(self, rows: Ints, velocity: Vectors, spin: Floats) -> None:
+        """Set the velocity and spin of these rows, which must be moving ones."""
+        if self.space.sleep_time_threshold < math.inf:
+            # A batch write would keep every body in the space awake, the game's too.
+            for k in np.flatnonzero((velocity != self.velocity[rows]) | (spin != self.spin[rows])).tolist():
+                body = self.members[rows[k]].body
+                body.velocity, body.angular_velocity = (velocity[k].real, velocity[k].imag), spin[k]
+        else:
+            slots = self.slots[rows]
+            self.snapshot.velocity[slots], self.snapshot.spin[slots] = velocity, spin
+            batch.write_motion(self.space, self.snapshot)
+        self.velocity[rows], self.spin[rows] = velocity, spin
+
+    def place(self, body: pymunk.Body, pose: Pose, speed: float) -> None:
+        """Put a body exactly at a pose, moving along its nose at `speed` m/s. The space must be unlocked."""
+        body.velocity = body.force = (0, 0)
+        body.angular_velocity = body.torque = 0
+        pymunk.Body.update_position(body, 0)  # clears the solver's hidden push-out velocity
+        body.angle = pose.angle  # before the position, since a body turns about its centre of gravity
+        body.position = pose.position
+        body.velocity = body.rotation_vector * (speed * self.units_per_meter)
+        if member := self.by_id.get(body.id):
+            member.enter(self.space)
+            member.life = self._new_life()
+            self.lives = self.lives.copy()
+            self.lives[member.row] = member.life
+        if body.space is self.space:
+            self.space.reindex_shapes_for_body(body)
+        self._tables.touch()
+
+    def put_back(self) -> None:
+        """After the game has cleared the space, add again the bodies that we had added."""
+        self._arrivals += [member for member in self.members if member.owned]
+
+    def close(self) -> None:
+        for member in self._departures + self.members:
+            member.leave(self.space)
+        self.members, self.by_id, self._arrivals, self._departures = [], {}, [], []

@@ -1,0 +1,124 @@
+"""Turns pymunk's contacts into impacts. It runs inside every step, on either side of the solver."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from operator import attrgetter
+
+import pymunk
+from pymunk import Vec2d
+
+from ..components import RIM_COLLIDER, Impact
+from . import batch
+from .bodies import Bodies
+from .members import Member
+from .surfaces import Surfaces
+
+RESTING_SPEED = 0.5
+"""A contact that goes on is an impact only when it closes faster than this, m/s."""
+MAX_PENDING = 256
+"""Impacts kept for one body while the game steps the space and does not call `esper.process`."""
+
+ShapePair = tuple[Hashable, pymunk.Shape | None]
+
+
+@dataclass(slots=True)
+class _Contact:
+    shapes: tuple[pymunk.Shape, pymunk.Shape]
+    new: bool
+    point: Vec2d
+    normal: Vec2d
+    velocity: Vec2d
+    """Ours relative to theirs, m/s."""
+    closing: float
+    impulse: float = 0.0
+
+
+_Hits = dict[tuple[pymunk.Shape, pymunk.Shape], _Contact]
+
+
+class Contacts:
+    def __init__(self, bodies: Bodies) -> None:
+        self._bodies = bodies
+        self._surfaces = Surfaces(bodies.space, bodies.units_per_meter)
+        self._pending: dict[tuple[Member, int], dict[ShapePair, Impact]] = {}
+        self._hits: dict[Member, _Hits] = {}
+        self.solved: set[ShapePair] = set()
+        """The (ours, theirs) pairs that reached the solver in the last step."""
+        self.any_touching = False
+
+    def before_solver(self, dt: float) -> None:
+        self.solved, self._hits = set(), {}
+        self._surfaces.age(dt)
+        members, touching = self._bodies.by_id, batch.touching(self._bodies.space)
+        self.any_touching = bool(touching)
+        for body_id in filter(members.__contains__, touching):
+            member = members[body_id]
+            found: list[_Contact] = []
+            member.body.each_arbiter(self._read, found)
+            found.sort(key=attrgetter("closing"))  # what a body slides on must be known before its seams
+            if hits := {contact.shapes: contact for contact in found if self._is_impact(contact, member)}:
+                self._hits[member] = hits
+        self._bodies.settle()
+
+    def _read(self, arbiter: pymunk.Arbiter, found: list[_Contact]) -> None:
+        shapes = arbiter.shapes
+        self.solved.add(shapes)
+        ours, theirs = shapes[0].body, shapes[1].body
+        if ours is None or theirs is None or ours.is_sleeping or theirs.is_sleeping:
+            return
+        touch, scale = arbiter.contact_point_set, self._bodies.units_per_meter
+        normal, point, velocity, closing = touch.normal, touch.points[0].point_b, Vec2d(0, 0), -math.inf
+        for each in touch.points:
+            here = ours.velocity_at_world_point(each.point_a) - theirs.velocity_at_world_point(each.point_b)
+            lead = here.dot(normal) - closing
+            if abs(lead) < 1e-6 * scale:  # two faces meet squarely
+                point = (point + each.point_b) / 2
+            elif lead > 0:
+                point, velocity, closing = each.point_b, here, here.dot(normal)
+        found.append(
+            _Contact(shapes, arbiter.is_first_contact, point, -normal, velocity / scale, closing / scale)
+        )
+
+    def _is_impact(self, contact: _Contact, member: Member) -> bool:
+        # A body that was put down touching something has not run into it.
+        new = contact.new and not self._bodies.is_fresh(member)
+        if new or contact.closing > RESTING_SPEED:
+            normal = self._surfaces.continued(*contact.shapes, contact.point, contact.velocity)
+            if normal is not None:
+                new, contact.normal, contact.closing = False, normal, -contact.velocity.dot(normal)
+        self._surfaces.note(*contact.shapes, contact.point, contact.normal)
+        return new or contact.closing > RESTING_SPEED
+
+    def after_solver(self) -> None:
+        for member, hits in self._hits.items():
+            member.body.each_arbiter(_read_impulse, hits)
+            for contact in hits.values():
+                own, other = contact.shapes
+                name, closing = member.rigid.collider_names.get(own, ""), max(contact.closing, 0.0)
+                speed = closing if name == RIM_COLLIDER else contact.velocity.length
+                impulse = contact.impulse / self._bodies.units_per_meter
+                self.add(
+                    member, own, Impact(speed, closing, impulse, contact.point, contact.normal, name, other)
+                )
+        self._hits = {}
+
+    def add(self, member: Member, own: Hashable, impact: Impact) -> None:
+        """Keep the hardest impact of each pair of shapes until the tick takes them."""
+        pending = self._pending.setdefault((member, member.life), {})
+        known = pending.get((own, impact.other))
+        if known is None or impact.speed > known.speed:
+            pending[own, impact.other] = impact
+        if len(pending) > MAX_PENDING:
+            del pending[min(pending, key=lambda pair: pending[pair].speed)]
+
+    def take(self) -> list[tuple[Member, list[Impact]]]:
+        """The impacts since the last call, in order of entity, less those of bodies since reposed or gone."""
+        pending, self._pending = self._pending, {}
+        taken = [(key[0], list(each.values())) for key, each in pending.items() if self._bodies.holds(*key)]
+        return sorted(taken, key=lambda each: each[0].entity)
+
+
+def _read_impulse(arbiter: pymunk.Arbiter, hits: _Hits) -> None:
+    if contact := hits.get(arbiter.shapes):
+        contact.impulse = arbiter.total_impulse.length

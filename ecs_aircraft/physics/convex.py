@@ -1,0 +1,152 @@
+"""Exact gaps and times of contact for many pairs of shapes at once.
+
+Every pymunk shape is a convex polygon of one or more points, grown by a radius. Two of them overlap when
+their shadows overlap on every axis that could part them: the faces' normals, and the line between two corners.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pymunk
+
+from ..arrays import Flags, Floats, Ints, Vectors, dot
+
+
+class Outline:
+    """A shape's geometry on its body."""
+
+    __slots__ = ("_packed", "box", "half_width", "normals", "points", "radius")
+
+    def __init__(self, points: tuple[complex, ...], radius: float) -> None:
+        self.points, self.radius = points, radius
+        edges = [b - a for a, b in zip(points, points[1:] + points[:1], strict=True)]
+        self.normals = tuple(edge / abs(edge) * -1j if edge else 1 + 0j for edge in edges)
+        widths = (
+            max(abs(((point - corner) / normal).real) for point in points)
+            for corner, normal in zip(points, self.normals, strict=True)
+        )
+        self.half_width = min(widths) / 2 + radius
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        low, high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
+        self.box = (low + high) / 2, (high - low) / 2 + radius * (1 + 1j)
+        """Centre and half size."""
+        self._packed: dict[int, Vectors] = {}
+
+    def packed(self, size: int) -> Vectors:
+        """Points, normals and radius in one row, with the last point repeated up to `size`."""
+        if size not in self._packed:
+            spare = size - len(self.points)
+            points, normals = self.points + self.points[-1:] * spare, self.normals + self.normals[-1:] * spare
+            self._packed[size] = np.array((*points, *normals, self.radius))
+        return self._packed[size]
+
+
+shared_outline = lru_cache(maxsize=256)(Outline)
+POINT = Outline((0j,), 0.0)
+
+
+def outline_of(shape: pymunk.Shape) -> Outline:
+    if isinstance(shape, pymunk.Circle):
+        return shared_outline((complex(*shape.offset),), shape.radius)
+    if isinstance(shape, pymunk.Segment):
+        return shared_outline((complex(*shape.a), complex(*shape.b)), shape.radius)
+    assert isinstance(shape, pymunk.Poly)
+    return shared_outline(tuple(complex(*vertex) for vertex in shape.get_vertices()), shape.radius)
+
+
+@dataclass(slots=True)
+class Convexes:
+    """Many outlines, with a column for each."""
+
+    points: Vectors
+    normals: Vectors
+    radius: Floats
+
+    @classmethod
+    def of(cls, outlines: list[Outline]) -> "Convexes":
+        distinct = {outline: column for column, outline in enumerate(dict.fromkeys(outlines))}
+        size = max(len(outline.points) for outline in distinct)
+        packed = np.array([outline.packed(size) for outline in distinct]).T
+        packed = packed.take([distinct[outline] for outline in outlines], axis=1)
+        return cls(packed[:size], packed[size:-1], packed[-1].real)
+
+    def take(self, columns: Ints) -> "Convexes":
+        return Convexes(self.points.take(columns, 1), self.normals.take(columns, 1), self.radius[columns])
+
+    def placed(self, position: Vectors, angle: Floats, pivot: Vectors | complex = 0j) -> "Convexes":
+        """Turned by `angle` about the local point `pivot`, which ends up at `position`."""
+        turn = np.exp(1j * angle)
+        return Convexes((self.points - pivot) * turn + position, self.normals * turn, self.radius)
+
+
+class Touch(NamedTuple):
+    """When two shapes overlap, as fractions of the travel."""
+
+    enter: Floats
+    leave: Floats
+    normal: Vectors
+    """From the first shape to the second, where they meet; for an overlap at the start, the way in."""
+
+    @property
+    def hit(self) -> Flags:
+        return (self.enter <= self.leave) & (self.enter <= 1) & (self.leave >= 0)
+
+
+def gap(a: Convexes, b: Convexes) -> Floats:
+    """The distance between each pair; below 0, the depth of their overlap."""
+    axes = np.vstack((a.normals, b.normals, _nearest(_corners(a, b))))
+    low, high = _shadows(a, b, axes)
+    return np.asarray(np.maximum(low, -high).max(0) - a.radius - b.radius)
+
+
+def touch(a: Convexes, b: Convexes, travel: Vectors, depth: Floats | float = 0.0) -> Touch:
+    """When each of `a`, moving by `travel`, is at least `depth` into its partner in `b`."""
+    radius = a.radius + b.radius - depth
+    along = _unit(travel)
+    candidates = [a.normals, b.normals, along * 1j]
+    if np.count_nonzero(radius > 0):
+        corners = _corners(a, b)
+        candidates += [_nearest(corners), _first_met(corners, along, radius)]
+    axes = np.vstack(candidates)
+    low, high = _shadows(a, b, axes)
+    low, high = low - radius, high + radius
+    rate = dot(axes, travel)
+    rate[np.abs(rate) < 1e-12] = 1e-12
+    to_low, to_high = low / rate, high / rate
+    enters = np.where(low <= high, np.minimum(to_low, to_high), np.inf)
+    enter, leave = enters.max(0), np.maximum(to_low, to_high).min(0)
+
+    pairs = np.arange(len(travel))
+    axis = np.where(enter > 0, enters.argmax(0), np.maximum(low, -high).argmax(0))
+    side = np.copysign(1.0, low[axis, pairs] + high[axis, pairs])
+    return Touch(enter, leave, axes[axis, pairs] * side)
+
+
+def _shadows(a: Convexes, b: Convexes, axes: Vectors) -> tuple[Floats, Floats]:
+    """On each axis, the range of moves for which a's shadow overlaps b's."""
+    of_a, of_b = dot(a.points[:, None], axes), dot(b.points[:, None], axes)
+    return of_b.min(0) - of_a.max(0), of_b.max(0) - of_a.min(0)
+
+
+def _corners(a: Convexes, b: Convexes) -> Vectors:
+    """The moves that bring a corner of `a` onto a corner of `b`."""
+    return (b.points[:, None] - a.points).reshape(-1, len(a.radius))
+
+
+def _nearest(corners: Vectors) -> Vectors:
+    return _unit(corners[np.abs(corners).argmin(0), np.arange(corners.shape[1])])
+
+
+def _first_met(corners: Vectors, along: Vectors, radius: Floats) -> Vectors:
+    """The normal where a ray first meets one of the rounded corners."""
+    seen = corners * along.conj()
+    half_chord = np.sqrt(np.maximum(radius**2 - seen.imag**2, 0))
+    first = np.where(half_chord > 0, seen.real - half_chord, np.inf).argmin(0), np.arange(len(along))
+    return _unit((half_chord[first] + 1j * seen.imag[first]) * along)
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    length = np.abs(vectors)
+    return np.divide(vectors, length, out=np.ones_like(vectors), where=length > 1e-12)

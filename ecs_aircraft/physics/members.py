@@ -1,0 +1,89 @@
+"""One RigidBody's standing in the space."""
+
+import cmath
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import pymunk
+
+from ..components import RigidBody
+from .convex import POINT, Outline, outline_of
+
+
+class Size(NamedTuple):
+    reach: float
+    """No part of the body is further than this from its position, however it turns about its pivot."""
+    swing: float
+    """How far turning one radian can move its surface."""
+    thin: float
+    """Half the width of its thinnest shape."""
+    pivot: complex
+    """The centre of gravity, which the body turns about."""
+
+
+@lru_cache(maxsize=256)
+def _size(outlines: tuple[Outline, ...], pivot: complex) -> Size:
+    swing = max(abs(point - pivot) for outline in outlines for point in outline.points)
+    reach = max(abs(point - pivot) + outline.radius for outline in outlines for point in outline.points)
+    thin = max(min(outline.half_width for outline in outlines), reach / 50, 1e-6)
+    return Size(reach + 3 * abs(pivot), swing, thin, pivot)
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    entity: int
+    rigid: RigidBody
+    body: pymunk.Body
+    body_id: int
+    life: int
+    """A number that no other body has, and that changes at each repose."""
+    row: int = -1
+    owned: bool = False
+    """We put the body in the space, so we take it out."""
+    shapes: tuple[pymunk.Shape, ...] = ()
+    outlines: tuple[Outline, ...] = ()
+    size: Size = field(default=_size((POINT,), 0j))
+
+    def measure(self) -> None:
+        self.shapes = tuple(shape for shape in self.body.shapes if shape.space is not None)
+        self.outlines = tuple(map(outline_of, self.shapes))
+        self.size = _size(self.outlines or (POINT,), complex(*self.body.center_of_gravity))
+
+    def solids(self) -> list[tuple[pymunk.Shape, Outline]]:
+        return [part for part in zip(self.shapes, self.outlines, strict=True) if not part[0].sensor]
+
+    def enter(self, space: pymunk.Space) -> None:
+        if self.body.space is None:
+            space.add(self.body, *(shape for shape in self.body.shapes if shape.space is None))
+            self.owned = True
+
+    def leave(self, space: pymunk.Space) -> None:
+        if self.owned and self.body.space is space:
+            space.remove(*(shape for shape in self.body.shapes if shape.space is space), self.body)
+        self.owned = False
+
+
+def check_body(entity: int, body: pymunk.Body, space: pymunk.Space) -> None:
+    """Refuse what pymunk would abort on, or carry on with in silence."""
+    if body.space not in (None, space):
+        raise ValueError(f"Entity {entity}: RigidBody.body is in another space; remove it from there first")
+    if body.body_type == pymunk.Body.DYNAMIC and not any(shape.mass for shape in body.shapes):
+        for name, value, limit in (("mass", body.mass, math.inf), ("moment", body.moment, math.nan)):
+            if not value > 0 or value == limit:
+                raise ValueError(
+                    f"Entity {entity}: the {name} of RigidBody.body must be above 0, got {value}; "
+                    "pass it to pymunk.Body, or give the body's shapes a density"
+                )
+    check_finite(entity, body)
+
+
+def check_finite(entity: int, body: pymunk.Body) -> None:
+    for name in ("velocity", "angular_velocity", "position", "angle"):
+        value = getattr(body, name)
+        if not cmath.isfinite(complex(*value) if isinstance(value, tuple) else value):
+            raise ValueError(
+                f"Entity {entity}: the body's {name} must be finite, got {value}; "
+                "look for a division by zero in the forces on it, then repose it"
+            )

@@ -1,0 +1,164 @@
+"""What is near each moving RigidBody.
+
+A "thing" is a RigidBody, numbered by its row, or one shape of the scenery, numbered on from the last row.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pymunk
+
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from .bodies import Bodies
+from .boxes import Boxes, Neighbours
+from .convex import Convexes, Outline, gap
+from .members import Member
+from .scenery import Scenery
+
+Part = tuple[pymunk.Shape, Outline]
+
+ROOM_SECONDS = 0.3
+ROOM_METERS = 2.0
+"""A search for neighbours lasts until a body has gone this far, and its speed times ROOM_SECONDS more."""
+
+
+class Near(NamedTuple):
+    rows: Ints
+    things: Ints
+
+    def where(self, wanted: Flags) -> "Near":
+        return Near(self.rows[wanted], self.things[wanted])
+
+
+class ShapePairs(NamedTuple):
+    """Pairs of things, broken down into the pairs of their solid shapes."""
+
+    near: Ints
+    """Which pair of things each comes from."""
+    shapes: list[tuple[pymunk.Shape, pymunk.Shape]]
+    ours: Convexes
+    theirs: Convexes
+
+
+class Proximity:
+    def __init__(self, bodies: Bodies) -> None:
+        self._bodies = bodies
+        self.scenery = Scenery(bodies)
+        self.thing_rows: Ints = NO_ROWS
+        """The RigidBody row that each thing belongs to, or -1."""
+        self.reach: Floats = np.zeros(0)
+        """This and the next three are each row's `Size`."""
+        self.swing: Floats = np.zeros(0)
+        self.thin: Floats = np.zeros(0)
+        self.pivot: Vectors = np.zeros(0, complex)
+        self._neighbours = Neighbours(among_themselves=True)
+        self._listed: list[pymunk.Shape] = []
+        self._movers: Ints = NO_ROWS
+        self._searched: Ints = NO_ROWS
+        self._measured: set[Member] = set()
+        self._owners: dict[pymunk.Shape, Member] = {}
+
+    def refresh(self) -> None:
+        """Notice the shapes and bodies that have come or gone. `Bodies` must be up to date."""
+        listed = list(self._bodies.space.shapes)
+        if listed != self._listed or self._bodies.movers is not self._movers:
+            self._relist(listed)
+        self.scenery.follow()
+
+    def _changed_shapes(self, listed: list[pymunk.Shape]) -> set[pymunk.Shape]:
+        """Those removed, added, or removed and added again, which puts a shape at the end of the list."""
+        present = set(listed)
+        kept = [shape for shape in self._listed if shape in present]
+        unmoved = len(kept)
+        if kept != listed[:unmoved]:
+            unmoved = next(k for k, shape in enumerate(kept) if shape is not listed[k])
+        return {shape for shape in self._listed if shape not in present}.union(listed[unmoved:])
+
+    def _relist(self, listed: list[pymunk.Shape]) -> None:
+        bodies, owners = self._bodies, self._owners
+        changed = self._changed_shapes(listed)
+        movers = {bodies.members[row] for row in bodies.movers.tolist()}
+        stale = movers ^ self._measured
+        for shape in changed:
+            body = shape.body
+            stale.update(filter(None, (owners.get(shape), bodies.by_id.get(body.id) if body else None)))
+        for member in stale:
+            for shape in member.shapes:
+                owners.pop(shape, None)
+        for member in stale & movers:
+            member.measure()
+            owners.update(dict.fromkeys(member.shapes, member))
+        self._listed, self._movers, self._measured = listed, bodies.movers, movers
+
+        sizes = [member.size for member in bodies.members]
+        self.reach = np.array([size.reach for size in sizes])
+        self.swing = np.array([size.swing for size in sizes])
+        self.thin = np.array([size.thin for size in sizes])
+        self.pivot = np.array([size.pivot for size in sizes], complex)
+        self.scenery.relist([shape for shape in listed if shape not in owners], changed)
+        rows, pieces = np.arange(len(sizes)), np.arange(len(self.scenery.shapes))
+        self.thing_rows = np.concatenate((rows, self.scenery.rows))
+        self._searched = np.concatenate((bodies.movers, len(rows) + pieces))
+
+    def near(self, seconds: float, extra: Floats | float = 0.0) -> Near:
+        """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""
+        bodies, scenery, movers = self._bodies, self.scenery, self._movers
+        speed = np.abs(bodies.velocity[movers])
+        ours = Boxes.round(bodies.position[movers], (self.reach + extra)[movers] + speed * seconds)
+        things, speeds = ours, speed
+        if scenery.shapes:
+            things = ours + scenery.boxes.grown(scenery.speed * seconds)
+            speeds = np.concatenate((speed, scenery.speed))
+        room = speeds * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
+        i, j = self._neighbours.pairs(ours, things, room[: len(ours)], room)
+        return Near(movers[i], self._searched[j])
+
+    def pivots(self) -> Vectors:
+        """Where each row's centre of gravity is now."""
+        bodies = self._bodies
+        return (
+            bodies.position + self.pivot * bodies.heading if np.count_nonzero(self.pivot) else bodies.position
+        )
+
+    def solids(self, thing: int) -> list[Part]:
+        members = self._bodies.members
+        if thing < len(members):
+            return members[thing].solids()
+        shape, outline = (
+            self.scenery.shapes[thing - len(members)],
+            self.scenery.outlines[thing - len(members)],
+        )
+        return [] if shape.sensor else [(shape, outline)]
+
+    def shape_pairs(self, near: Near) -> ShapePairs | None:
+        sources, ours, theirs = [], [], []
+        for k, (row, thing) in enumerate(zip(near.rows.tolist(), near.things.tolist(), strict=True)):
+            if others := self.solids(thing):
+                for part in self.solids(row):
+                    sources += [k] * len(others)
+                    ours += [part] * len(others)
+                    theirs += others
+        if not sources:
+            return None
+        return ShapePairs(
+            np.array(sources),
+            [(own[0], other[0]) for own, other in zip(ours, theirs, strict=True)],
+            Convexes.of([outline for _, outline in ours]),
+            Convexes.of([outline for _, outline in theirs]),
+        )
+
+    def overlaps(self, near: Near) -> dict[int, tuple[pymunk.Shape, pymunk.Shape]]:
+        """For each pair that overlaps as seen from above, by its place in `near`: two shapes that do."""
+        pairs = self.shape_pairs(near)
+        if pairs is None:
+            return {}
+        position = np.concatenate((self._bodies.position, self.scenery.position))
+        angle = np.concatenate((self._bodies.angle, self.scenery.angle))
+        a, b = near.rows[pairs.near], near.things[pairs.near]
+        gaps = gap(pairs.ours.placed(position[a], angle[a]), pairs.theirs.placed(position[b], angle[b]))
+        overlapping = np.flatnonzero(gaps < 0).tolist()
+        return {int(pairs.near[k]): pairs.shapes[k] for k in overlapping if may_collide(*pairs.shapes[k])}
+
+
+def may_collide(a: pymunk.Shape, b: pymunk.Shape) -> bool:
+    return not a.filter.rejects_collision(b.filter)

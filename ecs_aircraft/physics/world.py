@@ -1,0 +1,172 @@
+"""Puts the parts of the physics together round one space, whoever steps it."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+import pymunk
+
+from ..arrays import NO_ROWS, Ints, Vectors
+from ..components import Impact
+from ..tables import Tables
+from .bodies import Bodies, is_locked
+from .contacts import Contacts
+from .heights import Heights, Meeting
+from .proximity import Near, Proximity
+from .sweeps import Leg, Sweeper
+from .tap import Tap
+
+MAX_LEGS = 120
+"""Steps remembered for the zones, while the game steps the space and does not call `esper.process`."""
+LOOK_AHEAD = 2.5
+"""In steps. A joint made inside one of the game's steps joins the space only for the next."""
+
+
+class Physics:
+    def __init__(self, space: pymunk.Space, tables: Tables, units_per_meter: float, we_step: bool) -> None:
+        self.space, self.we_step = space, we_step
+        self.bodies = Bodies(space, tables, units_per_meter)
+        self.proximity = Proximity(self.bodies)
+        self.contacts = Contacts(self.bodies)
+        self.heights = Heights(tables, self.bodies, self.proximity)
+        self.legs: deque[Leg] = deque(maxlen=MAX_LEGS)
+        """The steps since the last tick."""
+        self.stepped_by_game = 0.0
+        """Seconds by which the game has advanced the space; whoever reads it resets it."""
+        self.frames = 0
+        self.on_game_step: Callable[[], None] | None = None
+        self._sweeper = Sweeper(self.bodies, self.proximity, self.contacts)
+        self._tables, self._epoch = tables, -1
+        self._weightless: tuple[Ints, ...] = ()
+        self._prepared: Ints = NO_ROWS
+        self._waiting: deque[Callable[[], None]] = deque()
+        self._stepping = False
+        self._tap_slot = b"", 0
+        self._tap = Tap(
+            space, None if we_step else self._while_moving, self._before_solver, self.contacts.after_solver
+        )
+
+    def take_up(self) -> None:
+        """Before a frame's ticks: raise what went wrong in the game's steps, and survive a cleared space."""
+        self.frames += 1
+        self._act()  # a callback can also come from `space.remove`, with no step to end
+        self._tap.raise_error()
+        if self._tap.attach():
+            self.bodies.put_back()
+            self.heights.close()
+            self._prepared = NO_ROWS
+
+    def exempt(self, *entities: Ints) -> None:
+        """Have these entities ignore the space's gravity and damping."""
+        self._weightless = entities
+
+    def refresh(self) -> None:
+        """Catch up with whatever the game may have done."""
+        if self._epoch != self._tables.epoch:
+            self.bodies.refresh()
+            self.proximity.refresh()
+            self._epoch = self._tables.epoch
+
+    def prepare_for_game(self) -> None:
+        """Part new and reposed bodies from what they are above, as the game may step before our next tick."""
+        if self.bodies.lives is not self._prepared:
+            self.refresh()
+            self.heights.measure()
+            self.heights.look_ahead(self._near_for_game())
+            self._prepared = self.bodies.lives
+
+    def when_unlocked(self, action: Callable[[], None]) -> None:
+        """Act now; or, inside a pymunk callback, as soon as the step is over."""
+        if is_locked(self.space):
+            self._waiting.append(action)
+            self.space.add_post_step_callback(self._act, self)
+        else:
+            action()
+
+    def _act(self, *_: object) -> None:
+        while self._waiting:
+            self._tap.guarded(self._waiting.popleft())
+
+    def advance(self, dt: float, impact_of: Callable[[Meeting], Impact]) -> None:
+        """Move the heights on by `dt`, and the space too if it is ours to step."""
+        self.refresh()
+        self.bodies.check()
+        if not self.we_step:
+            self._report(self.heights.advance(self._near_for_game(), dt)[1], impact_of)
+            return
+        near, owed = self._near(dt)
+        near, meetings = self.heights.advance(near, dt)
+        self._report(meetings, impact_of)
+        self.legs.append(self._sweeper.sweep(near, dt, 0, owed))
+        self._stepping = True
+        try:
+            self.space.step(dt)
+        finally:
+            self._stepping = False
+            self.bodies.read()
+        if self.contacts.any_touching:
+            self._tables.touch()  # the game's collision handlers may have run
+        self._tap.raise_error()
+        self.bodies.check()
+
+    def _report(self, meetings: list[Meeting], impact_of: Callable[[Meeting], Impact]) -> None:
+        for meeting in meetings:
+            self.contacts.add(meeting.member, meeting.own, impact_of(meeting))
+
+    def _near_for_game(self) -> Near:
+        return self._near(LOOK_AHEAD * (self.space.current_time_step or 1 / 30))[0]
+
+    def _near(self, seconds: float) -> tuple[Near, Vectors | None]:
+        owed = self._sweeper.owed()
+        return self.proximity.near(seconds, 0.0 if owed is None else np.abs(owed)), owed
+
+    def _while_moving(self, dt: float) -> None:
+        if self.on_game_step:
+            self.on_game_step()
+        self.bodies.read()
+        if len(self.bodies.unsound()):
+            return  # the next tick names the entity
+        self.proximity.refresh()
+        near, owed = self._near(LOOK_AHEAD * dt)
+        self.legs.append(self._sweeper.sweep(self.heights.look_ahead(near), dt, self._moved_slots(), owed))
+
+    def _moved_slots(self) -> int:
+        """A step moves the bodies in slot order, so those before the tap's have already moved."""
+        snapshot = self.bodies.snapshot
+        if self._tap.body and snapshot.order != self._tap_slot[0]:
+            self._tap_slot = snapshot.order, snapshot.slots(np.array([self._tap.body.id])).item()
+        return self._tap_slot[1]
+
+    def _before_solver(self) -> None:
+        space, dt = self.space, self.space.current_time_step
+        if not self._stepping:
+            self.stepped_by_game += dt
+        self.contacts.before_solver(dt)
+        if (
+            any(map(len, self._weightless))
+            and (space.gravity != (0, 0) or space.damping != 1)
+            and space.damping > 0
+        ):
+            self._cancel_gravity(dt)
+
+    def _cancel_gravity(self, dt: float) -> None:
+        """Undo, just beforehand, what pymunk is about to do to these bodies' velocities."""
+        bodies = self.bodies
+        bodies.read()
+        rows = np.flatnonzero(
+            np.isin(bodies.entities, np.concatenate(self._weightless)) & bodies.moving & bodies.dynamic
+        )
+        if self.space.sleep_time_threshold < np.inf:
+            rows = rows[[not bodies.members[row].body.is_sleeping for row in rows.tolist()]]
+        kept = self.space.damping**dt
+        velocity = (bodies.velocity[rows] - complex(*self.space.gravity) * dt) / kept
+        bodies.set_motion(rows, velocity, bodies.spin[rows] / kept)
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self.when_unlocked(self._take_out)
+
+    def _take_out(self) -> None:
+        self.heights.close()
+        self.bodies.close()
+        self._tap.detach()

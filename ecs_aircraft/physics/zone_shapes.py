@@ -1,0 +1,60 @@
+"""Follows the zones' shapes as the game changes, moves and replaces them."""
+
+import numpy as np
+import pymunk
+
+from ..arrays import NO_ROWS, Floats, Ints, Vectors
+from ..components.boundary import SHAPES
+from .boxes import NO_BOXES, Boxes
+from .convex import Outline, outline_of
+
+REMEASURED = 2
+"""Shapes measured again each tick, in turn, as nothing announces pymunk's `unsafe_set_radius` and its like."""
+
+
+class ZoneShapes:
+    """The shapes of all zones, with a row for each."""
+
+    def __init__(self) -> None:
+        self._lists: list[list[pymunk.Shape]] = []
+        self._shapes: list[pymunk.Shape] = []
+        self._bodies: list[pymunk.Body | None] = []
+        self._body_of: Ints = NO_ROWS
+        self._poses: list[tuple[float, float, float]] = []
+        self._turn = 0
+        self.outlines: list[Outline] = []
+        self.zone: Ints = NO_ROWS
+        self.position: Vectors = np.zeros(0, complex)
+        self.angle: Floats = np.zeros(0)
+        self.boxes = NO_BOXES
+
+    def follow(self, lists: list[list[pymunk.Shape]]) -> None:
+        if lists != self._lists:
+            self._relist(lists)
+        for shape in self._shapes:
+            if not shape.sensor:
+                shape.sensor = True
+        for _ in range(min(REMEASURED, len(self._shapes))):
+            self._turn = (self._turn + 1) % len(self._shapes)
+            old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
+            if (old.points, old.radius) != (new.points, new.radius):
+                self.outlines[self._turn], self._poses = new, []
+        poses = [(*body.position, body.angle) if body else (0.0, 0.0, 0.0) for body in self._bodies]
+        if poses != self._poses:
+            self._poses = poses
+            x, y, self.angle = np.nan_to_num(poses).reshape(-1, 3)[self._body_of].T
+            self.position = x + 1j * y
+            self.boxes = Boxes.of([outline.box for outline in self.outlines]).placed(
+                self.position, self.angle
+            )
+
+    def _relist(self, lists: list[list[pymunk.Shape]]) -> None:
+        self._shapes = [shape for shapes in lists for shape in SHAPES.accept("BoundaryZone.shapes", shapes)]
+        self._lists = [shapes[:] for shapes in lists]
+        self.outlines = [outline_of(shape) for shape in self._shapes]
+        self.zone = np.arange(len(lists)).repeat([len(shapes) for shapes in lists])
+        index: dict[pymunk.Body | None, int] = {}
+        self._body_of = np.array(
+            [index.setdefault(shape.body, len(index)) for shape in self._shapes], np.int64
+        )
+        self._bodies, self._poses, self.boxes = list(index), [], NO_BOXES
