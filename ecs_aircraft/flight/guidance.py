@@ -1,0 +1,127 @@
+"""The autopilot's laws. In what they are given and what they return, NaN means "not set"."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Vectors, clamp
+from ..components.airframes import GRAVITY
+from . import rotor, wing
+
+HEIGHT_GAIN = 0.35
+"""m/s of climb for each metre to go."""
+MAX_CLIMB, MAX_SINK, LANDING_SINK = 8.0, 3.5, 0.6
+MAX_ROLL = 0.75
+CLEAR_OF_GROUND = 12.0
+"""Below this height a wing keeps climbing out, and banks less, m."""
+CRUISE_THROTTLE = 0.65
+ARRIVAL_RADIUS = 12.0
+"""Inside it a helicopter slides onto its target and no longer turns to face it, m."""
+BRAKING = 2.0
+"""What a helicopter plans its stop with, m/s²."""
+
+
+@dataclass(slots=True)
+class Goal:
+    height: Floats
+    speed: Floats
+    heading: Floats
+    target: Vectors
+    """From the aircraft, m."""
+
+
+@dataclass(slots=True)
+class Situation:
+    angle: Floats
+    velocity: Vectors
+    """Over the ground, along the world's axes."""
+    airspeed: Floats
+    height: Floats
+    climb: Floats
+    grounded: Flags
+
+
+@dataclass(slots=True)
+class Trim:
+    """What a wing's laws have learnt; they change it in place."""
+
+    pitch: Floats
+    throttle: Floats
+
+
+def fly_wing(f: wing.Figures, goal: Goal, now: Situation, trim: Trim, dt: float) -> dict[str, Floats]:
+    excess = now.airspeed - goal.speed
+    by_pitch = np.isnan(goal.height)
+
+    # Height gives way to speed, except that a height alone is held right down to the stall.
+    slowest = np.fmin(0.9 * goal.speed, 1.5 * f.stall_speed)
+    most = clamp(0.5 * (now.airspeed - slowest), np.where(np.isnan(excess), 0, -MAX_SINK), MAX_CLIMB)
+    low = now.height < CLEAR_OF_GROUND
+    if np.count_nonzero(low):
+        most = np.where(low, np.maximum(most, 2.0 * (now.airspeed > 1.1 * f.stall_speed)), most)
+    climb = _wanted_climb(goal, now, most)
+    climb_error = climb - now.climb
+    slope = climb / (np.maximum(now.airspeed, f.stall_speed) * f.max_slope)
+
+    learnt = np.where(by_pitch, 0.025 * excess, 0.12 * climb_error) * dt
+    trim.pitch[:] = _kept(trim.pitch + learnt, 1) * ~now.grounded
+    pitch = trim.pitch + np.where(by_pitch, 0.13 * excess, slope + 0.12 * climb_error)
+
+    throttle = CRUISE_THROTTLE + trim.throttle - 0.2 * excess + 0.1 * climb
+    learning = (throttle > 0) & (throttle < 1)
+    trim.throttle[:] = _kept(trim.throttle - np.where(learning, 0.04 * dt * excess, 0), 1)
+
+    roll = clamp(
+        _turn_to_goal(f, goal, now) * now.airspeed / (2.2 * GRAVITY * f.max_bank), -MAX_ROLL, MAX_ROLL
+    )
+    if np.count_nonzero(low):
+        roll *= np.where(now.grounded, 1, clamp(now.height / CLEAR_OF_GROUND, 0.25, 1))
+    return {"pitch": clamp(pitch, -1, 1), "throttle": clamp(throttle, 0, 1), "roll": roll}
+
+
+def _kept(trim: Floats, limit: float) -> Floats:
+    return np.where(np.isnan(trim), 0, clamp(trim, -limit, limit))
+
+
+def _wanted_climb(goal: Goal, now: Situation, most: Floats | float) -> Floats:
+    landing = LANDING_SINK * (goal.height == 0)
+    return clamp(HEIGHT_GAIN * (goal.height - now.height) - landing, -MAX_SINK, most)
+
+
+def _turn_to(heading: Floats, angle: Floats) -> Floats:
+    turn = heading - angle
+    return turn - math.tau * np.rint(turn / math.tau)
+
+
+def _turn_to_goal(f: wing.Figures, goal: Goal, now: Situation) -> Floats:
+    turn, aimed = _turn_to(goal.heading, now.angle), ~np.isnan(goal.target)
+    if not np.count_nonzero(aimed):
+        return turn
+    # Steering the track rather than the nose allows for the wind.
+    speed = np.abs(now.velocity)
+    track = np.where(speed > 1, now.velocity / np.maximum(speed, 1), np.exp(1j * now.angle))
+    seen = goal.target * track.conj()
+    # A target inside the tightest turn would be circled for ever, so it flies on until there is room.
+    radius = 1.2 * speed**2 / (GRAVITY * np.tan(MAX_ROLL * f.max_bank))
+    bearing = np.angle(seen)
+    too_close = (np.abs(seen) ** 2 < 2 * radius * np.abs(seen.imag)) & (np.abs(bearing) > 0.6) & ~now.grounded
+    return np.where(aimed, 2 * bearing * ~too_close, turn)
+
+
+def fly_rotor(f: rotor.Figures, goal: Goal, now: Situation) -> dict[str, Floats]:
+    climb = _wanted_climb(goal, now, MAX_CLIMB)
+    aimed, distance = ~np.isnan(goal.target), np.abs(goal.target)
+    seen = goal.target * np.exp(-1j * now.angle) * (1 / np.maximum(distance, 1e-9))
+    far = distance > ARRIVAL_RADIUS
+
+    cruise = np.where(np.isnan(goal.speed), 0.7 * f.full_speed, goal.speed)
+    pace = np.minimum(cruise, np.minimum(np.sqrt(2 * BRAKING * distance), 0.22 * distance))
+    forward = np.where(aimed, pace * np.where(far, np.maximum(seen.real, 0) ** 2, seen.real), goal.speed)
+    turn = np.where(far, np.angle(seen), _turn_to(goal.heading, now.angle))
+    return {
+        "collective": clamp(climb / np.where(climb > 0, f.climb_rate, f.sink_rate), -1, 1),
+        "pitch": clamp(-forward / np.where(forward > 0, f.full_speed, rotor.SIDE_SPEED), -1, 1),
+        "roll": clamp(pace * seen.imag * ~far / rotor.SIDE_SPEED, -1, 1),
+        "yaw": clamp(np.where(aimed & np.isnan(turn), 0, turn) * (1 + np.abs(now.velocity) / 20), -1, 1),
+    }

@@ -1,0 +1,66 @@
+"""What both kinds of aircraft work from."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Vectors, clamp
+
+A = TypeVar("A")
+
+STICK_LAG = 0.2
+"""Seconds that the controls take to follow a key."""
+LONGEST_TICK = 0.25
+"""A longer one is flown as this long, since the control laws would overshoot."""
+SKID_FRICTION = 0.6
+WRECK_SPIN_LAG = 1.0
+
+
+@dataclass(slots=True)
+class Motion:
+    """A flight model changes the first three. Vectors are along the nose (real) and across it (imaginary)."""
+
+    velocity: Vectors
+    """Over the ground, or over the moving roof that it stands on."""
+    climb: Floats
+    spin: Floats
+    wind: Vectors | complex
+    grounded: Flags
+    crashed: Flags
+
+
+@dataclass(slots=True)
+class Stick:
+    pitch: Floats
+    roll: Floats
+    yaw: Floats
+    lever: Floats
+    """A wing's brake, or a helicopter's collective."""
+
+
+def share(dt: float, lag: float) -> float:
+    """How much of the way to its goal a lagging value goes in `dt`."""
+    return -math.expm1(-dt / lag)
+
+
+def towards_zero(values: Floats, most: Floats) -> Floats:
+    """Friction: it stops a motion, and never reverses it."""
+    return values - clamp(values, -most, most)
+
+
+def skid(velocity: Vectors, most: Floats) -> Vectors:
+    """As `towards_zero`, in the plane."""
+    speed = np.abs(velocity)
+    return velocity * (np.maximum(speed - most, 0) / np.maximum(speed, 1e-9))
+
+
+def stacked(airframes: list[A], figures: Callable[[A], dict[str, float]]) -> dict[str, Any]:
+    """An array of each figure, worked out once for each distinct airframe."""
+    distinct = {id(airframe): airframe for airframe in airframes}
+    index = {key: row for row, key in enumerate(distinct)}
+    rows = np.array([index[id(airframe)] for airframe in airframes])
+    each = [figures(airframe) for airframe in distinct.values()]
+    return {name: np.array([one[name] for one in each])[rows] for name in each[0]}

@@ -1,0 +1,169 @@
+"""A helicopter: a tilting rotor whose thrust is paid for in power, from the engine or from its own spin.
+
+The stick asks for a speed and the collective for a climb rate, so that hands off it comes to a hover. When
+power runs short it sinks to keep the rotor turning; with none at all, that is an autorotation.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Vectors, clamp
+from ..components.airframes import AIR_DENSITY, GRAVITY, RotorAirframe
+from .motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, Stick, share, skid, stacked, towards_zero
+
+SIDE_SPEED = 10.0
+"""Sideways or backwards at full stick, m/s."""
+TURNING_SPEED = 15.0
+"""From this speed on, roll is a banked turn rather than a side-step, m/s."""
+SPEED_GAIN, CLIMB_GAIN, GOVERNOR_GAIN, DROOP_GAIN = 0.8, 2.0, 1.5, 0.5
+"""Per second."""
+TILT_LAG, YAW_LAG = 0.2, 0.2
+MAX_THRUST = 1.8 * GRAVITY
+INDUCED_LOSS = 1.15
+"""A real rotor's induced power over an ideal one's."""
+LOWEST_SPEED, FLARE_SPEED, HIGHEST_SPEED = 0.97, 0.5, 1.1
+"""Of the rotor: the least it is allowed, the same with full collective and no power, and the most."""
+ROTOR_BRAKE = 0.07
+"""Slows an unpowered rotor on the ground, per second; a wreck's five times as fast."""
+
+
+@dataclass(slots=True)
+class Figures:
+    """Forces, powers and energies are per unit of mass."""
+
+    disc: Floats
+    """Times thrust, the square of the downwash in a hover."""
+    drag: Floats
+    power: Floats
+    profile_power: Floats
+    inertia: Floats
+    """Twice the rotor's energy at full speed."""
+    full_speed: Floats
+    """What full forward stick asks for, which is a little more than there is power for."""
+    max_tilt: Floats
+    """Horizontal over vertical thrust."""
+    rotor_rpm: Floats
+    climb_rate: Floats
+    sink_rate: Floats
+    yaw_rate: Floats
+
+
+def _figures(airframe: RotorAirframe) -> dict[str, float]:
+    mass, drag = airframe.mass, AIR_DENSITY / 2 * airframe.drag_area
+    return {
+        name: getattr(airframe, name) for name in ("rotor_rpm", "climb_rate", "sink_rate", "yaw_rate")
+    } | {
+        "disc": mass / (2 * AIR_DENSITY * math.pi * (airframe.rotor_diameter / 2) ** 2),
+        "drag": drag / mass,
+        "power": airframe.power / mass,
+        "profile_power": airframe.profile_power / mass,
+        "inertia": 2 * airframe.rotor_energy / mass,
+        "full_speed": (airframe.power * airframe.engines / drag) ** (1 / 3),
+        "max_tilt": math.tan(airframe.max_bank),
+    }
+
+
+def figures_of(airframes: list[RotorAirframe]) -> Figures:
+    return Figures(**stacked(airframes, _figures))
+
+
+@dataclass(slots=True)
+class Rotor:
+    """`fly` changes these."""
+
+    speed: Floats
+    """As a share of full speed."""
+    tilt: Vectors
+    """Horizontal over vertical thrust."""
+    load: Floats
+
+
+def fly(
+    f: Figures, m: Motion, rotor: Rotor, stick: Stick, drive: Floats, governed: Floats, dt: float
+) -> Floats:
+    """Advance by `dt`, and return the airspeed.
+
+    `drive` is the sum of the running engines' shares of their `max_rpm`, and `governed` the fastest one's.
+    """
+    air = m.velocity - m.wind
+    edgewise = np.abs(air)
+    airspeed = np.sqrt(edgewise**2 + m.climb**2)
+    flying, powered = ~(m.grounded | m.crashed), drive > 0
+    available = f.power * drive * ~m.crashed
+    wanted_climb = stick.lever * np.where(stick.lever > 0, f.climb_rate, f.sink_rate)
+    profile = f.profile_power * rotor.speed**3
+
+    level_power = profile + _induced_power(
+        f, GRAVITY * np.sqrt(1 + np.abs(rotor.tilt) ** 2), edgewise, m.climb
+    )
+    spare = available - level_power - GRAVITY * wanted_climb
+    spin = _steer(f, m, rotor, stick, np.where(powered, spare, np.inf), available, dt)
+
+    # The climb that leaves the rotor its speed. Collective spends that speed only to cushion an autorotation.
+    push = rotor.tilt.real * air.real + rotor.tilt.imag * air.imag
+    lowest = LOWEST_SPEED - (LOWEST_SPEED - FLARE_SPEED) * np.maximum(stick.lever, 0) * ~powered
+    affordable = (available - level_power + DROOP_GAIN * f.inertia * (rotor.speed - lowest)) / GRAVITY - push
+    acceleration = clamp(CLIMB_GAIN * (np.minimum(wanted_climb, affordable) - m.climb), -GRAVITY / 2, GRAVITY)
+    lean = np.sqrt(1 + np.abs(rotor.tilt) ** 2)
+    lifting = flying | ((acceleration > 0) & ~m.crashed)
+    upward = GRAVITY + acceleration + f.drag * airspeed * m.climb
+    upward = clamp(upward, 0, MAX_THRUST * rotor.speed**2 / lean) * lifting
+
+    needed = profile + _induced_power(f, upward * lean, edgewise, m.climb) + upward * (push + m.climb)
+    _turn_rotor(f, m, rotor, needed, available, governed, dt)
+
+    up = upward - GRAVITY - f.drag * airspeed * m.climb
+    m.velocity = m.velocity + (upward * rotor.tilt - f.drag * airspeed * air) * dt
+    m.climb = m.climb + up * dt
+    m.spin = m.spin + np.where(
+        flying, (spin - m.spin) * share(dt, YAW_LAG), -m.spin * share(dt, WRECK_SPIN_LAG)
+    )
+    if np.count_nonzero(m.grounded):
+        grip = SKID_FRICTION * np.maximum(-up, 0) * dt * m.grounded
+        m.velocity, m.spin = skid(m.velocity, grip), towards_zero(m.spin, grip)
+    return airspeed
+
+
+def _induced_power(f: Figures, thrust: Floats, edgewise: Floats, climb: Floats) -> Floats:
+    """By momentum theory: the more air goes through the disc, the less it has to be pushed."""
+    hover, half_climb = f.disc * thrust, np.maximum(climb, 0) / 2
+    through = half_climb + np.sqrt(half_climb**2 + hover)
+    power: Floats = INDUCED_LOSS * thrust * hover / np.sqrt(np.hypot(edgewise**2, through**2) + 1e-9)
+    return power
+
+
+def _steer(
+    f: Figures, m: Motion, rotor: Rotor, stick: Stick, spare: Floats, available: Floats, dt: float
+) -> Floats:
+    """Tilt the rotor towards the velocity that the stick asks for. Returns the spin that it asks for."""
+    forward = m.velocity.real
+    banking = clamp(forward / TURNING_SPEED, 0, 1)
+    fastest_turn = np.minimum(f.yaw_rate, 0.9 * GRAVITY * f.max_tilt / np.maximum(np.abs(forward), 1))
+    spin = clamp(stick.yaw + banking * stick.roll, -1, 1) * fastest_turn
+
+    wanted = -stick.pitch * np.where(stick.pitch < 0, f.full_speed, SIDE_SPEED)
+    along = SPEED_GAIN * (wanted - forward) + f.drag * forward * np.abs(forward)
+    across = SPEED_GAIN * (stick.roll * (1 - banking) * SIDE_SPEED - m.velocity.imag) + m.spin * forward
+    # Speed is bought with the power that height leaves over, but a little is always kept for it.
+    pace = np.maximum(np.abs((m.velocity - m.wind).real), 1)
+    most = np.maximum(spare / pace, np.minimum(0.25 * available / pace, 0.1 * GRAVITY))
+    along = np.where(along * forward >= 0, clamp(along, -most, most), along)
+    tilt = clamp(along / GRAVITY, -0.8 * f.max_tilt, 0.8 * f.max_tilt) + 1j * across / GRAVITY
+    tilt *= f.max_tilt / np.maximum(np.abs(tilt), f.max_tilt) * ~(m.grounded | m.crashed)
+    rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * share(dt, TILT_LAG)
+    return spin
+
+
+def _turn_rotor(
+    f: Figures, m: Motion, rotor: Rotor, needed: Floats, available: Floats, governed: Floats, dt: float
+) -> None:
+    speed = np.maximum(rotor.speed, 0.05)
+    wanted = needed + GOVERNOR_GAIN * f.inertia * speed * (governed - rotor.speed)
+    supplied = clamp(wanted, 0, available * np.minimum(speed / LOWEST_SPEED, 1))  # torque has a limit too
+    braking = ROTOR_BRAKE * (m.grounded * (available == 0) + 4 * m.crashed)
+    rotor.speed = clamp(
+        rotor.speed + ((supplied - needed) / (f.inertia * speed) - braking) * dt, 0, HIGHEST_SPEED
+    )
+    rotor.load = supplied / np.maximum(available, 1e-9)
