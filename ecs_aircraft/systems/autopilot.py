@@ -1,0 +1,79 @@
+"""Writes the Controls of every aircraft that has an Autopilot."""
+
+from typing import Any
+
+import esper
+import numpy as np
+
+from ..arrays import Floats
+from ..components import Altitude, Autopilot, Controls, FixedWing, Rotorcraft
+from ..flight import guidance, rotor, wing
+from ..flight.motion import LONGEST_TICK
+from ..physics.bodies import Bodies
+from ..tables import Table, Tables
+
+
+class AutopilotSystem(esper.Processor):
+    def __init__(self, tables: Tables, bodies: Bodies) -> None:
+        self._tables, self._bodies = tables, bodies
+
+    def process(self, dt: float) -> None:
+        if not self._tables[Autopilot]:
+            return
+        if wings := self._tables[FixedWing]:
+            figures = wings.derived("airframe", wing.figures_of)
+            trim = guidance.Trim(wings.state("pitch trim", 0.0), wings.state("throttle trim", 0.0))
+            life, known = (
+                self._bodies.join(wings.entities).pick(self._bodies.lives, 0),
+                wings.state("trimmed", 0),
+            )
+            if len(reposed := (life != known).nonzero()[0]):
+                trim.pitch[reposed] = trim.throttle[reposed] = 0
+                known[:] = life
+            goal, now = self._brief(wings)
+            # A new or reposed aircraft's airspeed has not been measured yet.
+            now.airspeed = now.airspeed.copy() if len(reposed) else now.airspeed
+            now.airspeed[reposed] = np.abs(now.velocity[reposed])
+            self._command(wings, guidance.fly_wing(figures, goal, now, trim, min(dt, LONGEST_TICK)))
+        if rotors := self._tables[Rotorcraft]:
+            self._command(
+                rotors, guidance.fly_rotor(rotors.derived("airframe", rotor.figures_of), *self._brief(rotors))
+            )
+
+    def _brief(self, airframes: Table[Any]) -> tuple[guidance.Goal, guidance.Situation]:
+        tables, bodies, entities = self._tables, self._bodies, airframes.entities
+        pilot, altitude, body = (
+            tables[Autopilot].join(entities),
+            tables[Altitude].join(entities),
+            bodies.join(entities),
+        )
+        meters = 1 / bodies.units_per_meter
+        goal = guidance.Goal(
+            height=pilot.numbers("height", np.nan),
+            speed=pilot.numbers("speed", np.nan),
+            heading=pilot.numbers("heading", np.nan),
+            target=(pilot.pick(pilot.table.points("target"), np.nan) - body.pick(bodies.position, 0))
+            * meters,
+        )
+        return goal, guidance.Situation(
+            angle=body.pick(bodies.angle, 0),
+            velocity=body.pick(bodies.velocity, 0) * meters,
+            airspeed=airframes.numbers("airspeed"),
+            height=altitude.numbers("height"),
+            climb=altitude.numbers("climb_rate"),
+            grounded=altitude.flags("grounded"),
+        )
+
+    def _command(self, airframes: Table[Any], commands: dict[str, Floats]) -> None:
+        """Write what is commanded, and centre a stick that the autopilot has just let go of."""
+        controls = self._tables[Controls].join(airframes.entities)
+        engaged = self._tables[Autopilot].join(airframes.entities).flags("enabled") & controls.flags(
+            "enabled"
+        )
+        for name, command in commands.items():
+            current, last = controls.numbers(name), airframes.state(f"commanded {name}", np.nan)
+            holding = engaged & ~np.isnan(command)
+            if name != "throttle":
+                current = np.where(current == last, 0, current)
+            controls.write(name, np.where(holding, command, current))
+            last[:] = np.where(holding, command, np.nan)

@@ -1,0 +1,27 @@
+"""The only reader of contacts. Damage, sound and the game all work from what it leaves."""
+
+import esper
+
+from ..components import Impact
+from ..dispatch import EventQueue
+from ..events import Collided
+from ..physics.contacts import Contacts
+from ..tables import Tables, struck
+
+
+class CollisionRoutingSystem(esper.Processor):
+    def __init__(self, tables: Tables, contacts: Contacts, events: EventQueue) -> None:
+        self._tables, self._contacts, self._events = tables, contacts, events
+
+    def process(self, dt: float) -> None:
+        for _, rigid in struck(self._tables):
+            rigid.impacts = []
+        for member, impacts in self._contacts.take():
+            member.rigid.impacts = impacts
+            hardest: dict[object, Impact] = {}
+            for impact in impacts:
+                other = impact.other and impact.other.body
+                if other not in hardest or impact.speed > hardest[other].speed:
+                    hardest[other] = impact
+            for impact in hardest.values():
+                self._events.post(Collided(member.entity, impact))

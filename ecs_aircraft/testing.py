@@ -1,0 +1,111 @@
+"""A small world to test systems in. pytest gets it as the `air_world` fixture."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+from uuid import uuid4
+
+import esper
+import pymunk
+from pymunk import Vec2d
+
+from .audio import Recorder
+from .components import BoundaryZone, CrashSound, DamageState, Impact, RigidBody, ZoneType
+from .events import Event
+from .schedule import SystemType
+from .simulation import install
+from .systems import CollisionRoutingSystem
+
+E = TypeVar("E", bound=Event)
+
+
+class AirWorld:
+    """A fresh esper world with a Recorder and a fixed seed. `options` go to `install`."""
+
+    def __init__(self, **options: Any) -> None:
+        self._previous, self._name = esper.current_world, f"air_world {uuid4()}"
+        self.audio = Recorder()
+        esper.switch_world(self._name)
+        options.setdefault("seed", 1)
+        self.sim = install(audio=self.audio, **options)
+        self.space = self.sim.space
+        self._events: list[Event] = []
+        self.sim.on(Event, self._events.append)
+
+    def aircraft(
+        self,
+        *components: object,
+        at: tuple[float, float] = (0, 0),
+        velocity: tuple[float, float] = (0, 0),
+        angle: float = 0.0,
+        size: tuple[float, float] = (8, 2),
+        without: Iterable[type] = (),
+    ) -> int:
+        """A box of 1,100 kg with a DamageState and a CrashSound. `components` are added, or replace those."""
+        body = pymunk.Body(1100, pymunk.moment_for_box(1100, size))
+        body.angle, body.position, body.velocity = angle, at, velocity
+        rigid = RigidBody(body, {pymunk.Poly.create_box(body, size): "hull"})
+        usual = [each for each in (rigid, DamageState(), CrashSound()) if type(each) not in set(without)]
+        return esper.create_entity(*usual, *components)
+
+    def body(self, entity: int) -> pymunk.Body:
+        return esper.component_for_entity(entity, RigidBody).body
+
+    def wall(self, *, x: float | None = None, y: float | None = None, thickness: float = 0.2) -> pymunk.Shape:
+        """A wall 2,000 long, centred on the line at `x` or at `y`."""
+        if x is not None and y is None:
+            ends = (x, -1000.0), (x, 1000.0)
+        elif y is not None and x is None:
+            ends = (-1000.0, y), (1000.0, y)
+        else:
+            raise ValueError("A wall takes either x or y")
+        wall = pymunk.Segment(self.space.static_body, *ends, thickness / 2)
+        self.space.add(wall)
+        return wall
+
+    def zone(self, *, at: tuple[float, float], radius: float, zone_type: ZoneType = ZoneType.WATER) -> int:
+        """A round zone."""
+        return esper.create_entity(
+            BoundaryZone([pymunk.Circle(self.space.static_body, radius, at)], zone_type)
+        )
+
+    def run(self, seconds: float | None = None, *, frames: int = 1, fps: float = 60) -> None:
+        """Call `esper.process` for so many seconds, or else for so many frames."""
+        for _ in range(frames if seconds is None else round(seconds * fps)):
+            esper.process(1 / fps)
+
+    def events(self, kind: type[E]) -> list[E]:
+        """Those delivered so far, in order."""
+        return [event for event in self._events if isinstance(event, kind)]
+
+    def only(self, *systems: SystemType) -> None:
+        """Run these systems and no other, except for the routing that brings `impact` to them."""
+        self.sim._runner.schedule.keep_only({*systems, CollisionRoutingSystem})
+
+    def impact(
+        self,
+        entity: int,
+        speed: float,
+        *,
+        collider: str = "hull",
+        other: pymunk.Shape | None = None,
+        point: tuple[float, float] | None = None,
+    ) -> None:
+        """Have an aircraft hit something head-on in the next tick. Its motion is left as it is."""
+        runner, body = self.sim._runner, self.body(entity)
+        runner.tables.touch()
+        runner.physics.bodies.refresh()
+        where = body.position if point is None else Vec2d(*point)
+        impact = Impact(speed, speed, body.mass * speed, where, -body.rotation_vector, collider, other)
+        runner.physics.contacts.add(runner.physics.bodies.by_id[body.id], collider, impact)
+
+    def close(self) -> None:
+        self.sim.close()
+        esper.switch_world(self._previous)
+        if self._name in esper.list_worlds():
+            esper.delete_world(self._name)
+
+    def __enter__(self) -> "AirWorld":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
