@@ -81,7 +81,7 @@ class Schedule:
         self.each_frame = [
             _place(EngineAudioSystem(tables, physics.bodies, mounts, mixer)),
             _place(crash_audio),
-            _place(WindAudioSystem(tables, physics.bodies, mounts, mixer)),
+            _place(WindAudioSystem(tables, physics.bodies, mixer)),
         ]
         self.timings: dict[str, float] = {}
 

@@ -21,6 +21,7 @@ from .components import (
     WindSound,
     WingAirframe,
 )
+from .components.sound import RotorSound
 from .presets import Preset
 
 CRUISE_THROTTLE = 0.75
@@ -45,6 +46,8 @@ def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_met
     entity = esper.create_entity(
         rigid, altitude, flier, controls, damage, CrashSound(), WindSound(), Acoustics()
     )
+    if isinstance(flier, Rotorcraft):
+        esper.add_component(entity, RotorSound())
 
     for index in range(airframe.engines):
         engine = Engine()

@@ -45,10 +45,6 @@ class Clip:
         """Seconds, at pitch 1."""
         return len(self.samples) / self.rate
 
-    def prepare(self, loop: bool = False) -> None:
-        """Do now the work that the first play would do: some milliseconds for each second of sound."""
-        self.waves.get(loop)
-
     @cached_property
     def waves(self) -> Waves:
         """The forms of this clip that the mixer reads."""

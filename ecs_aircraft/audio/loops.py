@@ -17,7 +17,7 @@ GOLDEN = 0.6180339887498949
 _BIG = 1e30
 _RULES = [
     *[(name, -_BIG, _BIG) for name in ("x", "y", "height", "x velocity", "y velocity", "climb_rate")],
-    ("position", 0, 1),
+    ("placed", 0, 1),
     ("reference_distance", 1e-6, _BIG),
     ("volume", 0, _BIG),
     ("pitch", 0, MAX_PITCH),
@@ -37,14 +37,17 @@ class Loops:
     ) -> None:
         self._sources, self._group, self._on_begin = sources, group, on_begin
         self._joined = count() if scatter else None
-        self._members: list[tuple[Hashable, Clip]] = []
+        self._labels: list[Hashable] = []
         self._slot_of: dict[tuple[Hashable, Clip], int] = {}
         self._slots = np.zeros(0, np.intp)
 
-    def assign(self, keys: Sequence[Hashable], clips: Sequence[Clip]) -> None:
+    def assign(
+        self, keys: Sequence[Hashable], clips: Sequence[Clip], entities: Sequence[Hashable] | None = None
+    ) -> None:
         """Name the loops, in the order of the arrays given to `set`.
 
         One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
+        `entities` label them in errors and in a `Recorder`'s list, in place of the keys.
         """
         members = list(zip(keys, clips, strict=True))
         slot_of = dict(zip(members, map(self._slot_of.get, members), strict=True))
@@ -52,7 +55,8 @@ class Loops:
             raise ValueError("Each loop needs a key of its own, but a key is repeated")
         slots = [self._join(member[1]) if slot is None else slot for member, slot in slot_of.items()]
         self._sources.retire(list(set(self._slot_of.values()).difference(slots)))
-        self._members, self._slot_of = members, dict(zip(members, slots, strict=True))
+        self._slot_of = dict(zip(members, slots, strict=True))
+        self._labels = list(keys if entities is None else entities)
         self._slots = np.array(slots, np.intp)
 
     def set(
@@ -62,6 +66,7 @@ class Loops:
         pitch: ArrayLike = 1.0,
         brightness: ArrayLike = 1.0,
         position: ArrayLike | None = None,
+        placed: ArrayLike = True,
         height: ArrayLike = 0.0,
         velocity: ArrayLike | None = None,
         climb_rate: ArrayLike = 0.0,
@@ -69,12 +74,13 @@ class Loops:
     ) -> None:
         """Give each figure as one value for all or as one for each; `position` and `velocity` are `[n, 2]`.
 
-        `brightness` below 1 takes treble away and keeps the level. A loop at volume 0 is not mixed.
+        `brightness` below 1 takes treble away and keeps the level. A loop at volume 0 is not mixed, and one
+        that is not `placed` is wherever the listener is.
         """
         stated = np.zeros((len(_RULES), len(self._slots)))
         if position is not None:
             stated[field.X : field.Y + 1].T[:] = position
-            stated[field.PLACED] = 1
+            stated[field.PLACED] = placed
         if velocity is not None:
             stated[field.VX : field.VY + 1].T[:] = velocity
         stated[field.HEIGHT] = height
@@ -86,7 +92,7 @@ class Loops:
         allowed = (stated >= _LOW) & (stated <= _HIGH)
         if np.count_nonzero(allowed) < allowed.size:
             row, index = np.argwhere(~allowed)[0]
-            key = self._members[index][0]
+            key = self._labels[index]
             raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
 
         data = self._sources.data
@@ -94,7 +100,7 @@ class Loops:
         data[field.STATED, self._slots] = stated
         if self._on_begin:
             for index in np.logical_and(old_volume == 0, stated[field.VOLUME]).nonzero()[0].tolist():
-                self._on_begin(self._members[index][0], self._slots[index])
+                self._on_begin(self._labels[index], self._slots[index])
 
     def _join(self, clip: Clip) -> int:
         slot = self._sources.add(clip, self._group, loop=True)

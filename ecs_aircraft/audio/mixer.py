@@ -8,7 +8,7 @@ import numpy as np
 
 from . import sources as field
 from .checks import number
-from .clip import ClipLike, as_clip
+from .clip import Clip, ClipLike, as_clip
 from .ear import Bearings, Ear
 from .loops import Loops
 from .mix import Mix
@@ -72,6 +72,7 @@ class Mixer:
         self._sources = Sources()
         self._mix = Mix(self._sources)
         self._voices: list[Voice] = []
+        self._unprepared: dict[tuple[Clip, bool], None] = {}
         self._time = 0.0
         self._closed = False
         for name in groups:
@@ -123,6 +124,10 @@ class Mixer:
         on_begin = None if self.output.played is None else self._note
         return Loops(self._sources, self._group_number(group), scatter, on_begin)
 
+    def prepare(self, clip: ClipLike, *, loop: bool = False) -> None:
+        """Spare a clip's first play its few milliseconds of work. Each update makes one clip ready."""
+        self._unprepared[as_clip(clip), loop] = None
+
     @property
     def audible(self) -> list[Audible]:
         """The sources that the last update mixed."""
@@ -143,6 +148,10 @@ class Mixer:
                 voice.stop()
             self._voices = [voice for voice in self._voices if voice.playing]
         self._sources.recycle(self._mix.strands.slots.tolist())
+        if self._unprepared:
+            clip, loop = next(iter(self._unprepared))
+            del self._unprepared[clip, loop]
+            clip.waves.get(loop)
         self._listen()
         if self._groups:
             self.output.pull(self._mix, dt)

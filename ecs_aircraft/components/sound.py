@@ -1,56 +1,117 @@
-"""What an aircraft sounds like, and who is listening."""
+"""What an aircraft sounds like, and who is listening. A clip field takes a `Clip`, or a path to load."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
-from ..audio import clips
-from ..audio.clip import ClipLike
-from .rules import Guarded, Instance, Point, Range
+from ..audio import Clip, clips
+from ..audio.clip import ClipLike, as_clip
+from ..audio.sources import REFERENCE_DISTANCE
+from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Guarded, Instance, Point, Range
+
+PITCH, VOLUME = Range(0, 2), Range(0, 1)
+
+
+class _OneClip:
+    def accept(self, label: str, value: Any) -> Clip:
+        try:
+            return as_clip(value)
+        except (OSError, TypeError, ValueError) as error:
+            raise type(error)(f"{label}: {error}") from None
+
+
+class _SomeClips:
+    def accept(self, label: str, value: Any) -> tuple[Clip, ...]:
+        given = value if isinstance(value, list | tuple) else [value]
+        if not given:
+            raise ValueError(f"{label} must hold one clip or more, got {value!r}")
+        return tuple(_OneClip().accept(label, each) for each in given)
 
 
 @dataclass(slots=True, eq=False)
 class CrashSound(Guarded):
-    clips: Sequence[ClipLike] = clips.CRASHES
-    base_pitch: Annotated[float, Range(0, 2)] = 0.5
-    base_volume: Annotated[float, Range(0, 1)] = 0.1
+    """Sounds each impact of this entity's body, crash or not, from where it happened."""
+
+    clips: Annotated[Sequence[ClipLike], _SomeClips()] = clips.CRASHES
+    """One is chosen at random."""
+    base_pitch: Annotated[float, PITCH] = 0.5
+    """Playback rate, 0 to 2."""
+    base_volume: Annotated[float, VOLUME] = 0.1
+    """Of the hardest impacts, 0 to 1."""
     pitch_randomness: Annotated[float, Range(0, 0.5)] = 0.4
+    """The share by which the pitch varies either way, 0 to 0.5."""
     velocity_magnitude_effect: Annotated[float, Range(0, 5)] = 1.0
+    """How fast volume grows with speed, 0 to 5. At 1 it reaches `base_volume` at 40 m/s."""
 
 
 @dataclass(slots=True, eq=False)
 class StartSound(Guarded):
-    clip: ClipLike = clips.STARTER
-    base_pitch: Annotated[float, Range(0, 2)] = 0.5
-    base_volume: Annotated[float, Range(0, 1)] = 0.1
+    """The starter motor, looped while this entity's engine cranks."""
+
+    clip: Annotated[ClipLike, _OneClip()] = clips.STARTER
+    base_pitch: Annotated[float, PITCH] = 0.5
+    """Playback rate at rest, 0 to 2."""
+    base_volume: Annotated[float, VOLUME] = 0.1
+    """0 to 1."""
     pitch_range: Annotated[float, Range(0, 4)] = 0.4
+    """Rate added by the time the engine reaches stall RPM, 0 to 4."""
 
 
 @dataclass(slots=True, eq=False)
 class RunningSound(Guarded):
-    clip: ClipLike = clips.PISTON
-    base_volume: Annotated[float, Range(0, 1)] = 0.1
+    """This entity's engine, from when it catches until it has wound down. Load makes it louder and brighter."""
+
+    clip: Annotated[ClipLike, _OneClip()] = clips.PISTON
+    base_volume: Annotated[float, VOLUME] = 0.1
+    """At full load, 0 to 1."""
+    base_pitch: Annotated[float, Range(0, 4)] = 1.0
+    """Playback rate at the engine's `max_rpm`, 0 to 4: 2 for a clip that was recorded at half that."""
+
+
+@dataclass(slots=True, eq=False)
+class RotorSound(Guarded):
+    """The blade slap of this entity's Rotorcraft, whether or not an engine drives it."""
+
+    clip: Annotated[ClipLike, _OneClip()] = clips.ROTOR
+    base_volume: Annotated[float, VOLUME] = 0.1
+    """At full speed and load, 0 to 1."""
+    slaps_per_second: Annotated[float, POSITIVE] = clips.ROTOR_SLAPS
+    """In the clip, at pitch 1."""
 
 
 @dataclass(slots=True, eq=False)
 class WindSound(Guarded):
-    clip: ClipLike = clips.WIND
-    base_volume: Annotated[float, Range(0, 1)] = 0.1
+    """The air rushing over this entity's body: silent at rest, louder and higher with airspeed."""
+
+    clip: Annotated[ClipLike, _OneClip()] = clips.WIND
+    base_volume: Annotated[float, VOLUME] = 0.03
+    """At `reference_speed`, 0 to 1. No speed makes it more than twice that."""
+    reference_speed: Annotated[float, POSITIVE] = 60.0
+    """The airspeed at which the clip plays at pitch 1, m/s."""
 
 
 @dataclass(slots=True, eq=False)
 class Acoustics(Guarded):
-    volume: Annotated[float, Range(0)] = 1.0
-    reference_distance: Annotated[float, Range(0, above=True)] = 30.0
+    """How all of one aircraft's sounds carry, and how things sound from inside it."""
+
+    volume: Annotated[float, NOT_NEGATIVE] = 1.0
+    reference_distance: Annotated[float, Range(0.001)] = REFERENCE_DISTANCE
+    """Within this its sounds are at full volume, and at twice this they are at half, m."""
     interior_cutoff: Annotated[float, Range(20)] = 1000.0
-    interior_gain_db: Annotated[float, Range()] = -5.0
+    """Of the low-pass on every group while the listener is inside, Hz."""
+    interior_gain_db: Annotated[float, Range(-120, 24)] = -5.0
+    """Added to every group while the listener is inside."""
 
 
 @dataclass(slots=True, eq=False)
 class Listener(Guarded):
+    """Where the world is heard from. A world has at most one; with none, place makes no difference."""
+
     position: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
-    """In the space's units."""
+    """In the space's units. Towards +x is to the right."""
     velocity: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
-    """m/s."""
-    height: Annotated[float, Range()] = 0.0
+    """For the Doppler shift, m/s."""
+    height: Annotated[float, FINITE] = 0.0
+    """m."""
     inside: Annotated[int | None, Instance(int, optional=True)] = None
+    """An aircraft to ride in. Its place, motion and Acoustics then count, and the fields above do not."""

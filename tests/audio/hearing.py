@@ -57,8 +57,9 @@ def level_at(samples, wanted, rate=RATE):
 
 
 def centroid(samples):
-    hertz, level = spectrum(samples)
-    return hertz @ level**2 / (level @ level)
+    """The mean frequency of the left ear, by power."""
+    power = np.abs(np.fft.rfft(samples.reshape(len(samples), -1)[:, 0])) ** 2
+    return np.fft.rfftfreq(len(samples), 1 / RATE) @ power / power.sum()
 
 
 def beats_per_second(samples, low, high):
