@@ -52,6 +52,9 @@ def _components(item: LevelObject, line_radius: float) -> list[object]:
     body, shapes = shapes_of(item, line_radius)
     if bare(item.kind) != BUILDING:
         return [BoundaryZone(shapes, ZONE_TYPES[bare(item.kind)], _metres(item, "ceiling"))]
+    for shape in shapes:
+        # pymunk multiplies the two shapes' figures, so its default of 0 would cancel the aircraft's.
+        shape.friction = shape.elasticity = 1.0
     height = _metres(item, "height")
     return [RigidBody(body)] if height is None else [RigidBody(body), Obstacle(height)]
 

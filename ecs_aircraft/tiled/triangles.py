@@ -26,14 +26,14 @@ class Corners:
 
     def __init__(self, points: Sequence[Vec2d]) -> None:
         self.points = points
-        self.xs, self.ys = map(list, zip(*points, strict=True))
+        self.xs, self.ys = [point.x for point in points], [point.y for point in points]
         span = max(max(self.xs) - min(self.xs), max(self.ys) - min(self.ys))
         self._straight = ROUNDING * span * max(map(abs, self.xs + self.ys))
 
     def area(self, a: int, b: int, c: int) -> float:
         """Twice the signed area of a triangle."""
         xs, ys = self.xs, self.ys
-        return float((xs[b] - xs[a]) * (ys[c] - ys[a]) - (ys[b] - ys[a]) * (xs[c] - xs[a]))
+        return (xs[b] - xs[a]) * (ys[c] - ys[a]) - (ys[b] - ys[a]) * (xs[c] - xs[a])
 
     def turn(self, a: int, b: int, c: int) -> int:
         """1 if c is to the left of the line from a to b, −1 if to the right, 0 if on it."""
@@ -144,7 +144,7 @@ class _Ring:
 
     def _edges_in(self, left: float, low: float, right: float, high: float) -> Iterator[tuple[int, int]]:
         meets = (self._boxes <= [[right], [high], [-left], [-low]]).all(axis=0)
-        return ((p, self.after[p]) for p in meets.nonzero()[0].tolist())
+        return ((p, self.after[p]) for p in np.flatnonzero(meets).tolist())
 
     def _measure(self, a: int) -> None:
         (ax, ay), (bx, by) = self._corners.points[a], self._corners.points[self.after[a]]
