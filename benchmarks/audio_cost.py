@@ -3,8 +3,8 @@
     python benchmarks/audio_cost.py [--seconds 5]
 
 Needs pygame and OpenAL Soft (Debian's libopenal1). Both render the built-in engine at 44.1 kHz, 60 frames a
-second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft, and
-all of `Mixer.update` for us; moving the voices is timed for neither.
+second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft. For
+us, so is stating where the voices are. Engines at part load also change timbre, which OpenAL Soft's do not.
 """
 
 import argparse
@@ -40,32 +40,36 @@ def scene(count, seconds):
     return 0.6 + number % 32 / 60, *(z.view(float).reshape(-1, 2) for z in (position, velocity))
 
 
-def share_of_a_core(move, render, seconds, paced):
+def share_of_a_core(prepare, render, seconds, paced):
     """Percent of the sound's own duration spent in `render`. Unless `paced`, frames run back to back."""
+    cpu = time.thread_time if paced else time.process_time  # SDL's own thread runs only when paced
     spent, began = 0.0, time.perf_counter()
     for frame in range(-FPS // 2, round(seconds * FPS)):
-        move(frame / FPS)
-        start = time.thread_time() if paced else time.process_time()
-        render()
-        spent += ((time.thread_time() if paced else time.process_time()) - start) * (frame >= 0)
+        prepared = prepare(frame / FPS)
+        start = cpu()
+        render(prepared)
+        spent += (cpu() - start) * (frame >= 0)
         if paced:
             time.sleep(max(began + 0.5 + (frame + 1) / FPS - time.perf_counter(), 0))
     return 100 * spent / seconds
 
 
-def ours(output, count, seconds, paced):
+def ours(output, count, seconds, paced, brightness=1.0):
     with Mixer(output) as mixer:
         mixer.listener = Ear()
         loops = mixer.loops("Engine", scatter=True)
         loops.assign(range(count), [clips.PISTON] * count)
 
-        def move(now):
-            pitch, position, velocity = scene(count, now)
-            loops.set(volume=0.05, pitch=pitch, position=position, velocity=velocity)
+        def prepare(now):
             if isinstance(output, Recorder):
                 output.clear()
+            return dict(zip(("pitch", "position", "velocity"), scene(count, now), strict=True))
 
-        return share_of_a_core(move, lambda: mixer.update(1 / FPS), seconds, paced)
+        def render(motion):
+            loops.set(volume=0.05, brightness=brightness, **motion)
+            mixer.update(1 / FPS)
+
+        return share_of_a_core(prepare, render, seconds, paced)
 
 
 def openal(count, seconds, paced):
@@ -92,7 +96,7 @@ def openal(count, seconds, paced):
                 al.alSource3f(source, name, *map(ctypes.c_float, (x, 0, y)))
 
     out = (ctypes.c_float * (2 * RATE // FPS))()
-    cost = share_of_a_core(move, lambda: al.alcRenderSamplesSOFT(device, out, RATE // FPS), seconds, paced)
+    cost = share_of_a_core(move, lambda _: al.alcRenderSamplesSOFT(device, out, RATE // FPS), seconds, paced)
     if al.alGetError() or not any(out):
         raise SystemExit("OpenAL Soft rendered nothing")
     al.alDeleteSources(count, sources)
@@ -111,15 +115,18 @@ def main():
     pygame.mixer.init(RATE, -16, 2, 512)
 
     print("\n| 32 moving voices | Ours, of a core | OpenAL Soft | Ratio |\n|---|---|---|---|")
-    for row, output, paced, runs in [
-        ("Rendered back to back", Recorder, False, 5),
-        ("To pygame.mixer in real time, with stall cover", Speakers, True, 1),
+    for row, output, paced, brightness in [
+        ("Rendered back to back", Recorder, False, 1.0),
+        ("To pygame.mixer in real time, with stall cover", Speakers, True, 1.0),
+        ("The same, all at part load", Speakers, True, 0.8),
     ]:
-        costs = [(ours(output(), 32, seconds, paced), openal(32, seconds, paced)) for _ in range(runs)]
+        costs = [
+            (ours(output(), 32, seconds, paced, brightness), openal(32, seconds, paced)) for _ in range(3)
+        ]
         us, them = np.median(costs, axis=0)
         print(f"| {row} | {us:.2f}% | {them:.2f}% | {us / them:.1f} |", flush=True)
 
-    print("\n| Sources, at most 32 of them mixed | `Mixer.update`, back to back |\n|---|---|")
+    print("\n| Sources, at most 32 of them mixed | A frame, back to back |\n|---|---|")
     for count in (1, 32, 1000, 10_000):
         print(f"| {count:,} | {ours(Recorder(), count, seconds, False) * 10 / FPS:.2f} ms |", flush=True)
 

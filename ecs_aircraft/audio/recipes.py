@@ -32,11 +32,11 @@ def starter() -> Floats:
 def piston() -> Floats:
     """Ninety firings a second, from four cylinders that are not quite alike."""
     c = Circle(38_400, RATE, seed=2)
-    exhaust, rasp = _firings(c, 90, [1, 0.72, 0.92, 0.62], pipe=[(135, 0.007, 1), (310, 0.005, 0.8)])
+    exhaust, rasp = _firings(c, 90, [1, 0.72, 0.92, 0.62], pipe=[(170, 0.005, 0.6), (390, 0.004, 0.9)])
     blade = c.cycle(90)
     propeller = sum(np.sin(k * blade + 0.4 * k * k) / k for k in range(1, 7))
     wash = c.noise(band(150, 900)) * (1 + 0.5 * np.sin(blade))
-    return c.finish(exhaust + 0.45 * rasp + 0.4 * propeller + 0.2 * wash, 3.2, 9500)
+    return c.finish(exhaust + 0.45 * rasp + 0.35 * propeller + 0.2 * wash, 3.8, 9500)
 
 
 def helicopter_starter() -> Floats:
@@ -92,8 +92,10 @@ def crash(number: int) -> Floats:
     size, crumple, ringing = [(1.0, 0.05, 1.0), (0.8, 0.08, 0.6), (1.25, 0.035, 1.5), (0.9, 0.065, 0.9)][
         number
     ]
-    falling = 2 * np.pi * size * (95 * c.time + 3.2 * (1 - np.exp(-c.time / 0.02)))
-    thud = np.sin(falling) * c.burst(0, 0.001, 0.055) + 0.4 * c.noise(band(90, 450)) * c.burst(0, 0.001, 0.07)
+    falling = 2 * np.pi * size * (125 * c.time + 3.2 * (1 - np.exp(-c.time / 0.02)))
+    thud = np.sin(falling) * c.burst(0, 0.001, 0.055) + 0.4 * c.noise(band(130, 600)) * c.burst(
+        0, 0.001, 0.07
+    )
 
     times = np.concatenate([[0], c.random.exponential(crumple, 45), c.random.uniform(0.15, 0.5, 9)]) % 0.5
     strengths = c.random.uniform(0.25, 1, len(times)) * np.exp(-times / 0.3)
@@ -128,7 +130,7 @@ def _firings(
     times = (np.arange(count) + c.random.normal(0, 0.012, count)) / per_second
     strengths = np.resize(cylinders, count) * c.random.normal(1, 0.08, count)
     pulses = c.strikes(
-        times, strengths, c.ring([*pipe, (720, 0.003, 0.9), (1450, 0.002, 0.9), (2900, 0.001, 0.6)], 0.05)
+        times, strengths, c.ring([*pipe, (780, 0.003, 1.1), (1500, 0.002, 1.1), (2900, 0.001, 0.7)], 0.05)
     )
     rasp = c.strikes(times, strengths, c.burst(0, 0.0003, 0.0025)) * c.noise(band(1000, 4500))
     return unit(pulses), unit(rasp)

@@ -3,7 +3,7 @@
 import esper
 import numpy as np
 
-from ..arrays import Floats, Ints, Vectors
+from ..arrays import Flags, Floats, Ints, Vectors
 from ..audio import Mixer
 from ..audio.loops import GOLDEN
 from ..chorus import Chorus
@@ -14,8 +14,10 @@ from ..mounts import Mounts
 from ..physics.bodies import Bodies
 from ..tables import Join, Tables
 
-UNLOADED_VOLUME, UNLOADED_BRIGHTNESS = 0.6, 0.4
+UNLOADED_VOLUME, UNLOADED_BRIGHTNESS = 0.6, 0.5
 """With no load, as shares of what they are at full load."""
+ROAR = 3.0
+"""The load that is heard for each share of idle RPM that a running engine lacks."""
 DETUNE = 0.012
 """The spread of pitch among engines at the same RPM, so that they beat as real ones do and never cancel."""
 
@@ -34,7 +36,8 @@ class EngineAudioSystem(esper.Processor):
         cranking = enabled & (state == EngineState.STARTING.value) & (caught < 1)
         firing = enabled & (state != EngineState.OFF.value) & ~cranking
         self._crank(cranking * 1.0, caught)
-        self._run(firing * np.minimum(caught, 1))  # below stall RPM it dies away with the engine
+        # Below stall RPM the sound dies away with the engine.
+        self._run(firing * np.minimum(caught, 1), state == EngineState.RUNNING.value)
         self._slap()
 
     def _crank(self, level: Floats, caught: Floats) -> None:
@@ -47,15 +50,18 @@ class EngineAudioSystem(esper.Processor):
         pitch = sounds.numbers("base_pitch") + engines.pick(caught, 0) * sounds.numbers("pitch_range")
         self._starters.sing(self._aircraft(engines), volume, pitch, offset=self._offsets(engines))
 
-    def _run(self, level: Floats) -> None:
+    def _run(self, level: Floats, running: Flags) -> None:
         sounds = self._engines.sounds()
         if not np.count_nonzero(level):
             self._engines.hush()
             return
         engines = self._tables[Engine].join(sounds.entities)
-        load = engines.numbers("load")
+        rpm = engines.numbers("rpm")
+        # An engine that has just caught works hard to pull itself up to idle, which is its first roar.
+        pulling = ROAR * (1 - rpm / engines.numbers("idle_rpm", 1)) * engines.pick(running, False)
+        load = np.maximum(engines.numbers("load"), pulling)
         volume = sounds.numbers("base_volume") * engines.pick(level, 0) * _under(load, UNLOADED_VOLUME)
-        pitch = sounds.numbers("base_pitch") * engines.numbers("rpm") / engines.numbers("max_rpm", 1)
+        pitch = sounds.numbers("base_pitch") * rpm / engines.numbers("max_rpm", 1)
         pitch *= 1 - DETUNE / 2 + DETUNE * np.modf(sounds.entities * GOLDEN)[0]
         brightness = _under(load, UNLOADED_BRIGHTNESS)
         self._engines.sing(self._aircraft(engines), volume, pitch, brightness, self._offsets(engines))

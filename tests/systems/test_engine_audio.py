@@ -92,13 +92,20 @@ def test_the_running_volume_follows_the_throttle(air_world):
         assert amplitude(hear(air_world)) == pytest.approx([volume] * 2, rel=0.02)
 
 
+def test_the_engine_catches_with_a_roar_and_settles_to_idle(air_world):
+    air_world.aircraft(cranking(449), air.RunningSound(TONE))
+    assert amplitude(hear(air_world, seconds=0.1))[0] > 0.09
+    air_world.run(seconds=3)
+    assert amplitude(hear(air_world))[0] == pytest.approx(0.06, rel=0.02)
+
+
 def test_load_brightens_the_engine_at_the_same_rpm(world):
     engine = running(load=0)
     world.aircraft(engine, air.RunningSound())
     coasting = hear(world, seconds=1)
     engine.load = 1
     working = hear(world, seconds=1)
-    assert centroid(working) > 1.4 * centroid(coasting)
+    assert centroid(working) > 1.2 * centroid(coasting)
     assert beats_per_second(working, 60, 120) == pytest.approx(beats_per_second(coasting, 60, 120), rel=0.01)
 
 
