@@ -1,19 +1,18 @@
 """The running game: takes input, advances the world a frame, and draws it."""
 
+import gc
 import time
 from pathlib import Path
 
 import esper
 import pygame
 
-import ecs_aircraft as air
-
 from .game import chimes
 from .game.autoplay import Autoplay
 from .game.chart import ISLANDS
 from .game.flight import Flight
 from .game.missions import Mission, campaign, free_flights
-from .game.world import World
+from .game.world import Output, World
 from .inputs import Action, Inputs
 from .saves import GROUPS, Save
 from .ui import screens
@@ -32,9 +31,7 @@ LOUDNESS = 4.0
 
 
 class App:
-    def __init__(
-        self, path: Path, save: Save, audio: air.Output | None = None, autoplay: bool = False
-    ) -> None:
+    def __init__(self, path: Path, save: Save, audio: Output | None = None, autoplay: bool = False) -> None:
         self.save = save
         self.world = World(path, audio)
         self.window = Window(save.settings.full_screen)
@@ -51,6 +48,8 @@ class App:
         self._since_end = self._drawing_seconds = 0.0
         self._apply_settings()
         self.show_title()
+        # The scenery is tens of thousands of objects that the collector would otherwise keep walking.
+        gc.freeze()
 
     def frame(self, dt: float) -> None:
         self.update(dt)
@@ -115,6 +114,7 @@ class App:
 
     def close(self) -> None:
         self.world.close()
+        gc.unfreeze()
 
     def _begin(self) -> None:
         self.menus.clear()
@@ -130,7 +130,7 @@ class App:
         settings, mixer = self.save.settings, self.world.sim.mixer
         mixer.volume = LOUDNESS * settings.volumes["Master"]
         for name in GROUPS:
-            mixer.add_group(name).volume = settings.volumes[name]
+            mixer.groups[name].volume = settings.volumes[name]
         self.scene.camera.shakes = settings.shake
         self.window.set_full_screen(settings.full_screen)
 

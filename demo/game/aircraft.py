@@ -23,6 +23,27 @@ class Aircraft:
         self.wing = esper.try_component(self.entity, air.FixedWing)
         self.rotor = esper.try_component(self.entity, air.Rotorcraft)
         self.frame = self.wing or esper.component_for_entity(self.entity, air.Rotorcraft)
+        self.autopilot = air.Autopilot(enabled=False)
+        esper.add_component(self.entity, self.autopilot)
+        self._first_throttle = self.controls.throttle
+        self._first_engines = [(engine.state, engine.rpm) for engine in self.engines]
+
+    def reset(self) -> None:
+        """Put back what a respawn leaves to the game: the engines and the controls."""
+        self.let_go()
+        self.controls.throttle, self.controls.brake = self._first_throttle, 0.0
+        for engine, first in zip(self.engines, self._first_engines, strict=True):
+            engine.state, engine.rpm = first
+
+    def let_go(self) -> None:
+        """Centre the stick, close the throttle and put the brakes on."""
+        controls = self.controls
+        controls.throttle = controls.pitch = controls.roll = controls.yaw = controls.collective = 0.0
+        controls.brake, self.autopilot.enabled = 1.0, False
+
+    def fly_itself(self, height: float | None, speed: float | None, target: Vec2d | None) -> None:
+        autopilot = self.autopilot
+        autopilot.height, autopilot.speed, autopilot.target, autopilot.enabled = height, speed, target, True
 
     @property
     def position(self) -> Vec2d:

@@ -106,9 +106,9 @@ class Flight(esper.Processor):
         if self.pilot:
             self.pilot(dt)
         elif plane.rotor:
-            self.stick.fly_rotor(plane.controls, plane.speed)
+            self.stick.fly_rotor(plane, plane.height - self.world.chart.floor(plane.position, plane.height))
         else:
-            self.stick.fly_wing(plane.controls, plane.grounded, self.pull_to_climb, dt)
+            self.stick.fly_wing(plane, self.pull_to_climb, dt)
         self._burn_fuel(dt)
         self.hazard = self._lookout.watch(dt)
         self._advance(dt)
@@ -130,7 +130,7 @@ class Flight(esper.Processor):
         self._touched = -BOUNCE
         self._lookout = Lookout(self.world, plane)
         self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
-        plane.reset(running=mission.speed > 0)
+        plane.reset()
 
     def _advance(self, dt: float) -> None:
         guide = self.steps[self.step].follow(self, dt)
@@ -163,7 +163,7 @@ class Flight(esper.Processor):
             self._end("Well flown!", "Every gate flown", timely)
         chimes.chime(self.world.sim, chimes.FANFARE)
         if not self.aircraft.grounded:
-            self.aircraft.fly_on()
+            self.aircraft.fly_itself(150, 45, self.world.chart.bounds.center())
 
     def _end(self, title: str, detail: str, medal: int = 0) -> None:
         self.outcome = Outcome(title, detail, self.seconds, medal)

@@ -12,7 +12,7 @@ from .aircraft import Aircraft
 from .world import World
 
 # Faster than this, a touch-down is at best hard, m/s.
-HARD_SINK = 3.4
+HARD_SINK = 3.6
 STEEP_BANK = math.radians(12)
 LOOK_SECONDS = 4.5
 EDGE_SECONDS = 6.0
@@ -106,5 +106,5 @@ def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout
         )
     return (
         "Came down too hard",
-        f"You were sinking at {impact.closing_speed:.1f} m/s. Keep it under {HARD_SINK:g}.",
+        f"You were sinking at {impact.closing_speed:.1f} m/s. Keep it under {plane.frame.airframe.gear_limit:g}.",
     )

@@ -114,7 +114,7 @@ class Land:
     AIM = 70.0
     """Metres past the threshold at which the glide path meets the ground."""
     SLOPE = 0.06
-    HIGHEST = 70.0
+    HIGHEST = 50.0
 
     def path_height(self, along: float) -> float:
         return min(max(self.AIM - along, 0) * self.SLOPE, self.HIGHEST)
@@ -126,7 +126,7 @@ class Land:
             self.going_round = False
             return self._roll_out(flight, along)
         away = abs(turn(plane.body.angle, runway.angle)) > 2.2
-        self.going_round = along > -550 and (self.going_round or away or along > runway.length - 130)
+        self.going_round = along > -480 and (self.going_round or away or along > runway.length - 130)
         speed = plane.stall_speed * APPROACH
         if self.going_round:
             prompt = "Follow the arrow out, to line up with the runway"
@@ -134,17 +134,19 @@ class Land:
         target = runway.at(along + max(6 * plane.speed, abs(across) * 0.6))
         height = self.path_height(along - abs(across))
         prompt = self._advice(plane, along, across, height, speed)
-        return needs_starting(flight) or Guide(prompt, target, height, speed if along > -900 else speed * 1.3)
+        return needs_starting(flight) or Guide(
+            prompt, target, height, speed if along > -1700 else speed * 1.3
+        )
 
     def _advice(self, plane: Aircraft, along: float, across: float, height: float, speed: float) -> str:
         if plane.height < 5 and self.runway.holds(plane.position, 10):
             return "Close the throttle [S], and tap [Climb] to touch gently"
         if abs(across) > 30 - along / 8:
             return f"Follow the arrow to line up with {self.runway.name}"
+        if along > -1700 and plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
+            return f"Throttle back [S] to about {speed:.0f} m/s"
         if along < -1000:
             return f"{self.runway.name} is {-along / 1000:.1f} km ahead"
-        if plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
-            return f"Throttle back [S] to about {speed:.0f} m/s"
         if abs(plane.height - height) > slack(height):
             return "High: nose down [Dive]" if plane.height > height else "Low: power [W] and nose up [Climb]"
         return "On the glide path: hold it there"
@@ -174,8 +176,8 @@ class LandOnPad:
             prompt, height = "Tap [S] to settle gently onto the pad", pad.height
         elif plane.height < pad.height + 3 and distance < 400:
             prompt, height = f"Climb [W] above the pad, which is {pad.height:.0f} m up", pad.height + 12
-        elif distance < 30 + plane.speed**2 / 5:
-            prompt, height = "Slow down with [Down], and hover over the pad", pad.height + 12
+        elif distance < 30 + plane.speed**2 / 9 + plane.speed:
+            prompt, height = "Let go of [Up] to slow down, then tap it to creep over the pad", pad.height + 12
         else:
             prompt, height = self.errand, self.cruise_height
         return needs_starting(flight) or Guide(prompt, pad.centre, height)

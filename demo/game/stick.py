@@ -1,9 +1,11 @@
-"""What the player's hands are doing, whatever they are holding, and how that becomes `Controls`."""
+"""What the player's hands are doing, whatever they are holding, and how that becomes `Controls`.
+
+A key is all or nothing, so a dive is softened near the ground and a powered climb near the stall.
+"""
 
 from dataclasses import dataclass
 
-import ecs_aircraft as air
-
+from .aircraft import Aircraft
 from .geometry import clamp
 
 # Seconds from a closed throttle to a full one.
@@ -23,17 +25,17 @@ class Stick:
     """A wing's rudder. A helicopter slides sideways."""
     brake: float = 0.0
 
-    def fly_wing(self, controls: air.Controls, grounded: bool, pull_to_climb: bool, dt: float) -> None:
+    def fly_wing(self, plane: Aircraft, pull_to_climb: bool, dt: float) -> None:
+        controls = plane.controls
+        pitch = -self.push if pull_to_climb else self.push
+        if pitch < 0:
+            pitch *= min(0.24 + plane.height / 80, 1.0)
+        elif controls.throttle > 0.3 and not plane.grounded:
+            pitch *= clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.3, 0.2, 1)
         controls.throttle = clamp(controls.throttle + self.power * dt / THROTTLE_TRAVEL, 0, 1)
-        controls.pitch = -self.push if pull_to_climb else self.push
-        controls.roll = 0.0 if grounded else self.turn
-        controls.yaw = clamp(self.side + self.turn * grounded)
-        controls.brake = self.brake
+        controls.pitch, controls.roll, controls.yaw, controls.brake = pitch, self.turn, self.side, self.brake
 
-    def fly_rotor(self, controls: air.Controls, speed: float) -> None:
-        # One pair of keys turns it at any speed: on the pedals in a hover, and by banking at a cruise.
-        cruising = clamp((speed - 8) / 14, 0, 1)
-        controls.collective = self.power
-        controls.pitch = -self.push
-        controls.roll = clamp(self.side + self.turn * cruising)
-        controls.yaw = self.turn * (1 - cruising)
+    def fly_rotor(self, plane: Aircraft, clearance: float) -> None:
+        controls = plane.controls
+        controls.collective = max(self.power, -min(0.5 + clearance / 14, 1.0))
+        controls.pitch, controls.roll, controls.yaw = -self.push, self.side, self.turn

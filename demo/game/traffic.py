@@ -17,7 +17,6 @@ TURN_EARLY = 4.5
 @dataclass
 class _Tour:
     aircraft: Aircraft
-    autopilot: air.Autopilot
     corners: Outline
     leg: int = 1
 
@@ -31,7 +30,7 @@ class Traffic(esper.Processor):
         for tour in self._tours:
             if abs(tour.corners[tour.leg] - tour.aircraft.position) < TURN_EARLY * tour.aircraft.speed:
                 tour.leg = (tour.leg + 1) % len(tour.corners)
-                tour.autopilot.target = tour.corners[tour.leg]
+                tour.aircraft.autopilot.target = tour.corners[tour.leg]
 
 
 def _launch(sim: air.Simulation, route: air.LevelObject) -> _Tour:
@@ -44,6 +43,5 @@ def _launch(sim: air.Simulation, route: air.LevelObject) -> _Tour:
     start, first = route.outline[:2]
     aircraft = Aircraft(sim, kind, air.Pose(start, (first - start).angle, height), speed)
     aircraft.damage.auto_respawn_delay = 20
-    autopilot = air.Autopilot(height=height, speed=speed, target=first)
-    esper.add_component(aircraft.entity, autopilot)
-    return _Tour(aircraft, autopilot, route.outline)
+    aircraft.fly_itself(height, speed, first)
+    return _Tour(aircraft, route.outline)

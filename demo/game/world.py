@@ -9,20 +9,23 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
+from . import chimes
 from .aircraft import Aircraft
 from .chart import Chart
 from .sea import sea_round
 from .traffic import Traffic
 from .woods import TREE_HEIGHT, plant
 
+Output = air.Speakers | air.Recorder | air.Silent
 _numbers = count()
 
 
 class World:
-    def __init__(self, path: Path, audio: air.Output | None = None) -> None:
+    def __init__(self, path: Path, audio: Output | None = None, tick_rate: float = 60) -> None:
         self._name, self._outer = f"island-rescue-{next(_numbers)}", esper.current_world
         esper.switch_world(self._name)
-        self.sim = air.install(audio=audio, seed=1)
+        self.sim = air.install(audio=audio, tick_rate=tick_rate, seed=1)
+        self.sim.mixer.add_group(chimes.GROUP)
         try:
             self._populate(path)
         except air.LevelError:

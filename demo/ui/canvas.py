@@ -11,7 +11,8 @@ from ..inputs import PAD_NAMES
 from ..view.paint import INK, WHITE, Colour, Points, circle, fill, mix, stroke
 
 Point = tuple[float, float]
-PANEL = (*INK, 208)
+PANEL = (*INK, 220)
+OVERSAMPLE = 3
 ARROWS = {"Right": 0, "Down": 90, "Left": 180, "Up": 270}
 MEDALS = [
     ("No medal", (74, 90, 108)),
@@ -40,9 +41,9 @@ class Canvas:
         return _line(words, round(size * self.unit), WHITE, self.using_pad).get_width() / self.unit
 
     def paragraph(self, words: str, at: Point, width: float, size: float, colour: Colour) -> None:
-        font, lines = _font(round(size * self.unit)), [""]
+        font, lines = _font(round(size * self.unit) * OVERSAMPLE), [""]
         for word in words.split():
-            if font.size(lines[-1] + word)[0] > width * self.unit:
+            if font.size(lines[-1] + word)[0] > width * self.unit * OVERSAMPLE:
                 lines.append("")
             lines[-1] += word + " "
         for row, line in enumerate(lines):
@@ -121,27 +122,29 @@ def _rounded(size: tuple[int, int], radius: float, colour: tuple[int, ...]) -> p
 
 @lru_cache(maxsize=512)
 def _line(words: str, pixels: int, colour: Colour, using_pad: bool) -> pygame.Surface:
+    """Set too large and then shrunk: at small sizes the font spaces its letters unevenly."""
+    pixels *= OVERSAMPLE
     parts = [
         _cap(PAD_NAMES.get(part, part) if using_pad else part, pixels)
         if i % 2
         else _font(pixels).render(part, True, colour)
         for i, part in enumerate(re.split(r"\[(\w+)\]", words))
     ]
-    if len(parts) == 1:
-        return parts[0]
-    height = max(part.get_height() for part in parts)
-    image = pygame.Surface((sum(part.get_width() + 1 for part in parts), height), pygame.SRCALPHA)
+    width = sum(part.get_width() + OVERSAMPLE for part in parts) // OVERSAMPLE + 1
+    height = max(part.get_height() for part in parts) // OVERSAMPLE + 1
+    image = pygame.Surface((width * OVERSAMPLE, height * OVERSAMPLE), pygame.SRCALPHA)
+    image.fill((*colour, 0))
     x = 0
     for part in parts:
-        image.blit(part, (x, (height - part.get_height()) // 2))
-        x += part.get_width() + 1
-    return image
+        image.blit(part, (x, (image.get_height() - part.get_height()) // 2))
+        x += part.get_width() + OVERSAMPLE
+    return pygame.transform.smoothscale(image, (width, height))
 
 
 @lru_cache(maxsize=4)
 def _table(rows: tuple[tuple[str, str], ...], unit: float, using_pad: bool) -> pygame.Surface:
     size = round(176 * unit), round((len(rows) * 21 + 14) * unit)
-    sheet = Canvas(_rounded(size, 10 * unit, (*INK, 170)).copy(), unit, using_pad)
+    sheet = Canvas(_rounded(size, 10 * unit, (*INK, 190)).copy(), unit, using_pad)
     for row, (keys, meaning) in enumerate(rows):
         sheet.text(keys, (62, 17 + row * 21), 13, align=1)
         sheet.text(meaning, (70, 18 + row * 21), 13)
@@ -153,7 +156,7 @@ def _cap(name: str, pixels: int) -> pygame.Surface:
     height = round(pixels * 1.35)
     size = (max(height, face.get_width() + pixels * 2 // 3), height)
     cap = _rounded(size, height / 4, (226, 232, 238)).copy()
-    cap.blit(face, face.get_rect(center=(size[0] // 2, height // 2 + 1)))
+    cap.blit(face, face.get_rect(center=(size[0] // 2, height * 0.53)))
     if name in ARROWS:
         middle = ((size[0] - 1) / 2, (height - 1) / 2)
         pygame.draw.polygon(

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from ..game.chart import Chart
+from ..game.chart import Chart, style
 from ..game.geometry import edges
 from .architecture import Plan, faces_of, plan_of
 from .camera import Camera
@@ -35,7 +35,12 @@ class Buildings:
         self._high = np.array(
             [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]
         ).reshape(-1, 2)
-        shadows = [(index, shadow) for index, plan in enumerate(plans) for shadow in _shadows(plan)]
+        shadows = [
+            (index, shadow)
+            for index, plan in enumerate(plans)
+            if style(items[index]) != "aeroplane"
+            for shadow in _shadows(plan)
+        ]
         self._caster = np.array([index for index, _ in shadows], dtype=int)
         self._shadow_sizes = np.array([len(shadow) for _, shadow in shadows], dtype=int)
         self._shadow_points = np.array([point for _, shadow in shadows for point in shadow]).reshape(-1, 2)

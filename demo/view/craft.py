@@ -13,6 +13,7 @@ from .paint import SHADOW, WHITE, YELLOW, Array, circle, sunlit
 
 # Drawn this many times too large and then shrunk, which smooths every edge.
 OVERSAMPLE = 2
+OUTLINE = (20, 28, 40, 190)
 _DISC = circle((0, 0), 1, 28)
 
 
@@ -51,12 +52,14 @@ def draw_model(
     colours = sunlit(model.colours * brightness, normals)
     seen = (model.upright | (normals[:, 2] > 0)).tolist()
     for spinner, (angle, speed) in zip(model.spinners, spins, strict=False):
-        sheet.polygon((*WHITE, round(speed * (46 if spinner.is_rotor else 130))), _disc(spinner))
+        sheet.polygon((*WHITE, round(speed * (34 if spinner.is_rotor else 130))), _disc(spinner))
         if spinner.is_rotor and speed > 0.3:
             for lag in (0, math.pi):
                 trail = circle((0, 0), spinner.radius, 7, angle + lag, -0.9 * speed)
-                sheet.polygon((*WHITE, round(speed * 92)), _about(spinner, np.vstack([trail, (0, 0)])))
+                sheet.polygon((*WHITE, round(speed * 70)), _about(spinner, np.vstack([trail, (0, 0)])))
     points = sheet.project(model.corners)
+    for start, end in model.spans:
+        pygame.draw.lines(sheet.surface, OUTLINE, True, points[start:end], 2 * OVERSAMPLE)
     for colour, (start, end), visible in zip(colours, model.spans, seen, strict=True):
         if visible:
             pygame.draw.polygon(sheet.surface, colour, points[start:end])

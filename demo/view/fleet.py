@@ -19,7 +19,7 @@ from .paint import SHADOW_OFFSET, mix
 from .particles import Particles
 
 # Pixels to a metre below which the player's aircraft is not shrunk, so that it can always be read.
-SMALLEST_SCALE = 5.4
+SMALLEST_SCALE = 6.4
 # Radians a second at which blades are shown turning, at most. The true rate would only strobe.
 FASTEST_SPIN = 21.0
 SINKING_SECONDS = 3.5

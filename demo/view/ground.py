@@ -38,6 +38,7 @@ class Mark(NamedTuple):
 class Ground:
     def __init__(self, chart: Chart) -> None:
         marks = [mark for item in chart.areas("field") for mark in _field(item)]
+        marks += [mark for runway in chart.runways if runway.paved for mark in _verge(runway)]
         for item in chart.lines("taxiway"):
             marks += _ribbon(item.outline, 15, mix(ASPHALT, CONCRETE, 0.3))
             marks += [Mark(YELLOW, pair) for pair in pairwise(item.outline)]
@@ -60,11 +61,13 @@ class Ground:
 
 
 def pad_marks(pad: Spot) -> Iterator[Mark]:
-    for colour, share in ((CONCRETE, 1.0), (YELLOW, 0.92), ((52, 84, 88), 0.84)):
+    for colour, share in ((CONCRETE, 1.0), (YELLOW, 0.92), ((62, 104, 108), 0.84)):
         yield Mark(colour, circle(pad.centre, pad.radius * share, 32).tolist())
     for a, b in (((-3, -4), (-3, 4)), ((3, -4), (3, 4)), ((-3, 0), (3, 0))):
         size = pad.radius / 10
-        yield Mark(WHITE, _bar(pad.centre + Vec2d(*a) * size, pad.centre + Vec2d(*b) * size, size * 1.2))
+        yield Mark(
+            (170, 196, 196), _bar(pad.centre + Vec2d(*a) * size, pad.centre + Vec2d(*b) * size, size * 1.2)
+        )
 
 
 def _bar(a: Vec2d, b: Vec2d, width: float, overhang: float = 0.0) -> list[Vec2d]:
@@ -81,7 +84,7 @@ def _dashes(line: Outline) -> Iterator[Mark]:
     for a, b in pairwise(line):
         along = (b - a).normalized()
         for metres in range(6, min(int(abs(b - a)), 3000) - 6, 16):
-            yield Mark(mix(ROAD, PAINT, 0.7), (a + along * metres, a + along * (metres + 6)), 2.6)
+            yield Mark(mix(ROAD, PAINT, 0.7), (a + along * metres, a + along * (metres + 6)), 2.0)
 
 
 def _field(item: air.LevelObject) -> Iterator[Mark]:
@@ -110,6 +113,14 @@ def _apron(item: air.LevelObject) -> Iterator[Mark]:
             yield Mark(joint, (middle - side, middle + side))
         for share in (-0.5, 0, 0.5):
             yield Mark(joint, (start + side * share, end + side * share))
+
+
+def _verge(runway: Runway) -> Iterator[Mark]:
+    """Grass mown across the runway's line, in stripes that show speed."""
+    stripes = min(int(runway.length / 20), 150) + 2
+    for stripe in range(stripes):
+        a, b = (runway.at((runway.length + 40) * edge / stripes - 20) for edge in (stripe, stripe + 1))
+        yield Mark((134, 178, 92) if stripe % 2 else (124, 170, 88), _bar(a, b, runway.width + 36))
 
 
 def _runway(runway: Runway) -> Iterator[Mark]:

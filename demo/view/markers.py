@@ -83,7 +83,7 @@ def _ring(
     centre, radius = camera.point(spot.centre, height), spot.radius * size * camera.scale_at(height)
     if camera.shows(centre, radius):
         outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
-        inner = centre + (outer - centre) * (1 - 5 * camera.unit / radius)
+        inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
         for dash in np.concatenate([outer, inner[:, ::-1]], axis=1).tolist():
             fill(screen, colour, dash)
 

@@ -113,22 +113,13 @@ def _twin(paint: Colour) -> Model:
 
 
 def _helicopter(paint: Colour) -> Model:
-    hull = [
-        (2.6, 0.2, 0.15, GLASS),
-        (2.1, 0.72, 0.6, GLASS),
-        (1.1, 0.98, 1.0, WHITE),
-        (0.6, 1.0, 1.05, paint),
-    ]
-    hull += [
-        (-1.0, 0.88, 1.0, paint),
-        (-2.1, 0.28, 0.6, WHITE),
-        (-4.0, 0.2, 0.5, paint),
-        (-6.3, 0.12, 0.4, paint),
-    ]
-    panels = _pair(DARK, (2.0, 1.2, -1), (2.0, 1.36, -1), (-1.3, 1.36, -1), (-1.3, 1.2, -1))
-    panels += [_slab(DARK, -0.8, (x, 1.3), (x - 0.14, 1.3)) for x in (1.1, -0.6)]
-    panels += [*_wing((0, -4.9, -5.6, 0.3, WHITE), (1.1, -5.1, -5.6, 0.3, WHITE)), *_body(*hull)]
-    panels += [_slab(DARK, 0.6, (-5.4, 0.06), (-6.9, 0.06)), *_fin(paint, -5.6, -6.4, 1.4)]
+    hull = [(3.1, 0.3, 0.2, GLASS), (2.5, 0.95, 0.7, GLASS), (1.4, 1.25, 1.1, WHITE), (0.8, 1.3, 1.15, paint)]
+    hull += [(-1.3, 1.15, 1.1, paint), (-2.5, 0.4, 0.6, WHITE), (-3.9, 0.32, 0.5, paint)]
+    hull += [(-6.3, 0.2, 0.4, paint)]
+    panels = _pair(DARK, (2.3, 1.6, -1), (2.3, 1.7, -1), (-1.5, 1.7, -1), (-1.5, 1.6, -1))
+    panels += [_slab(DARK, -0.8, (x, 1.6), (x - 0.08, 1.6)) for x in (1.2, -0.7)]
+    panels += [*_wing((0, -4.8, -5.7, 0.3, WHITE), (1.4, -5.1, -5.7, 0.3, WHITE)), *_body(*hull)]
+    panels += _fin(paint, -5.6, -6.5, 1.4)
     return Model(panels, (Spinner((0, 0, 1.7), 5.0, is_rotor=True),))
 
 

@@ -26,7 +26,7 @@ SHALLOWS = (84, 196, 196)
 SEA = (22, 92, 142)
 
 # Where the shadow of a point 1 m up falls.
-SHADOW_OFFSET = np.array([0.62, 0.30])
+SHADOW_OFFSET = np.array([0.56, 0.42])
 SHADOW = (16, 30, 56, 78)
 _TO_SUN = np.array([*-SHADOW_OFFSET, 1.0]) / np.hypot(np.hypot(*SHADOW_OFFSET), 1.0)
 

@@ -1,6 +1,7 @@
-"""Scenery that moves: boats and their wakes, wind turbines and windsocks."""
+"""Scenery that moves: cars, boats and their wakes, wind turbines and windsocks."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -9,7 +10,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from ..game.chart import Chart, number, style
-from .architecture import plan_of
+from .architecture import FREIGHT, GLASS, plan_of
 from .camera import Camera
 from .craft import Attitude
 from .models import BOATS, ORANGE
@@ -17,6 +18,10 @@ from .paint import SHADOW, SHADOW_OFFSET, WHITE, Array, fill, glaze, stroke
 
 WAKE_SECONDS = 9.0
 BLADE = 20.0
+# Its body and its windscreen.
+CAR = np.array(
+    [[(2.3, 0.9), (2.3, -0.9), (-2.3, -0.9), (-2.3, 0.9)], [(1.1, 0.7), (1.1, -0.7), (0.5, -0.7), (0.5, 0.7)]]
+)
 
 
 class Boat:
@@ -66,13 +71,40 @@ class Boat:
                 glaze(screen, (*WHITE, fading), [a[i], a[i + 1], b[i + 1], b[i]])
 
 
+class Cars:
+    """Each shuttles along one straight stretch of road, keeping to the left."""
+
+    def __init__(self, chart: Chart) -> None:
+        stretches = [pair for road in chart.lines("road") for pair in pairwise(road.outline)]
+        ends = np.array([pair for pair in stretches if abs(pair[1] - pair[0]) > 150] * 2).reshape(-1, 2, 2)
+        self._start, self._way = ends[:, 0], ends[:, 1] - ends[:, 0]
+        self._length = np.hypot(*self._way.T)[:, None]
+        self._phase = np.random.default_rng(4).uniform(0, 2, self._length.shape)
+
+    def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
+        lap = (self._phase + time * 9 / self._length) % 2
+        ahead = self._way / self._length * np.sign(1 - lap)
+        left = ahead[:, ::-1] * (1, -1)
+        centres = self._start + self._way * (1 - np.abs(1 - lap)) + left * 2.2
+        shown = np.flatnonzero(camera.sees(centres, centres))
+        if len(shown):
+            corners = centres[shown] + CAR[..., :1, None] * ahead[shown] + CAR[..., 1:, None] * left[shown]
+            for car, (body, glass) in zip(
+                shown, camera.flat(corners).transpose(2, 0, 1, 3).tolist(), strict=True
+            ):
+                pygame.draw.polygon(screen, FREIGHT[car % len(FREIGHT)], body)
+                pygame.draw.polygon(screen, GLASS, glass)
+
+
 class Props:
     def __init__(self, chart: Chart) -> None:
         self._boats = [Boat(item) for item in chart.level.find("boat")]
+        self._cars = Cars(chart)
         self._turbines = [plan_of(item) for item in chart.buildings if style(item) == "turbine"]
         self._socks = [item.centre for item in chart.level.find("windsock")]
 
-    def draw_boats(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
+    def draw_vehicles(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
+        self._cars.draw(screen, camera, time)
         for boat in self._boats:
             boat.draw(screen, camera, time)
 

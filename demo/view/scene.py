@@ -74,7 +74,7 @@ class Scene:
         self._bushes.draw(screen, camera)
         self._ground.draw(screen, camera)
         self.terrain.draw_grain(screen, camera)
-        self._props.draw_boats(screen, camera, time)
+        self._props.draw_vehicles(screen, camera, time)
         self._decks.draw(screen, camera)
         self._trees.draw(screen, camera)
         self._buildings.draw(screen, camera)

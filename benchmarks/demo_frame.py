@@ -1,0 +1,83 @@
+"""The demo's CPU time for a frame at 1280×720, and its time to the title screen.
+
+    python benchmarks/demo_frame.py [--every 1] [circuit rescue ...]
+
+Autoplay flies each mission at 60 frames a second. A frame is input, simulation, sound mixing and drawing,
+without the window system's copy to the screen. Exits with 1 if a limit is exceeded.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+import numpy as np
+import pygame
+from ecs_aircraft_demo.app import App
+from ecs_aircraft_demo.game.chart import ISLANDS
+from ecs_aircraft_demo.game.missions import KEYS
+from ecs_aircraft_demo.saves import Save
+
+import ecs_aircraft as air
+
+FRAME_LIMIT_MS, TITLE_LIMIT_SECONDS = 8.0, 2.0
+
+
+def seconds_to_title():
+    """From starting Python until it has drawn one frame and exited."""
+    with tempfile.TemporaryDirectory() as home:
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "ecs_aircraft_demo", "--seconds", "0.001"]
+        subprocess.run(command, check=True, env={**os.environ, "HOME": home, "XDG_DATA_HOME": home})
+        return time.perf_counter() - began
+
+
+def frames_of(app, recorder, mission, every):
+    """Milliseconds of updating and of drawing, for each frame that is drawn."""
+    app.fly(mission)
+    while not app.flight.outcome:
+        for _ in range(every - 1):
+            app.update(1 / 60)
+        recorder.clear()
+        began = time.process_time()
+        app.update(1 / 60)
+        updated = time.process_time()
+        app.draw()
+        yield 1000 * (updated - began), 1000 * (time.process_time() - updated)
+
+
+def report(name, frames):
+    update, draw = np.median(frames, axis=0)
+    median, high, worst = np.percentile(np.sum(frames, axis=1), [50, 95, 100])
+    print(f"{name:12}{len(frames):8}{update:8.1f}{draw:8.1f}{median:8.1f}{high:8.1f}{worst:8.1f}")
+    return high
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("missions", nargs="*", default=KEYS, help=", ".join(KEYS))
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="draw and time one frame in N")
+    options = parser.parse_args()
+
+    title = min(seconds_to_title() for _ in range(3))
+    print(f"title after {title:.2f} s (best of 3)")
+    pygame.init()
+    recorder = air.Recorder()
+    app = App(ISLANDS, Save(None), recorder, autoplay=True)
+    print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'worst':>8}")
+    missions, everything = {mission.key: mission for mission in app.missions}, []
+    for key in options.missions:
+        frames = list(frames_of(app, recorder, missions[key], options.every))
+        report(key, frames)
+        everything += frames
+    high = report("all", everything)
+    app.close()
+    return int(high > FRAME_LIMIT_MS or title > TITLE_LIMIT_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

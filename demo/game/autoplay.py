@@ -1,0 +1,44 @@
+"""Plays the game: hands each step's guidance to the library's autopilot, which writes `Controls`."""
+
+from pymunk import Vec2d
+
+from .flight import LIVE, Flight
+from .geometry import clamp, turn
+from .steps import Land, Roam, TakeOff, Transfer
+
+# The autopilot trails a falling height by about this many seconds.
+LAG = 2.8
+TOUR_HEIGHT, TOUR_RADIUS = 110.0, 450.0
+
+
+class Autoplay:
+    def __init__(self, flight: Flight) -> None:
+        self._flight = flight
+
+    def __call__(self, dt: float) -> None:
+        flight = self._flight
+        plane, guide, step = flight.aircraft, flight.guide, flight.steps[flight.step]
+        if plane.any_engine(*LIVE) == isinstance(step, Transfer):
+            flight.switch_engines()
+        target, height, speed = guide.target, guide.height, guide.speed
+        if isinstance(step, Transfer):
+            height = 0.0
+        elif isinstance(step, Land) and not plane.grounded and not step.going_round:
+            height = step.path_height(step.runway.locate(plane.position).x + LAG * plane.speed)
+        elif isinstance(step, Roam) and step.flown:
+            target, height, speed = self._tour(), TOUR_HEIGHT, 45.0
+        elif isinstance(step, TakeOff | Roam):
+            ready = plane.wing or plane.rotor_share > 0.95
+            height, speed = plane.height + 30 if ready else 0.0, plane.stall_speed * 1.5
+        elif plane.rotor and height is not None and height <= flight.world.chart.floor(plane.position):
+            height = max(height - 2, 0.0)  # Aiming under a roof is what puts the skids on it.
+        if plane.wing and target and plane.height > 12:
+            # The courses need steeper turns than the autopilot's, so it is left only the height and the speed.
+            plane.controls.roll = clamp(3 * turn(plane.body.velocity.angle, (target - plane.position).angle))
+            target = None
+        plane.controls.brake = float(plane.grounded and speed == 0)
+        plane.fly_itself(height, speed, target)
+
+    def _tour(self) -> Vec2d:
+        centre = self._flight.world.chart.bounds.center()
+        return centre + Vec2d(TOUR_RADIUS, 0).rotated((self._flight.aircraft.position - centre).angle - 0.7)
