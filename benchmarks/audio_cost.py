@@ -4,7 +4,7 @@
 
 Needs pygame and OpenAL Soft (Debian's libopenal1). Both render the built-in engine at 44.1 kHz, 60 frames a
 second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft. For
-us, so is stating where the voices are. Engines at part load also change timbre, which OpenAL Soft's do not.
+us, so is stating where the voices are. Under mixed loads our engines differ in timbre too.
 """
 
 import argparse
@@ -118,7 +118,7 @@ def main():
     for row, output, paced, brightness in [
         ("Rendered back to back", Recorder, False, 1.0),
         ("To pygame.mixer in real time, with stall cover", Speakers, True, 1.0),
-        ("The same, all at part load", Speakers, True, 0.8),
+        ("The same, under mixed loads", Speakers, True, np.linspace(0.5, 1, 32)),
     ]:
         costs = [
             (ours(output(), 32, seconds, paced, brightness), openal(32, seconds, paced)) for _ in range(3)

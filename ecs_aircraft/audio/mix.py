@@ -75,7 +75,7 @@ class Mix:
             return out
 
         cursor, pitch, new_pitch = columns[field.CURSOR : field.HEARD_PITCH + 1]
-        gain, new_gain = strands.gain, strands.targets(columns)
+        gain, new_gain = strands.gain, columns[field.LEFT : field.RIGHT + 1] * strands.ears
         if np.count_nonzero(pitch) < len(pitch):  # something is just beginning
             gain = np.where((cursor == 0) & (columns[field.ONCE] == 1), new_gain, gain)  # keep its attack
             pitch = np.where(pitch == 0, new_pitch, pitch)

@@ -148,7 +148,7 @@ class Mixer:
                 voice.stop()
             self._voices = [voice for voice in self._voices if voice.playing]
         self._sources.recycle(self._mix.strands.slots.tolist())
-        if self._unprepared:
+        if self._unprepared and self._time > dt:  # a first frame has enough to do
             clip, loop = next(iter(self._unprepared))
             del self._unprepared[clip, loop]
             clip.waves.get(loop)

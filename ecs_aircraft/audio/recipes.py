@@ -69,7 +69,7 @@ def rotor() -> Floats:
     """Each blade gives a crack, a thump and a swish."""
     c = Circle(30_720, RATE, seed=5)
     passes = np.arange(16) / ROTOR_SLAPS
-    strengths = np.tile([1, 0.88], 8) * c.random.uniform(0.9, 1.1, 16)
+    strengths = np.tile([1, 0.88], 8) * c.uniform(0.9, 1.1, 16)
     slap = c.ring([(62, 0.02, 1), (140, 0.011, 0.9), (330, 0.005, 0.8), (760, 0.002, 0.6)], 0.12)
     swish = c.strikes(passes, strengths, c.burst(0, 0.002, 0.017)) + 0.06
     return c.finish(
@@ -97,12 +97,12 @@ def crash(number: int) -> Floats:
         0, 0.001, 0.07
     )
 
-    times = np.concatenate([[0], c.random.exponential(crumple, 45), c.random.uniform(0.15, 0.5, 9)]) % 0.5
-    strengths = c.random.uniform(0.25, 1, len(times)) * np.exp(-times / 0.3)
+    times = np.concatenate([[0], -crumple * np.log(c.uniform(0, 1, 45)), c.uniform(0.15, 0.5, 9)]) % 0.5
+    strengths = c.uniform(0.25, 1, len(times)) * np.exp(-times / 0.3)
     cracks = c.strikes(times, strengths, c.burst(0, 0.0002, 0.0028))
     crunch = c.noise(band(700, 5000)) * (cracks / cracks.max() + 0.2 * c.burst(0, 0.001, 1.5 * crumple))
 
-    hertz = size * 430 * np.arange(1, 11) ** 1.15 * c.random.uniform(0.9, 1.1, 10)
+    hertz = size * 430 * np.arange(1, 11) ** 1.15 * c.uniform(0.9, 1.1, 10)
     metal = c.ring([(f, 0.2 * (500 / f) ** 0.3, (500 / f) ** 0.5) for f in hertz], c.seconds)
     wreck = c.finish(1.1 * thud + 0.95 * crunch + 0.22 * ringing * metal, 3.6, 16_000)
     return _dying_out(c, wreck)
@@ -116,7 +116,7 @@ def splash() -> Floats:
     patter = 1 + 0.45 * c.noise(band(15, 90))
     spray = c.noise(band(1500, 5000)) * patter * (c.burst(0.02, 0.1, 0.25) + 0.5 * c.burst(0.35, 0.15, 0.22))
     bubbles, time = np.zeros(c.frames), c.time[:1500]
-    for start, hertz in zip(c.random.uniform(0.08, 1.2, 36), c.random.uniform(280, 1500, 36), strict=True):
+    for start, hertz in zip(c.uniform(0.08, 1.2, 36), c.uniform(280, 1500, 36), strict=True):
         bubble = np.sin(2 * np.pi * hertz * time * (1 + 5 * time)) * np.exp(-time * (60 + hertz / 25))
         bubbles[round(start * RATE) :][: len(time)] += bubble * np.exp(-1.6 * start)
     return _dying_out(c, c.finish(plunge + 0.8 * slap + 0.5 * spray + 1.1 * bubbles, 2.4, 11_000))
@@ -127,8 +127,8 @@ def _firings(
 ) -> tuple[Floats, Floats]:
     """Exhaust pulses ringing a pipe, and the rasp of gas that comes with each."""
     count = round(per_second * c.seconds)
-    times = (np.arange(count) + c.random.normal(0, 0.012, count)) / per_second
-    strengths = np.resize(cylinders, count) * c.random.normal(1, 0.08, count)
+    times = (np.arange(count) + c.uniform(-0.02, 0.02, count)) / per_second
+    strengths = np.resize(cylinders, count) * c.uniform(0.86, 1.14, count)
     pulses = c.strikes(
         times, strengths, c.ring([*pipe, (780, 0.003, 1.1), (1500, 0.002, 1.1), (2900, 0.001, 0.7)], 0.05)
     )

@@ -1,7 +1,7 @@
 """The sources being mixed, as the waves that they read.
 
-A strand is one wave of one source. A stereo clip takes two, and so does one that is partly dull. Strands
-fade in and out one by one, so a source that joins, leaves or moves to another wave never clicks.
+A strand is one wave of one source. A stereo clip takes two. Strands fade in and out one by one, so a
+source that joins, leaves or moves to another wave never clicks.
 """
 
 from itertools import groupby
@@ -17,6 +17,8 @@ from .waves import Floats, Indices, Wave
 
 PITCH_STEPS = 2.0 ** (np.arange(-20, 17) / 2)
 """A pitch that would alias reads the wave made for the next of these above it."""
+SHADES = 8
+"""Steps of brightness above 0, each with a wave of its own."""
 
 _EARS = {1: [(1.0, 1.0)], 2: [(1.0, 0.0), (0.0, 1.0)]}
 
@@ -26,7 +28,6 @@ class Strand(NamedTuple):
     wave_id: int
     """With `group`, sorts together the strands that one numpy call can serve."""
     slot: int
-    dull: bool
     left: float
     right: float
 
@@ -47,7 +48,7 @@ class Strands:
         columns = self._sources.data.take(slots, axis=1)
         pitch, brightness = columns[field.HEARD_PITCH], columns[field.BRIGHTNESS]
         step = PITCH_STEPS.searchsorted(pitch) * (pitch * columns[field.BANDWIDTH] > rate / 2)
-        forms = step * 4 + (brightness > 0) + (brightness < 1) * 2
+        forms = step * (SHADES + 1) + (brightness * SHADES + 0.5).astype(np.intp)
         choice = slots.tobytes(), forms.tobytes(), rate
         if choice != self._choice:
             self._choice = choice
@@ -64,24 +65,14 @@ class Strands:
             self._choice, self._wanted = None, {}
             self._arrange({})
 
-    def targets(self, columns: Floats) -> Floats:
-        """The gains to move to, `[2, strands]`, given each strand's column of the sources."""
-        gain: Floats = columns[field.LEFT : field.RIGHT + 1] * self._ears
-        if self._any_dull:
-            gain *= np.abs(columns[field.BRIGHTNESS] - self._dull)
-        return gain
-
     def _strands_of(self, slot: int, form: int, rate: int) -> dict[Strand, Wave]:
         clip, group = self._sources.clips[slot], int(self._sources.groups[slot])
         assert clip is not None
         loop = not self._sources.data[field.ONCE, slot]
-        limit = rate / 2 / float(PITCH_STEPS[form // 4]) if form // 4 else inf
-        strands = {}
-        for dull in [False] * (form & 1) + [True] * bool(form & 2):
-            waves = clip.waves.get(loop, limit, dull)
-            for wave, ears in zip(waves, _EARS[len(waves)], strict=True):
-                strands[Strand(group, id(wave), slot, dull, *ears)] = wave
-        return strands
+        step, shade = divmod(form, SHADES + 1)
+        waves = clip.waves.get(loop, rate / 2 / float(PITCH_STEPS[step]) if step else inf, shade / SHADES)
+        ears = _EARS[len(waves)]
+        return {Strand(group, id(wave), slot, *ears[index]): wave for index, wave in enumerate(waves)}
 
     def _arrange(self, wanted: dict[Strand, Wave]) -> None:
         reached = dict(zip(self._waves, self.gain.T.tolist(), strict=True))
@@ -91,10 +82,11 @@ class Strands:
         self._fading = [index for index, strand in enumerate(order) if strand not in wanted]
 
         rows = [(*strand[2:], *reached.get(strand, (0, 0))) for strand in order]
-        table = np.array(rows, np.float64).reshape(-1, 6).T.copy()
+        table = np.array(rows, np.float64).reshape(-1, 5).T.copy()
         self.slots: Indices = table[0].astype(np.intp)
-        self._dull, self._ears, self.gain = table[1], table[2:4], table[4:]
-        self._any_dull = self._dull.any()
-        self._ears[:, self._fading] = 0
+        self.ears: Floats = table[1:3]
+        """How much of each strand goes to the left and the right: none, for one that is on its way out."""
+        self.gain = table[3:]
+        self.ears[:, self._fading] = 0
         groups = [(group, len(list(run))) for group, run in groupby(strand.group for strand in order)]
         self.bundle = Bundle(list(self._waves.values()), groups)

@@ -1,6 +1,7 @@
 """Building blocks of the built-in clips. All work round a circle, so what they make has no seam."""
 
 from collections.abc import Callable
+from random import Random
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,16 +18,21 @@ class Circle:
     def __init__(self, frames: int, rate: float, seed: int) -> None:
         self.frames, self.rate, self.seconds = frames, rate, frames / rate
         self.time: Floats = np.arange(frames) / rate
-        self.random = np.random.default_rng(seed)
+        self._random = Random(seed)  # numpy's takes longer to import than a clip takes to make
         self._hertz = np.maximum(np.arange(frames // 2 + 1) / self.seconds, 1e-3)
 
     def filtered(self, signal: Floats, shape: Shape) -> Floats:
         """`signal` through a filter, brought to an RMS of 1."""
         return self._from_spectrum(np.fft.rfft(signal) * shape(self._hertz))
 
+    def uniform(self, low: float, high: float, count: int) -> Floats:
+        """Random numbers."""
+        steps: Floats = np.frombuffer(self._random.randbytes(2 * count), "<u2") + 0.5
+        return low + (high - low) / 65536 * steps
+
     def noise(self, shape: Shape) -> Floats:
         """Noise with an RMS of 1."""
-        white = self.random.standard_normal(2 * len(self._hertz)).view(np.complex128)
+        white = self.uniform(-1, 1, 2 * len(self._hertz)).view(np.complex128)
         return self._from_spectrum(white * shape(self._hertz))
 
     def strikes(self, times: ArrayLike, strengths: ArrayLike, response: Floats) -> Floats:

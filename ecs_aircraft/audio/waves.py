@@ -41,30 +41,32 @@ class Waves:
     def __init__(self, samples: Samples, rate: float) -> None:
         self._channels = samples.reshape(len(samples), -1).T
         self._rate = rate
-        self._made: dict[tuple[bool, float, bool], list[Wave]] = {}
+        self._made: dict[tuple[bool, float, float], list[Wave]] = {}
         self._hertz, self._power = _spectrum(self._channels, rate)
         self._centroid = max(float(self._hertz @ self._power), 20.0)
         self.bandwidth = float(self._hertz[np.searchsorted(self._power.cumsum(), 1 - 1e-7)])
         """Hz above which the clip has nothing to speak of."""
         self.level = float(np.sqrt(np.square(samples).mean()))
 
-    def get(self, loop: bool, limit: float = inf, dull: bool = False) -> list[Wave]:
-        """A wave for each channel, with nothing above `limit` Hz. A dull one is as loud, with less treble."""
-        key = loop, limit, dull
+    def get(self, loop: bool, limit: float = inf, brightness: float = 1.0) -> list[Wave]:
+        """A wave for each channel, with nothing above `limit` Hz. Less bright is as loud, with less treble."""
+        key = loop, limit, brightness
         if key not in self._made:
             self._made[key] = [self._make(channel, *key) for channel in self._channels]
         return self._made[key]
 
-    def _make(self, samples: Samples, loop: bool, limit: float, dull: bool) -> Wave:
-        power = self._power * self._response(self._hertz, limit, dull) ** 2
+    def _make(self, samples: Samples, loop: bool, limit: float, brightness: float) -> Wave:
+        power = self._power * self._response(self._hertz, limit, brightness) ** 2
         # Interpolating a tone of f Hz from r samples a second adds 2.17 (f / r)^4 of its power.
         needed = (2.17 * float(power @ self._hertz**4) / INTERPOLATION_ERROR) ** 0.25
         factor = max(1, ceil(min(needed, TOP_RATE) / self._rate))
         # numpy wraps an index a lap at a time, so a very short loop is repeated.
         samples = np.tile(samples, ceil(1024 / len(samples))) if loop else _faded(samples, self._rate)
         table = np.zeros(factor * len(samples) + 1, np.float32)
-        if factor > 1 or dull or limit < inf:
-            self._oversample(samples, table[:-1], loop, lambda hertz: self._response(hertz, limit, dull))
+        if factor > 1 or brightness < 1 or limit < inf:
+            self._oversample(
+                samples, table[:-1], loop, lambda hertz: self._response(hertz, limit, brightness)
+            )
         else:
             table[:-1] = samples
         table[-2:] = (table[-2], table[0]) if loop else 0
@@ -86,12 +88,13 @@ class Waves:
             fine = np.fft.irfft(np.fft.rfft(piece) * gains, factor * size)[factor * MARGIN : -factor * MARGIN]
             out[factor * start :][: len(fine)] = fine[: len(out) - factor * start]
 
-    def _response(self, hertz: Floats, limit: float, dull: bool) -> Floats:
+    def _response(self, hertz: Floats, limit: float, brightness: float) -> Floats:
         response = np.ones_like(hertz)
         if limit < inf:
             response = np.sin(np.pi / 2 * np.clip((1 - hertz / limit) / 0.09, 0, 1)) ** 2
-        if dull:
-            tilt, sampled = (1 / (1 + (f / (1.5 * self._centroid)) ** 2) for f in (hertz, self._hertz))
+        if brightness < 1:  # a shelf that begins above the middle of the clip's own spectrum
+            bass = (1 / (1 + (f / (1.5 * self._centroid)) ** 2) for f in (hertz, self._hertz))
+            tilt, sampled = (share + (1 - share) * brightness**2 for share in bass)
             response *= tilt / np.sqrt(self._power @ sampled**2)
         return response
 

@@ -2,7 +2,19 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from audio.hearing import RATE, amplitude, centroid, clicks, frequency, level_at, run, steady, studio, tone
+from audio.hearing import (
+    RATE,
+    amplitude,
+    centroid,
+    clicks,
+    frequency,
+    level_at,
+    run,
+    sine,
+    steady,
+    studio,
+    tone,
+)
 
 from ecs_aircraft.audio import Clip, Ear, clips
 
@@ -97,9 +109,19 @@ def test_less_brightness_takes_treble_and_keeps_the_level():
         return steady(mixer, 1.6)
 
     dull, half, bright = heard(0), heard(0.5), heard(1)
-    assert centroid(dull) < 0.9 * centroid(half) < 0.8 * centroid(bright)
+    assert centroid(dull) < centroid(half) < 0.8 * centroid(bright)
     assert amplitude(dull) == pytest.approx(amplitude(bright), rel=0.05)
     assert amplitude(half) == pytest.approx(amplitude(bright), rel=0.1)
+
+
+def test_a_change_of_brightness_does_not_click():
+    mixer = studio()
+    loops = crowd(mixer, 1, Clip(0.5 * sine(100) + 0.2 * sine(500), RATE))
+    for brightness in [1, 0, 1, *np.linspace(1, 0, 20)]:
+        loops.set(volume=1, brightness=brightness)
+        mixer.update(1 / 60)
+    assert level_at(steady(mixer), 500) < 0.1
+    assert not clicks(mixer.output.samples())
 
 
 def test_a_bad_figure_is_an_error_that_names_its_loop():

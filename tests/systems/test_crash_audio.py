@@ -147,7 +147,7 @@ def test_clips_are_made_ready_before_any_crash(air_world):
     made = []
     clip = air.clips.LazyClip(lambda: made.append("samples") or [0.5] * 100, 44100, "late")
     air_world.aircraft(air.CrashSound([clip]))
-    air_world.run(frames=1)
+    air_world.run(frames=2)
     assert made == ["samples"]
 
 
