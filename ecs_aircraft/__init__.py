@@ -1,7 +1,7 @@
 """Aircraft for esper games: flight, crashes, zones and sound, over pymunk and pygame.mixer."""
 
 from . import presets
-from .audio import Clip, Recorder, Silent, Speakers, clips
+from .audio import Clip, Output, Recorder, Silent, Speakers, clips
 from .components import (
     RIM_COLLIDER,
     Acoustics,
@@ -23,6 +23,7 @@ from .components import (
     RigidBody,
     RotorAirframe,
     Rotorcraft,
+    RotorSound,
     RunningSound,
     StartSound,
     Wind,
@@ -86,6 +87,7 @@ __all__ = [
     "Listener",
     "Mount",
     "Obstacle",
+    "Output",
     "PhysicsSystem",
     "Pose",
     "Preset",
@@ -93,6 +95,7 @@ __all__ = [
     "Respawned",
     "RigidBody",
     "RotorAirframe",
+    "RotorSound",
     "Rotorcraft",
     "RunningSound",
     "Silent",

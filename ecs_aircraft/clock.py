@@ -52,11 +52,12 @@ class FixedTicks:
     def owe(self, seconds: float) -> None:
         self._owed = min(self._owed, self.length) + seconds
 
-    def take(self) -> bool:
-        """Whether a tick is due; if so it counts as run."""
-        due = self._owed >= self.length * (1 - 1e-6)
-        self._owed -= self.length * due
-        return due
+    @property
+    def due(self) -> int:
+        return int(self._owed / self.length + 1e-6)
+
+    def take(self) -> None:
+        self._owed -= self.length
 
     @property
     def behind(self) -> float:

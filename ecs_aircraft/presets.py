@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
-import numpy as np
+import pymunk
 
 from .audio import Clip, clips
 from .components import RotorAirframe, WingAirframe
@@ -48,11 +48,16 @@ class Preset(Checked):
             raise TypeError(
                 f"Preset.airframe must be a WingAirframe or a RotorAirframe, got {self.airframe!r}"
             )
-        outlines = self.colliders.values()
-        if not outlines or not all(len(each) > 2 and np.isfinite(each).all() for each in outlines):
-            raise ValueError(
-                f"Preset.colliders must hold outlines of three points or more, got {self.colliders}"
-            )
+        # A NaN moment would make pymunk abort the process.
+        if not self.colliders or not all(0 < gyration(each) < math.inf for each in self.colliders.values()):
+            raise ValueError(f"Preset.colliders must hold finite outlines with an area, got {self.colliders}")
+
+
+def gyration(outline: Polygon) -> float:
+    """The moment of 1 kg spread over an outline; NaN if it has no area."""
+    if len(outline) < 3 or not all(math.isfinite(x + y) for x, y in outline):
+        return math.nan
+    return pymunk.moment_for_poly(1, pymunk.Poly(None, outline).get_vertices())
 
 
 # Mass, wing area, rotor size and power are the real aircraft's. The rest is fitted to how they fly.

@@ -85,13 +85,7 @@ class Runner:
             if seconds > 0 and not self.paused:
                 self._tick(seconds)
         elif not self.paused:
-            self.ticks.owe(seconds)
-            while not self.paused and self.is_current() and self.ticks.take():
-                if self._game_ran:  # esper does this once a frame, which would make ticks depend on frames
-                    esper.clear_dead_entities()
-                    self._game_ran = False
-                self.trail.before_tick()
-                self._tick(self.ticks.length)
+            self._fixed_ticks(self.ticks, seconds)
         self._run(self.schedule.each_frame, seconds)
         if self.is_current():
             self.schedule.timed("Mixer", self._mix, seconds)
@@ -104,16 +98,31 @@ class Runner:
         self.lives.take_up()
         self._partners.check()
         self.physics.exempt(tables[FixedWing].entities, tables[Rotorcraft].entities)
-        if self.ticks is None:
-            self.physics.prepare_for_game()
+        self.physics.prepare()
 
-    def _take_up_in_step(self) -> None:
+    def _take_up_in_step(self) -> bool:
         """The game may add an aircraft and step the space before it calls `esper.process`."""
-        if self.is_current() and not self.in_frame:
-            self.tables.touch()
-            self.physics.bodies.match()
-            self.physics.heights.measure()
-            self.lives.take_up()
+        if self.in_frame or not self.is_current():
+            return False
+        self.tables.touch()
+        self.physics.prepare()
+        self.physics.heights.measure()
+        self.lives.take_up()
+        return True
+
+    def _fixed_ticks(self, ticks: FixedTicks, seconds: float) -> None:
+        ticks.owe(seconds)
+        dead = _count_dead() if ticks.due > 1 or self._game_ran else 0
+        while ticks.due and not self.paused and self.is_current():
+            # esper buries the dead once a frame, which would make ticks depend on frames. But the game's later
+            # processors may count on that delay, so we hurry it only when something was deleted in a tick.
+            if self._game_ran and _count_dead() > dead:
+                esper.clear_dead_entities()
+                dead = 0
+            self._game_ran = False
+            ticks.take()
+            self.trail.before_tick()
+            self._tick(ticks.length)
 
     def _tick(self, dt: float) -> None:
         self.time += dt
@@ -154,3 +163,8 @@ class Runner:
             self.mixer.close()
             if not self.in_frame:  # or a system that is under way would lose its bodies
                 self.physics.close()
+
+
+def _count_dead() -> int:
+    """The entities that are deleted, but still in esper's queries."""
+    return list(map(esper.entity_exists, esper.get_entities())).count(False)

@@ -179,6 +179,8 @@ class Simulation:
             with self.world():
                 if esper.entity_exists(entity):
                     repose()
+                    if not self._runner.in_frame and not self._runner.ticks:
+                        self._runner.physics.prepare()
 
         with self.world():
             aircraft(entity)

@@ -22,7 +22,7 @@ from .components import (
     WingAirframe,
 )
 from .components.sound import RotorSound
-from .presets import Preset
+from .presets import Preset, gyration
 
 CRUISE_THROTTLE = 0.75
 """For an aeroplane that is spawned running in the air."""
@@ -68,5 +68,5 @@ def _rigid_body(preset: Preset, scale: float) -> RigidBody:
         shape = pymunk.Poly(body, [(x * scale, y * scale) for x, y in outline])
         shape.elasticity, shape.friction = ELASTICITY, FRICTION
         names[shape] = name
-        body.moment += pymunk.moment_for_poly(body.mass / len(preset.colliders), shape.get_vertices())
+        body.moment += body.mass / len(preset.colliders) * gyration(outline) * scale * scale
     return RigidBody(body, names)

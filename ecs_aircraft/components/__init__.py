@@ -6,7 +6,7 @@ from .boundary import BoundaryZone, ZoneType, out_of_bounds
 from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
 from .flight import Autopilot, FixedWing, Rotorcraft, Wind
-from .sound import Acoustics, CrashSound, Listener, RunningSound, StartSound, WindSound
+from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
 
 __all__ = [
     "RIM_COLLIDER",
@@ -28,6 +28,7 @@ __all__ = [
     "Pose",
     "RigidBody",
     "RotorAirframe",
+    "RotorSound",
     "Rotorcraft",
     "RunningSound",
     "StartSound",

@@ -12,12 +12,12 @@ from . import rotor, wing
 HEIGHT_GAIN = 0.35
 """m/s of climb for each metre to go."""
 MAX_CLIMB, MAX_SINK, LANDING_SINK = 8.0, 3.5, 0.6
-MAX_ROLL = 0.75
+MAX_ROLL = 0.9
 CLEAR_OF_GROUND = 12.0
 """Below this height a wing keeps climbing out, and banks less, m."""
 CRUISE_THROTTLE = 0.65
 ARRIVAL_RADIUS = 12.0
-"""Inside it a helicopter slides onto its target and no longer turns to face it, m."""
+"""A wing may miss its target by this much; inside it, a helicopter slides onto its own without turning, m."""
 BRAKING = 2.0
 """What a helicopter plans its stop with, m/s²."""
 
@@ -103,10 +103,9 @@ def _turn_to_goal(f: wing.Figures, goal: Goal, now: Situation) -> Floats:
     track = np.where(speed > 1, now.velocity / np.maximum(speed, 1), np.exp(1j * now.angle))
     seen = goal.target * track.conj()
     # A target inside the tightest turn would be circled for ever, so it flies on until there is room.
-    radius = 1.2 * speed**2 / (GRAVITY * np.tan(MAX_ROLL * f.max_bank))
-    bearing = np.angle(seen)
-    too_close = (np.abs(seen) ** 2 < 2 * radius * np.abs(seen.imag)) & (np.abs(bearing) > 0.6) & ~now.grounded
-    return np.where(aimed, 2 * bearing * ~too_close, turn)
+    radius = speed**2 / (GRAVITY * np.tan(MAX_ROLL * f.max_bank))
+    miss = radius - np.hypot(seen.real, np.abs(seen.imag) - radius)
+    return np.where(aimed, 2 * np.angle(seen) * ((miss < ARRIVAL_RADIUS) | now.grounded), turn)
 
 
 def fly_rotor(f: rotor.Figures, goal: Goal, now: Situation) -> dict[str, Floats]:

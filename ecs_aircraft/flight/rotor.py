@@ -89,7 +89,7 @@ def fly(
     """
     air = m.velocity - m.wind
     edgewise = np.abs(air)
-    airspeed = np.sqrt(edgewise**2 + m.climb**2)
+    airspeed: Floats = np.sqrt(edgewise**2 + m.climb**2)
     flying, powered = ~(m.grounded | m.crashed), drive > 0
     available = f.power * drive * ~m.crashed
     wanted_climb = stick.lever * np.where(stick.lever > 0, f.climb_rate, f.sink_rate)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from operator import attrgetter
 
 import pymunk
 from pymunk import Vec2d
@@ -12,10 +11,12 @@ from ..components import RIM_COLLIDER, Impact
 from . import batch
 from .bodies import Bodies
 from .members import Member
-from .surfaces import Surfaces
+from .surfaces import BEND, Surfaces
 
 RESTING_SPEED = 0.5
 """A contact that goes on is an impact only when it closes faster than this, m/s."""
+SNAG_SPEED = 0.1
+"""A seam that would take less speed than this from a sliding body is left to the solver, m/s."""
 MAX_PENDING = 256
 """Impacts kept for one body while the game steps the space and does not call `esper.process`."""
 
@@ -26,12 +27,14 @@ ShapePair = tuple[Hashable, pymunk.Shape | None]
 class _Contact:
     shapes: tuple[pymunk.Shape, pymunk.Shape]
     new: bool
-    point: Vec2d
-    normal: Vec2d
-    velocity: Vec2d
+    point: complex
+    normal: complex
+    velocity: complex
     """Ours relative to theirs, m/s."""
-    closing: float
     impulse: float = 0.0
+
+    def closing(self, normal: complex = 0j) -> float:
+        return -(self.velocity / (normal or self.normal)).real
 
 
 _Hits = dict[tuple[pymunk.Shape, pymunk.Shape], _Contact]
@@ -56,9 +59,14 @@ class Contacts:
             member = members[body_id]
             found: list[_Contact] = []
             member.body.each_arbiter(self._read, found)
-            found.sort(key=attrgetter("closing"))  # what a body slides on must be known before its seams
-            if hits := {contact.shapes: contact for contact in found if self._is_impact(contact, member)}:
+            found.sort(key=_Contact.closing)  # what a body slides on must be known before its seams
+            snags: dict[ShapePair, float] = {}
+            if hits := {
+                contact.shapes: contact for contact in found if self._is_impact(contact, member, snags)
+            }:
                 self._hits[member] = hits
+            if snags:
+                member.body.each_arbiter(_release, snags)
         self._bodies.settle()
 
     def _read(self, arbiter: pymunk.Arbiter, found: list[_Contact]) -> None:
@@ -68,39 +76,45 @@ class Contacts:
         if ours is None or theirs is None or ours.is_sleeping or theirs.is_sleeping:
             return
         touch, scale = arbiter.contact_point_set, self._bodies.units_per_meter
-        normal, point, velocity, closing = touch.normal, touch.points[0].point_b, Vec2d(0, 0), -math.inf
+        normal, point, velocity, closing = -complex(*touch.normal), 0j, 0j, -math.inf
         for each in touch.points:
-            here = ours.velocity_at_world_point(each.point_a) - theirs.velocity_at_world_point(each.point_b)
-            lead = here.dot(normal) - closing
-            if abs(lead) < 1e-6 * scale:  # two faces meet squarely
-                point = (point + each.point_b) / 2
+            here = complex(*ours.velocity_at_world_point(each.point_a))
+            here = (here - complex(*theirs.velocity_at_world_point(each.point_b))) / scale
+            lead = -(here * normal.conjugate()).real - closing
+            if abs(lead) < 1e-6:  # two faces meet squarely
+                point = (point + complex(*each.point_b)) / 2
             elif lead > 0:
-                point, velocity, closing = each.point_b, here, here.dot(normal)
-        found.append(
-            _Contact(shapes, arbiter.is_first_contact, point, -normal, velocity / scale, closing / scale)
-        )
+                point, velocity, closing = complex(*each.point_b), here, -(here * normal.conjugate()).real
+        if normal:
+            found.append(_Contact(shapes, arbiter.is_first_contact, point, normal, velocity))
 
-    def _is_impact(self, contact: _Contact, member: Member) -> bool:
-        # A body that was put down touching something has not run into it.
-        new = contact.new and not self._bodies.is_fresh(member)
-        if new or contact.closing > RESTING_SPEED:
-            normal = self._surfaces.continued(*contact.shapes, contact.point, contact.velocity)
-            if normal is not None:
-                new, contact.normal, contact.closing = False, normal, -contact.velocity.dot(normal)
-        self._surfaces.note(*contact.shapes, contact.point, contact.normal)
-        return new or contact.closing > RESTING_SPEED
+    def _is_impact(self, contact: _Contact, member: Member, snags: dict[ShapePair, float]) -> bool:
+        own, other = contact.shapes
+        surfaces = self._surfaces
+        # A body that was put down touching something has not run into it, and nor has one whose contact flickers.
+        new = contact.new and not self._bodies.is_fresh(member) and not surfaces.touched(own, other)
+        suspect = contact.new or contact.closing() > SNAG_SPEED or surfaces.disagree(own, contact.normal)
+        seam = surfaces.seam(own, other, contact.point, contact.normal) if suspect else None
+        surfaces.note(own, other, seam.new if seam else contact.normal)
+        if seam:
+            loose = other.body is None or other.body.body_type == pymunk.Body.DYNAMIC
+            hidden = (contact.normal / seam.new).real < math.cos(BEND)
+            if not loose and (hidden or contact.closing() > contact.closing(seam.new) + SNAG_SPEED):
+                # With no normal a contact does nothing; but a closing one would keep its bounce for the next step.
+                snags[contact.shapes] = -1.0 if contact.closing() > SNAG_SPEED else 0.0
+            new, contact.normal = False, seam.old
+        return new or contact.closing() > RESTING_SPEED
 
     def after_solver(self) -> None:
         for member, hits in self._hits.items():
             member.body.each_arbiter(_read_impulse, hits)
             for contact in hits.values():
                 own, other = contact.shapes
-                name, closing = member.rigid.collider_names.get(own, ""), max(contact.closing, 0.0)
-                speed = closing if name == RIM_COLLIDER else contact.velocity.length
+                name, closing = member.rigid.collider_names.get(own, ""), max(contact.closing(), 0.0)
+                speed = closing if name == RIM_COLLIDER else abs(contact.velocity)
                 impulse = contact.impulse / self._bodies.units_per_meter
-                self.add(
-                    member, own, Impact(speed, closing, impulse, contact.point, contact.normal, name, other)
-                )
+                point, normal = (Vec2d(each.real, each.imag) for each in (contact.point, contact.normal))
+                self.add(member, own, Impact(speed, closing, impulse, point, normal, name, other))
         self._hits = {}
 
     def add(self, member: Member, own: Hashable, impact: Impact) -> None:
@@ -122,3 +136,11 @@ class Contacts:
 def _read_impulse(arbiter: pymunk.Arbiter, hits: _Hits) -> None:
     if contact := hits.get(arbiter.shapes):
         contact.impulse = arbiter.total_impulse.length
+
+
+def _release(arbiter: pymunk.Arbiter, snags: dict[ShapePair, float]) -> None:
+    """Keep the solver from stopping a body on a tile's hidden side, by voiding the normal or turning it round."""
+    if arbiter.shapes in snags:
+        touch = arbiter.contact_point_set
+        touch.normal *= snags[arbiter.shapes]
+        arbiter.contact_point_set = touch

@@ -1,7 +1,6 @@
 """One RigidBody's standing in the space."""
 
 import cmath
-import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -70,8 +69,8 @@ def check_body(entity: int, body: pymunk.Body, space: pymunk.Space) -> None:
     if body.space not in (None, space):
         raise ValueError(f"Entity {entity}: RigidBody.body is in another space; remove it from there first")
     if body.body_type == pymunk.Body.DYNAMIC and not any(shape.mass for shape in body.shapes):
-        for name, value, limit in (("mass", body.mass, math.inf), ("moment", body.moment, math.nan)):
-            if not value > 0 or value == limit:
+        for name, value in (("mass", body.mass), ("moment", body.moment)):
+            if not value > 0:
                 raise ValueError(
                     f"Entity {entity}: the {name} of RigidBody.body must be above 0, got {value}; "
                     "pass it to pymunk.Body, or give the body's shapes a density"

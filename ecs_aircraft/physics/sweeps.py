@@ -15,13 +15,14 @@ from .contacts import Contacts
 from .convex import gap, touch
 from .members import Member
 from .proximity import Near, Proximity, ShapePairs, may_collide
+from .surfaces import SUNK
 
 BITE = 0.02
 """How far into an obstacle a held body ends the step, m. A shallower graze is left to pymunk."""
 MAX_SLICES = 32
 """A spinning body's step is swept in slices, each at one angle."""
-MAX_PASSES = 4
-"""A held body may itself be in the way of the one behind it."""
+LONGEST_QUEUE = 8
+"""Bodies held one behind another in one step."""
 
 
 @dataclass(slots=True)
@@ -122,49 +123,59 @@ class Sweeper:
 
     def _hold(self, near: Near, paths: _Paths) -> None:
         """Shorten the paths that meet something."""
-        swap = ~paths.can_hold[near.rows]
-        a, b = np.where(swap, near.things, near.rows), np.where(swap, near.rows, near.things)
-        near = looking = Near(a, b).where(paths.can_hold[a])
-        for _ in range(MAX_PASSES):
-            a, b = looking
-            swing = np.abs(paths.turn) * paths.swing
-            motion = np.abs(paths.travel[a] - paths.travel[b]) + swing[a] + swing[b]
-            fast = looking.where(motion > np.minimum(paths.thin[a], paths.thin[b]) / 2)
-            pairs = self._proximity.shape_pairs(fast)
-            if pairs is None:
-                return
-            travel_share, turn_share = self._shares(
-                pairs, fast.rows[pairs.near], fast.things[pairs.near], paths
+        near = _ordered(near, ~paths.can_hold[near.rows])
+        near = near.where(paths.can_hold[near.rows])
+        kept = self._hold_pairs(near, paths, trailing=False)
+        # A held body is now in the way of the one behind it, and that one of the next.
+        near = near.where(paths.can_hold[near.things])
+        share = kept
+        for _ in range(LONGEST_QUEUE):
+            queued = near.where(share[near.rows] != share[near.things])
+            if not len(queued.rows):
+                break
+            share = self._hold_pairs(
+                _ordered(queued, kept[queued.rows] < kept[queued.things]), paths, trailing=True
             )
-            paths.travel *= travel_share
-            paths.turn *= turn_share
-            looking = near.where(
-                paths.can_hold[near.things] & (travel_share[near.rows] != travel_share[near.things])
-            )
+            kept = kept * share
 
-    def _shares(self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths) -> tuple[Floats, Floats]:
-        """How much of its travel and of its turn each thing may keep: as far as its first contact."""
+    def _hold_pairs(self, near: Near, paths: _Paths, trailing: bool) -> Floats:
+        """Cut each path at its first contact, and return the share of its travel that each thing keeps.
+
+        With `trailing`, only the first of a pair is held, and just short of the second: the second is about
+        to be stopped, and the speed of their impact is known only after that.
+        """
         travel_share, turn_share = np.ones((2, len(paths.travel)))
+        swing = np.abs(paths.turn) * paths.swing
+        motion = (
+            np.abs(paths.travel[near.rows] - paths.travel[near.things])
+            + swing[near.rows]
+            + swing[near.things]
+        )
+        fast = near.where(motion > np.minimum(paths.thin[near.rows], paths.thin[near.things]) / 2)
+        if (pairs := self._proximity.shape_pairs(fast)) is None:
+            return travel_share
+        a, b = fast.rows[pairs.near], fast.things[pairs.near]
         members, held = self._bodies.members, set()
-        for k, share, turned in self._contacts_ahead(pairs, a, b, paths):
+        for k, share, turned in self._contacts_ahead(pairs, a, b, paths, trailing):
             row, thing = a.item(k), b.item(k)
             own, other = pairs.shapes[k]
             if row not in held and thing not in held and may_collide(own, other):
-                for index, shapes in ((row, (own, other)), (thing, (other, own))):
-                    if paths.can_hold[index]:
-                        held.add(index)
-                        travel_share[index], turn_share[index] = share, turned
-                        self._holds[members[index]] = _Hold(members[index].life, shapes)
-        return travel_share, turn_share
+                both = (row, (own, other)), (thing, (other, own))
+                for index, shapes in both if paths.can_hold[thing] and not trailing else both[:1]:
+                    held.add(index)
+                    travel_share[index], turn_share[index] = share, turned
+                    self._holds[members[index]] = _Hold(members[index].life, shapes)
+        paths.travel *= travel_share
+        paths.turn *= turn_share
+        return travel_share
 
     def _contacts_ahead(
-        self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths
+        self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths, trailing: bool
     ) -> list[tuple[int, float, float]]:
         """(pair, share of the travel, share of the turn) for each contact, the earliest first."""
         thin = np.minimum(paths.thin[a], paths.thin[b])
-        depth = self._allowed_depth(pairs, a, b, paths) + np.minimum(
-            BITE * self._bodies.units_per_meter, thin / 2
-        )
+        bite = np.minimum(BITE * self._bodies.units_per_meter, thin / 2)
+        depth = self._allowed_depth(pairs, a, b, paths) + (-bite if trailing else bite)
         swing = np.abs(paths.turn) * paths.swing
         slices = np.ceil((swing[a] + swing[b]) / thin).clip(1, MAX_SLICES).astype(np.int64) * np.isfinite(
             depth
@@ -188,7 +199,7 @@ class Sweeper:
         share = begin + width * np.where(leaving, 1, met.enter.clip(0, 1))
         # What cannot be held goes on to the end of its path, and the share must allow for that.
         our_pace = dot(paths.travel[a], met.normal)
-        their_pace = dot(paths.travel[b], met.normal) * ~paths.can_hold[b]
+        their_pace = dot(paths.travel[b], met.normal) * (trailing | ~paths.can_hold[b])
         share += (1 - share) * their_pace / np.maximum(our_pace, 1e-12)
         hits = np.flatnonzero(met.hit & ~(leaving & (met.leave < 1)) & (share < 1))
         hits = hits[share[hits].argsort(kind="stable")]
@@ -206,4 +217,9 @@ class Sweeper:
             elif depth[k] > BITE * self._bodies.units_per_meter / 4:
                 depth[k] = np.inf
         # A body rests a little inside a wall, so it is that far inside the wall's next tile too.
-        return np.maximum(depth, np.minimum(sunk, 2 * self._bodies.space.collision_slop)[a])
+        most = SUNK * self._bodies.units_per_meter + self._bodies.space.collision_slop
+        return np.maximum(depth, np.minimum(sunk, most)[a])
+
+
+def _ordered(near: Near, swap: Flags) -> Near:
+    return Near(np.where(swap, near.things, near.rows), np.where(swap, near.rows, near.things))

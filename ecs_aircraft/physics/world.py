@@ -7,7 +7,7 @@ import numpy as np
 import pymunk
 
 from ..arrays import NO_ROWS, Ints, Vectors
-from ..components import Impact
+from ..components import BoundaryZone, Impact
 from ..tables import Tables
 from .bodies import Bodies, is_locked
 from .contacts import Contacts
@@ -15,6 +15,7 @@ from .heights import Heights, Meeting
 from .proximity import Near, Proximity
 from .sweeps import Leg, Sweeper
 from .tap import Tap
+from .zones import Zones
 
 MAX_LEGS = 120
 """Steps remembered for the zones, while the game steps the space and does not call `esper.process`."""
@@ -29,12 +30,14 @@ class Physics:
         self.proximity = Proximity(self.bodies)
         self.contacts = Contacts(self.bodies)
         self.heights = Heights(tables, self.bodies, self.proximity)
+        self.zones = Zones(self.bodies, self.proximity)
         self.legs: deque[Leg] = deque(maxlen=MAX_LEGS)
         """The steps since the last tick."""
         self.stepped_by_game = 0.0
         """Seconds by which the game has advanced the space; whoever reads it resets it."""
         self.frames = 0
-        self.on_game_step: Callable[[], None] | None = None
+        self.on_game_step: Callable[[], bool] | None = None
+        """Called as each of the game's steps begins. It says whether it has refreshed the bodies."""
         self._sweeper = Sweeper(self.bodies, self.proximity, self.contacts)
         self._tables, self._epoch = tables, -1
         self._weightless: tuple[Ints, ...] = ()
@@ -67,12 +70,15 @@ class Physics:
             self.proximity.refresh()
             self._epoch = self._tables.epoch
 
-    def prepare_for_game(self) -> None:
-        """Part new and reposed bodies from what they are above, as the game may step before our next tick."""
-        if self.bodies.lives is not self._prepared:
+    def prepare(self) -> None:
+        """Be ready for a step, which may be the game's and come before our next tick."""
+        self.zones.shapes.take_up(self._tables[BoundaryZone].records)
+        self.zones.shapes.make_sensors()
+        self.bodies.refresh()
+        if self.bodies.lives is not self._prepared and not len(self.bodies.unsound()):
             self.refresh()
             self.heights.measure()
-            self.heights.look_ahead(self._near_for_game())
+            self.heights.look_ahead(self._near_for_game())  # parts new and reposed bodies from what is below
             self._prepared = self.bodies.lives
 
     def when_unlocked(self, action: Callable[[], None]) -> None:
@@ -121,9 +127,8 @@ class Physics:
         return self.proximity.near(seconds, 0.0 if owed is None else np.abs(owed)), owed
 
     def _while_moving(self, dt: float) -> None:
-        if self.on_game_step:
-            self.on_game_step()
-        self.bodies.read()
+        if not (self.on_game_step and self.on_game_step()):
+            self.bodies.read()
         if len(self.bodies.unsound()):
             return  # the next tick names the entity
         self.proximity.refresh()

@@ -4,7 +4,7 @@ import numpy as np
 import pymunk
 
 from ..arrays import NO_ROWS, Floats, Ints, Vectors
-from ..components.boundary import SHAPES
+from ..components.boundary import SHAPES, BoundaryZone
 from .boxes import NO_BOXES, Boxes
 from .convex import Outline, outline_of
 
@@ -28,12 +28,18 @@ class ZoneShapes:
         self.angle: Floats = np.zeros(0)
         self.boxes = NO_BOXES
 
-    def follow(self, lists: list[list[pymunk.Shape]]) -> None:
+    def take_up(self, zones: list[BoundaryZone]) -> None:
+        lists = [zone.shapes for zone in zones]
         if lists != self._lists:
             self._relist(lists)
+
+    def make_sensors(self) -> None:
+        """Before any step, or a zone in the space would be a wall."""
         for shape in self._shapes:
             if not shape.sensor:
                 shape.sensor = True
+
+    def follow(self) -> None:
         for _ in range(min(REMEASURED, len(self._shapes))):
             self._turn = (self._turn + 1) % len(self._shapes)
             old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])

@@ -30,6 +30,7 @@ class Zones:
     def survey(self, legs: Iterable[Leg], height: Floats, ceiling: Floats) -> tuple[set[Visit], set[Visit]]:
         """The visits that touched a zone on the way or touch it now, and those that are not now clear of it."""
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
+        shapes.follow()
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
         paths = [self._path(leg) for leg in legs]
         here = proximity.pivots()

@@ -12,7 +12,7 @@ from ..dispatch import EventQueue, Identity
 from ..events import BoundaryEntered, BoundaryExited
 from ..physics.members import Member
 from ..physics.world import Physics
-from ..physics.zones import Visit, Zones
+from ..physics.zones import Visit
 from ..tables import Table, Tables
 
 
@@ -29,7 +29,6 @@ def _default_ceilings(types: list[ZoneType]) -> Floats:
 class BoundarySystem(esper.Processor):
     def __init__(self, tables: Tables, physics: Physics, events: EventQueue) -> None:
         self._tables, self._physics, self._events = tables, physics, events
-        self._zones = Zones(physics.bodies, physics.proximity)
         self._stays: dict[tuple[Member, int], _Stay] = {}
 
     def process(self, dt: float) -> None:
@@ -49,14 +48,14 @@ class BoundarySystem(esper.Processor):
             self._leave(near)  # a thin zone is entered and left in one tick
 
     def _survey(self, zones: Table[BoundaryZone]) -> tuple[set[Visit], set[Visit]]:
-        self._zones.shapes.follow([zone.shapes for zone in zones.records])
         if not zones:
             return set(), set()
+        self._physics.zones.shapes.take_up(zones.records)
         self._physics.refresh()
         ceiling = zones.numbers("ceiling")
         ceiling = np.where(np.isnan(ceiling), zones.derived("zone_type", _default_ceilings), ceiling)
         height = self._tables[Altitude].join(self._physics.bodies.entities).numbers("height")
-        return self._zones.survey(self._physics.legs, height, ceiling)
+        return self._physics.zones.survey(self._physics.legs, height, ceiling)
 
     def _leave(self, near: set[tuple[Member, int]]) -> None:
         for key in [key for key in self._stays if key not in near]:

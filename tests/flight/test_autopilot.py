@@ -1,0 +1,79 @@
+import math
+
+import esper
+import pytest
+
+import ecs_aircraft as air
+from ecs_aircraft.presets import HELICOPTER, TRAINER, TWIN
+
+every = pytest.mark.parametrize("preset", [TRAINER, TWIN, HELICOPTER], ids=lambda preset: preset.name)
+
+
+@every
+def test_it_holds_height_speed_and_heading(fly, preset):
+    goals = [(160, 42, 2.5), (60, 55, -3)]
+    crafts = [
+        fly(preset, (0, 9000 * k), height=100, speed=48, autopilot=air.Autopilot(*goal))
+        for k, goal in enumerate(goals)
+    ]
+    crafts[0].hold(70)
+    for craft, goal in zip(crafts, goals, strict=True):
+        assert (craft.altitude.height, craft.airframe.airspeed, craft.body.angle) == pytest.approx(
+            goal, rel=0.01
+        )
+
+
+@every
+def test_it_takes_off_and_lands(fly, preset):
+    craft = fly(preset, autopilot=(autopilot := air.Autopilot(40, 42, 0)))
+    assert craft.hold(60, until=lambda: craft.altitude.height > 38)
+    autopilot.height = 0
+    assert craft.hold(60, until=lambda: craft.altitude.grounded)
+    assert [(impact.collider, impact.speed < 1.5) for impact in craft.impacts] == [(air.RIM_COLLIDER, True)]
+
+
+@every
+def test_it_reaches_any_target_in_a_wind(fly, preset):
+    esper.create_entity(air.Wind((3, -5)))
+    offsets = [(1500, 0), (-400, 10), (30, 120), (300, -300), (0, 900)]
+    crafts = [
+        fly(preset, height=100 + 20 * k, speed=48, autopilot=air.Autopilot(100 + 20 * k, 48, target=offset))
+        for k, offset in enumerate(offsets)
+    ]
+    nearest = [math.inf] * len(crafts)
+
+    def all_there():
+        nearest[:] = map(
+            min, nearest, (c.body.position.get_distance(o) for c, o in zip(crafts, offsets, strict=True))
+        )
+        return max(nearest) < 20
+
+    assert crafts[0].hold(70, until=all_there), nearest
+
+
+def test_a_helicopter_stops_on_its_target_facing_its_heading(fly):
+    craft = fly(HELICOPTER, height=30, autopilot=air.Autopilot(30, heading=1, target=(-300, 200)))
+    craft.hold(60)
+    assert (*craft.body.position, craft.body.angle) == pytest.approx((-300, 200, 1), abs=0.2)
+
+
+def test_it_leaves_what_is_not_set_to_the_controls(fly):
+    plane = fly(TRAINER, height=300, speed=50, autopilot=air.Autopilot(speed=36))
+    plane.hold(50, throttle=0.1, roll=0.2)
+    assert (plane.controls.throttle, plane.controls.roll) == (0.1, 0.2)
+    assert (plane.airframe.airspeed, plane.altitude.climb_rate < -1) == (pytest.approx(36, rel=0.01), True)
+
+
+@pytest.mark.parametrize("how", ["unset", "disabled", "removed"])
+def test_the_stick_is_centred_when_it_lets_go(fly, how):
+    plane = fly(TRAINER, height=300, speed=50, autopilot=(autopilot := air.Autopilot(heading=3)))
+    plane.hold(1)
+    assert plane.controls.roll > 0.5
+    if how == "unset":
+        autopilot.heading = None
+    elif how == "disabled":
+        autopilot.enabled = False
+    else:
+        esper.remove_component(plane.entity, air.Autopilot)
+    plane.hold(0.1)
+    assert (plane.controls.roll, plane.controls.throttle) == (0, 0.75)

@@ -1,0 +1,25 @@
+import esper
+import pytest
+from host_game import HABITS, HostGame
+
+import ecs_aircraft as air
+
+
+def sortie(game, preset):
+    plane = game.spawn(preset, running=True)
+    esper.add_component(plane, air.Autopilot(height=30, speed=45, heading=0))
+    game.sim.remove_system(air.EngineAudioSystem)
+    game.sim.remove_system(air.WindAudioSystem)
+    game.play(28)
+    return (*game.where(plane), esper.component_for_entity(plane, air.Altitude).height)
+
+
+@pytest.mark.parametrize("preset", [air.presets.TWIN, air.presets.HELICOPTER], ids=lambda preset: preset.name)
+@pytest.mark.parametrize("habits", ["sub-steps in pixels", "0, 1 or 5 steps"])
+def test_flight_is_the_same_in_their_steps_units_gravity_and_damping(preset, habits):
+    with HostGame(HABITS["we step"]) as game:
+        expected = sortie(game, preset)
+    with HostGame(HABITS[habits]) as game:
+        game.space.gravity, game.space.damping = game.units((1, -9.8)), 0.5
+        assert sortie(game, preset) == pytest.approx(expected, rel=0.02, abs=0.3)
+    assert expected[2] > 15

@@ -1,0 +1,105 @@
+"""Height, whoever steps the space."""
+
+import math
+
+import esper
+import pymunk
+import pytest
+
+import ecs_aircraft as air
+
+
+def hits(game, entity):
+    return [hit.impact for hit in game.events(air.Collided) if hit.entity == entity]
+
+
+@pytest.mark.parametrize(("height", "crashes"), [(0, 1), (19.9, 1), (20, 0), (100, 0)])
+@pytest.mark.parametrize("speed", [20, 300])
+def test_an_obstacle_is_hit_only_below_its_roof(game, height, crashes, speed):
+    game.building(15, -10, 25, 10, height=20)
+    plane = game.plane(air.Altitude(height), velocity=(speed, 0))
+    game.play(2)
+    assert len(game.events(air.Crashed)) == crashes
+    assert (game.where(plane).x == pytest.approx(speed * game.sim.time)) != crashes
+
+
+def test_a_body_with_no_height_reaches_the_sky(game):
+    game.space.add(game.segment((20, -9), (20, 9)))
+    game.building(20, 40, 30, 60, height=1)
+    planes = [game.plane(air.Altitude(5000), velocity=(30, 0)), game.plane(at=(0, 50), velocity=(30, 0))]
+    game.play(1)
+    assert [crash.entity for crash in game.events(air.Crashed)] == planes
+
+
+@pytest.mark.parametrize(("apart", "crashes"), [(2.9, 2), (3.1, 0)])
+def test_aircraft_meet_only_where_they_overlap_in_height(game, apart, crashes):
+    game.plane(air.Altitude(50), velocity=(200, 0))
+    game.plane(air.Altitude(50 + apart), at=(100, 0), velocity=(-200, 0))
+    game.play(0.5)
+    assert len(game.events(air.Crashed)) == crashes
+
+
+def test_passing_over_takes_no_filter_and_calls_no_handler(game):
+    calls = []
+    game.space.on_collision(begin=lambda *_: calls.append("begin"))
+    game.building(-10, -10, 25, 10, height=20)
+    plane = game.plane(air.Altitude(30), velocity=(40, 0))
+    game.body(plane).moment = math.inf
+    game.play(3)
+    assert (calls, {shape.filter for shape in game.space.shapes}) == ([], {pymunk.ShapeFilter()})
+    assert (len(game.body(plane).constraints) <= 1, len(game.space.constraints)) == (True, 1)
+    assert game.where(plane) == (pytest.approx(40 * game.sim.time), 0)
+
+
+def test_it_lands_on_a_roof_and_rolls_off_the_edge(game):
+    roof = esper.component_for_entity(game.building(-10, -10, 20, 10, height=20), air.RigidBody).body
+    altitude = air.Altitude(21, climb_rate=-2)
+    plane = game.plane(altitude, velocity=(10, 0))
+    game.play(1)
+    assert (altitude.height, altitude.grounded) == (20, True)
+    [landing] = hits(game, plane)
+    assert (landing.speed, landing.collider, landing.other.body) == (2, air.RIM_COLLIDER, roof)
+    game.play(2)
+    altitude.climb_rate = -3
+    game.play(1)
+    assert (altitude.height < 18, altitude.grounded, len(hits(game, plane))) == (True, False, 1)
+    assert game.where(plane) == (pytest.approx(10 * game.sim.time), 0)
+
+
+@pytest.mark.parametrize(("sink", "collider", "speed"), [(3.9, air.RIM_COLLIDER, 3.9), (5, "", 13)])
+def test_a_touch_down_is_on_the_wheels_up_to_what_they_take(game, sink, collider, speed):
+    plane = game.plane(air.Altitude(2, climb_rate=-sink), velocity=(12, 0))
+    game.play(1)
+    [impact] = hits(game, plane)
+    assert (impact.collider, impact.other, len(game.audio.played)) == (collider, None, collider == "")
+    assert (impact.speed, impact.closing_speed, impact.impulse) == pytest.approx((speed, sink, 1100 * sink))
+
+
+@pytest.mark.parametrize("sink", [20, 500])
+def test_dropping_onto_another_aircraft_crashes_both_and_hurls_neither(game, sink):
+    planes = [game.plane(air.Altitude(100)), game.plane(air.Altitude(110, climb_rate=-sink), at=(1, 0.5))]
+    game.play(0.8)
+    assert [(crash.entity, crash.speed) for crash in game.events(air.Crashed)] == [
+        (plane, sink) for plane in planes
+    ]
+    assert [game.where(plane) for plane in planes] == [(0, 0), (1, 0.5)]
+
+
+def test_a_repose_onto_a_roof_is_not_thrown_off(game):
+    game.building(90, -10, 110, 10, height=20)
+    plane = game.plane(air.Altitude())
+    game.play(0.2)
+    game.sim.repose(plane, game.units((101, 2)), height=20)
+    game.play(1)
+    assert (game.where(plane), hits(game, plane)) == ((101, 2), [])
+
+
+def test_a_helicopter_rides_on_a_moving_deck(game):
+    ship = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    ship.velocity = game.units((3, 0))
+    game.box(-30, -10, 30, 10, ship)
+    esper.create_entity(air.RigidBody(ship), air.Obstacle(8))
+    helicopter = game.spawn(air.presets.HELICOPTER, height=8)
+    game.play(15)
+    assert esper.component_for_entity(helicopter, air.Altitude).height == 8
+    assert game.where(helicopter).x == pytest.approx(45, abs=2)

@@ -1,0 +1,70 @@
+import dataclasses
+
+import esper
+import pymunk
+import pytest
+
+import ecs_aircraft as air
+from ecs_aircraft.testing import AirWorld
+
+
+def test_a_sound_world_has_no_mistakes(game):
+    for k, preset in enumerate([air.presets.TRAINER, air.presets.TWIN, air.presets.HELICOPTER]):
+        game.spawn(preset, (0, 50 * k), height=80, speed=50, running=True)
+    game.building(-900, -900, -100, -100, height=10)
+    game.play(0.1)
+    assert game.sim.check() == []
+
+
+def trainer(world, kind, **options):
+    return esper.component_for_entity(world.sim.spawn(air.presets.TRAINER, (0, 0), **options), kind)
+
+
+def taken_out(world):
+    body = world.body(world.aircraft())
+    world.run()
+    world.space.remove(*body.shapes, body)
+
+
+def overweight(world):
+    wing = trainer(world, air.FixedWing)
+    wing.airframe = dataclasses.replace(wing.airframe, mass=2000)
+
+
+MISTAKES = {
+    "Pass units_per_meter": lambda world: world.aircraft(velocity=(400, 0)),
+    "suggests pixels": lambda world: world.aircraft(size=(128, 32)),
+    "no solid shape": lambda world: esper.create_entity(air.RigidBody(pymunk.Body(1, 1))),
+    "not all of its shapes": lambda world: world.space.add(world.body(world.aircraft())),
+    "taken out of the space": taken_out,
+    "Make it dynamic": lambda world: setattr(
+        world.body(world.aircraft()), "body_type", pymunk.Body.KINEMATIC
+    ),
+    "not on its body": lambda world: trainer(world, air.RigidBody).collider_names.update(
+        {world.wall(x=99): "x"}
+    ),
+    "has no shapes": lambda world: esper.create_entity(air.BoundaryZone([])),
+    "2 Listeners": lambda world: [esper.create_entity(air.Listener((0, 0))) for _ in range(2)],
+    "both by us and by the game": lambda world: world.space.step(1 / 60),
+    "Set DamageState.respawn_speed": lambda world: trainer(world, air.Altitude, height=100),
+    "no Engine": lambda world: esper.remove_component(
+        world.sim.spawn(air.presets.TRAINER, (0, 0)), air.Engine
+    ),
+    "flies as its airframe's 2000 kg": overweight,
+    "which has no RigidBody": lambda world: esper.create_entity(air.Mount(esper.create_entity())),
+}
+
+
+@pytest.mark.parametrize("words", MISTAKES)
+def test_a_likely_mistake_is_listed_with_its_fix(air_world, words):
+    MISTAKES[words](air_world)
+    [mistake] = air_world.sim.check()
+    assert words in mistake
+
+
+def test_a_space_that_nobody_steps_is_listed():
+    with AirWorld(space=pymunk.Space()) as world:
+        world.run(seconds=2)
+        assert world.sim.check() == [
+            "Nothing steps the space. Call space.step in your loop, or install with step=True."
+        ]
