@@ -39,19 +39,20 @@ def seconds_to_title():
 def frames_of(app, recorder, mission, every):
     """Milliseconds of updating and of drawing, for each frame that is drawn."""
     app.fly(mission)
-    while not app.flight.outcome:
-        for _ in range(every - 1):
-            app.update(1 / 60)
+    while app.flight.mission is mission and not app.flight.outcome:
+        for _ in range((every - 1) * 4):
+            app.update(0.25)
         recorder.clear()
-        began = time.process_time()
-        app.update(1 / 60)
-        updated = time.process_time()
-        app.draw()
-        yield 1000 * (updated - began), 1000 * (time.process_time() - updated)
+        for _ in range(60):
+            began = time.process_time()
+            app.update(1 / 60)
+            updated = time.process_time()
+            app.draw()
+            yield 1000 * (updated - began), 1000 * (time.process_time() - updated)
 
 
 def report(name, frames):
-    update, draw = np.median(frames, axis=0)
+    update, draw = np.mean(frames, axis=0)
     median, high, worst = np.percentile(np.sum(frames, axis=1), [50, 95, 100])
     print(f"{name:12}{len(frames):8}{update:8.1f}{draw:8.1f}{median:8.1f}{high:8.1f}{worst:8.1f}")
     return high
@@ -60,7 +61,7 @@ def report(name, frames):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("missions", nargs="*", default=KEYS, help=", ".join(KEYS))
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="draw and time one frame in N")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="draw and time one second in N")
     options = parser.parse_args()
 
     title = min(seconds_to_title() for _ in range(3))

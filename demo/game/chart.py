@@ -63,6 +63,17 @@ class Spot:
         return abs(point - self.centre) <= self.radius
 
 
+class _Areas:
+    def __init__(self, items: list[air.LevelObject]) -> None:
+        self._items = items
+        self._boxes = np.array([box_round(item.outline) for item in items]).reshape(-1, 4).T.copy()
+
+    def over(self, point: Vec2d) -> list[air.LevelObject]:
+        (x, y), (left, top, right, bottom) = point, self._boxes
+        near = ((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).nonzero()[0]
+        return [self._items[i] for i in near if contains(self._items[i].outline, point)]
+
+
 class Chart:
     """A level's objects by their meaning. A map may lack any kind of them."""
 
@@ -70,7 +81,9 @@ class Chart:
         self.level = level
         self.land = self.areas("land")
         self.buildings = [item for item in level.find("building") if len(item.outline) > 1]
-        self._boxes = np.array([box_round(item.outline) for item in self.buildings]).reshape(-1, 4)
+        self._roofs, self._islands, self._lakes = (
+            _Areas(self.areas(k)) for k in ("building", "land", "water")
+        )
         self.runways = [
             Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
             for item in self.areas("runway")
@@ -88,18 +101,14 @@ class Chart:
 
     def building_at(self, point: Vec2d) -> air.LevelObject | None:
         """The tallest building over a point."""
-        near = np.flatnonzero(((self._boxes[:, :2] <= point) & (point <= self._boxes[:, 2:])).all(axis=1))
-        over = [item for i in near if (item := self.buildings[i]).closed and contains(item.outline, point)]
-        return max(over, key=roof, default=None)
+        return max(self._roofs.over(point), key=roof, default=None)
 
     def floor(self, point: Vec2d, below: float = math.inf) -> float:
         """The height of what one would settle on at a point, coming down from `below`."""
-        building = self.building_at(point)
-        return roof(building) if building and roof(building) < below + 0.5 else 0.0
+        return max((roof(item) for item in self._roofs.over(point) if roof(item) < below + 0.5), default=0.0)
 
     def is_water(self, point: Vec2d) -> bool:
-        at_sea = bool(self.land) and not any(contains(item.outline, point) for item in self.land)
-        return at_sea or any(contains(item.outline, point) for item in self.areas("water"))
+        return bool(self._lakes.over(point) or (self.land and not self._islands.over(point)))
 
     def _spot(self, item: air.LevelObject) -> Spot:
         radius = min(abs(point - item.centre) for point in item.outline) or 12.0

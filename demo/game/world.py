@@ -17,15 +17,18 @@ from .traffic import Traffic
 from .woods import TREE_HEIGHT, plant
 
 Output = air.Speakers | air.Recorder | air.Silent
+# Ample for flight: the library sweeps for collisions between ticks, and `drawn_pose` fills in the motion.
+TICK_RATE = 30
 _numbers = count()
 
 
 class World:
-    def __init__(self, path: Path, audio: Output | None = None, tick_rate: float = 60) -> None:
+    def __init__(self, path: Path, audio: Output | None = None) -> None:
         self._name, self._outer = f"island-rescue-{next(_numbers)}", esper.current_world
         esper.switch_world(self._name)
-        self.sim = air.install(audio=audio, tick_rate=tick_rate, seed=1)
+        self.sim = air.install(audio=audio, tick_rate=TICK_RATE, seed=1)
         self.sim.mixer.add_group(chimes.GROUP)
+        self.sim.mixer.prepare(air.clips.SPLASH)
         try:
             self._populate(path)
         except air.LevelError:

@@ -11,7 +11,8 @@ from ..inputs import PAD_NAMES
 from ..view.paint import INK, WHITE, Colour, Points, circle, fill, mix, stroke
 
 Point = tuple[float, float]
-PANEL = (*INK, 220)
+# Solid, because see-through panels cost a tenth of a frame.
+PANEL = (20, 34, 50)
 OVERSAMPLE = 3
 ARROWS = {"Right": 0, "Down": 90, "Left": 180, "Up": 270}
 MEDALS = [
@@ -117,6 +118,7 @@ def _rounded(size: tuple[int, int], radius: float, colour: tuple[int, ...]) -> p
     x, y = ((np.abs(np.arange(n, dtype=np.float32) + 0.5 - n / 2) - n / 2 + radius).clip(0) for n in size)
     cover = (radius + 0.5 - np.hypot(x[:, None], y)).clip(0, 1)
     pygame.surfarray.pixels_alpha(image)[:] = cover * pygame.Color(*colour).a
+    image.set_alpha(255, pygame.RLEACCEL)
     return image
 
 
@@ -144,10 +146,11 @@ def _line(words: str, pixels: int, colour: Colour, using_pad: bool) -> pygame.Su
 @lru_cache(maxsize=4)
 def _table(rows: tuple[tuple[str, str], ...], unit: float, using_pad: bool) -> pygame.Surface:
     size = round(176 * unit), round((len(rows) * 21 + 14) * unit)
-    sheet = Canvas(_rounded(size, 10 * unit, (*INK, 190)).copy(), unit, using_pad)
+    sheet = Canvas(_rounded(size, 10 * unit, PANEL).copy(), unit, using_pad)
     for row, (keys, meaning) in enumerate(rows):
         sheet.text(keys, (62, 17 + row * 21), 13, align=1)
         sheet.text(meaning, (70, 18 + row * 21), 13)
+    sheet.screen.set_alpha(255, pygame.RLEACCEL)
     return sheet.screen
 
 

@@ -21,7 +21,7 @@ ROTOR_KEYS += [("[A][D]", "Slide")]
 class Hud:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._minimap = Minimap(scene.world, scene.terrain)
+        self._minimap = Minimap(scene.world, scene.backdrop.terrain)
 
     def draw(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
         def named(words: str) -> str:

@@ -117,4 +117,6 @@ def _face(unit: float, name: str, units: str, bands: tuple[Band, ...]) -> pygame
         )
     large.text(units, (RADIUS, RADIUS + 19), 12, GREY, 0.5)
     large.text(name, (RADIUS, RADIUS + 41), 11, WHITE, 0.5)
-    return pygame.transform.smoothscale_by(large.screen, 1 / 3)
+    face = pygame.transform.smoothscale_by(large.screen, 1 / 3)
+    face.set_alpha(255, pygame.RLEACCEL)
+    return face

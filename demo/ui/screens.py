@@ -9,7 +9,7 @@ from ..game.flight import Outcome
 from ..game.geometry import clamp
 from ..game.landings import GOLD, SILVER, sink_allowed
 from ..game.missions import Mission
-from ..view.craft import Attitude, draw_model
+from ..view.craft import Attitude, Sprite
 from ..view.models import OURS
 from ..view.paint import GREY, WHITE, YELLOW
 from .canvas import MEDALS, Canvas, clock
@@ -110,7 +110,9 @@ def _briefing(app: "App", mission: Mission, canvas: Canvas) -> None:
     canvas.panel(left, top, width, height)
     at = Vec2d(left + 96, top + height / 2 - 8) * canvas.unit
     model = OURS[mission.aircraft]
-    draw_model(canvas.screen, model, at, 12 * canvas.unit, Attitude(-1.0), [(0.4, 1.0)] * len(model.spinners))
+    Sprite(model, at, 12 * canvas.unit, Attitude(-1.0), [(0.4, 1.0)] * len(model.spinners)).draw(
+        canvas.screen
+    )
     left += 196
     canvas.text(mission.name, (left, top + 34), 23, YELLOW)
     canvas.paragraph(mission.brief, (left, top + 68), width - 216, 15, WHITE)

@@ -32,11 +32,6 @@ class Camera:
         self._subject = (Vec2d.zero(), 0.0)
         self._aim()
 
-    @property
-    def unit(self) -> float:
-        """How much larger the window is than 1280×720."""
-        return min(self.size[0] / 1280, self.size[1] / 720)
-
     def follow(self, position: Vec2d, height: float, velocity: Vec2d, dt: float, aside: bool = False) -> None:
         """Lead the subject, and draw back as it gets faster and higher. An infinite `dt` is a cut."""
         speed = abs(velocity)
@@ -60,6 +55,8 @@ class Camera:
 
     def _aim(self) -> None:
         position, height = self._subject
+        self.unit = min(self.size[0] / 1280, self.size[1] / 720)
+        """How much larger the window is than 1280×720."""
         self._vanishing = np.multiply(self.size, VANISHING_POINT)
         self._altitude = height + FOCAL_LENGTH / self._zoom
         self.scale = self.scale_at(0.0)
@@ -67,6 +64,8 @@ class Camera:
         self.eye = np.subtract(position, (on_screen - self._vanishing) / self.scale_at(height))
         self.low = self.eye - self._vanishing / self.scale
         self.high = self.low + np.divide(self.size, self.scale)
+        # Single points are quicker in plain floats.
+        self._floats: list[float] = np.concatenate([self.eye, self._vanishing, self.low, self.high]).tolist()
 
     def punch(self, direction: Vec2d, speed: float) -> None:
         """Knock the picture, in step with the speed of an impact."""
@@ -86,7 +85,7 @@ class Camera:
 
     def point(self, position: Sequence[float], height: float = 0.0) -> Vec2d:
         scale = self.scale_at(height)
-        (x, y), (left, top) = self.eye.tolist(), self._vanishing.tolist()
+        x, y, left, top = self._floats[:4]
         return Vec2d((position[0] - x) * scale + left, (position[1] - y) * scale + top)
 
     def flat(self, points: Array, height: float = 0.0) -> Array:
@@ -104,7 +103,7 @@ class Camera:
         return np.asarray(inside[..., 0] & inside[..., 1])
 
     def sees_near(self, position: Vec2d, margin: float) -> bool:
-        (left, top), (right, bottom) = self.low.tolist(), self.high.tolist()
+        left, top, right, bottom = self._floats[4:]
         return bool(
             left - margin < position.x < right + margin and top - margin < position.y < bottom + margin
         )

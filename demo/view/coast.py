@@ -9,11 +9,11 @@ import pygame
 from ..game.chart import Chart
 from ..game.geometry import Outline, area, clockwise
 from .camera import Camera
-from .paint import SAND, SHALLOWS, WHITE, Array, mix
+from .paint import SAND, WHITE, Array, mix
 
 # Metres between the points of a drawn shore, and points to a piece that is drawn or skipped as one.
 STEP = 7.0
-PIECE = 16
+PIECE = 8
 MOST_POINTS = 2000
 WET_SAND = (206, 194, 150)
 TURF = (104, 146, 78)
@@ -47,30 +47,28 @@ class Coast:
         self._corners = self._pieces[..., :2].min(axis=1), self._pieces[..., :2].max(axis=1)
 
     def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
-        stride = 1 if camera.scale > 2.6 * camera.unit else 2
-        pieces = self._pieces[camera.sees(*self._corners, margin=30), ::stride]
-        points, seaward, beach = pieces[..., :2], pieces[..., 2:4], pieces[..., 4:]
-        x, y = points[..., :1], points[..., 1:]
+        stride = 1 if camera.scale > 4 * camera.unit else 2
+        pieces = self._pieces[camera.sees(*self._corners, margin=20), ::stride]
+        if not len(pieces):
+            return
+        x, y, beach = pieces[..., 0], pieces[..., 1], pieces[..., 4]
         wobble = np.sin(x / 17 + y / 23 + time * 0.7) + np.sin(x / 41 - y / 13 - time * 0.5)
+        wash, phase = math.sin(time * math.tau / 5) * 0.6 + wobble * 0.45, time / 5 % 1
+        metres_out = np.array(
+            [2 + (1 - phase) * (14 + wobble * 2.5), 2 + wash, wash / 2 - 0.4, -beach / 4, -beach]
+        )
+        lines = camera.flat(pieces[..., :2] + pieces[..., 2:4] * metres_out[..., None]).swapaxes(0, 1)
+        swell_colour = mix((56, 174, 190), FOAM, math.sin(phase * math.pi / 2) ** 2 * 0.8)
+        for swell, surf, waterline, tide_mark, turf in lines.tolist():
+            pygame.draw.aalines(screen, swell_colour, False, swell)
+            pygame.draw.polygon(screen, FOAM, surf + waterline[::-1])
+            pygame.draw.polygon(screen, WET_SAND, waterline + tide_mark[::-1])
+            pygame.draw.polygon(screen, SAND, tide_mark + turf[::-1])
+            pygame.draw.aalines(screen, WHITE, False, surf)
+            pygame.draw.aalines(screen, TURF, False, turf)
 
-        def line(metres_out: Array | float) -> list[list[list[float]]]:
-            return list(camera.flat(points + seaward * metres_out).tolist())
-
-        for phase in ((time / 7) % 1, (time / 7 + 0.5) % 1):
-            colour = mix(mix(SHALLOWS, (40, 160, 185), 0.6), FOAM, math.sin(phase * math.pi / 2) ** 2 * 0.8)
-            for swell in line(2 + (1 - phase) * (15 + wobble * 2.5)):
-                pygame.draw.aalines(screen, colour, False, swell)
-        wash = math.sin(time * math.tau / 3.5) * 0.6 + wobble * 0.45
-        lines = [line(2.0 + wash), line(wash * 0.5 - 0.4), line(-beach * 0.25), line(-beach)]
-        for colour, outer, inner in zip((FOAM, WET_SAND, SAND), lines, lines[1:], strict=False):
-            for a, b in zip(outer, inner, strict=True):
-                pygame.draw.polygon(screen, colour, a + b[::-1])
-        for colour, edge in ((WHITE, lines[0]), (TURF, lines[3])):
-            for piece in edge:
-                pygame.draw.aalines(screen, colour, False, piece)
-
-    def black_out_land(self, surface: pygame.Surface, camera: Camera) -> None:
-        """Leave only the water's part of a picture."""
+    def black_out_land(self, surface: pygame.Surface, camera: Camera, shrink: int) -> None:
+        """Leave only the water's part of a picture that is `shrink` times smaller than the screen."""
         shores = [self._shores[i] for i in np.flatnonzero(camera.sees(self._low, self._high))]
         lakes = [_clipped(shore, camera) for shore in shores if not shore.is_island]
         # One polygon, with a seam out to each lake and back, leaves the lakes as holes in the land.
@@ -80,7 +78,7 @@ class Coast:
         islands = [whole] if self._all_land else [_clipped(s, camera) for s in shores if s.is_island]
         outline = [point for land in islands if land for point in (*land, land[0], [-9.0, -9.0])] + holes
         if len(outline) > 2:
-            pygame.draw.polygon(surface, (0, 0, 0), outline)
+            pygame.draw.polygon(surface, (0, 0, 0), [(x / shrink, y / shrink) for x, y in outline])
 
 
 def _clipped(shore: _Shore, camera: Camera) -> list[list[float]]:

@@ -8,13 +8,13 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from .models import DARK, Model, Spinner
+from .models import DARK, Model
 from .paint import SHADOW, WHITE, YELLOW, Array, circle, sunlit
 
 # Drawn this many times too large and then shrunk, which smooths every edge.
 OVERSAMPLE = 2
 OUTLINE = (20, 28, 40, 190)
-_DISC = circle((0, 0), 1, 28)
+_ALONG_BLADES = np.array([[-1], [-0.86], [0.86], [1]])
 
 
 @dataclass
@@ -37,90 +37,56 @@ Spin = tuple[float, float]
 """A spinner's angle, and its share of full speed."""
 
 
-def draw_model(
-    screen: pygame.Surface,
-    model: Model,
-    at: Vec2d,
-    scale: float,
-    attitude: Attitude,
-    spins: Sequence[Spin] = (),
-    brightness: float = 1.0,
-    opacity: float = 1.0,
-) -> None:
-    sheet = _Sheet(model, at, scale, attitude)
-    normals = model.normals @ sheet.matrix
-    colours = sunlit(model.colours * brightness, normals)
-    seen = (model.upright | (normals[:, 2] > 0)).tolist()
-    for spinner, (angle, speed) in zip(model.spinners, spins, strict=False):
-        sheet.polygon((*WHITE, round(speed * (34 if spinner.is_rotor else 130))), _disc(spinner))
-        if spinner.is_rotor and speed > 0.3:
-            for lag in (0, math.pi):
-                trail = circle((0, 0), spinner.radius, 7, angle + lag, -0.9 * speed)
-                sheet.polygon((*WHITE, round(speed * 70)), _about(spinner, np.vstack([trail, (0, 0)])))
-    points = sheet.project(model.corners)
-    for start, end in model.spans:
-        pygame.draw.lines(sheet.surface, OUTLINE, True, points[start:end], 2 * OVERSAMPLE)
-    for colour, (start, end), visible in zip(colours, model.spans, seen, strict=True):
-        if visible:
-            pygame.draw.polygon(sheet.surface, colour, points[start:end])
-    for spinner, (angle, _) in zip(model.spinners, spins, strict=False):
-        sheet.polygon(YELLOW, _blades(spinner, angle, 1.0))
-        sheet.polygon(DARK, _blades(spinner, angle, 0.86))
-    sheet.paste(screen, opacity)
+class Sprite:
+    """A model as it is seen at one moment."""
 
+    def __init__(
+        self,
+        model: Model,
+        at: Vec2d,
+        scale: float,
+        attitude: Attitude,
+        spins: Sequence[Spin],
+        brightness: float = 1.0,
+    ) -> None:
+        matrix = attitude.matrix()
+        extent = model.extent @ matrix[:, :2] * scale + at
+        corner = np.floor(extent.min(axis=0)) - 2
+        size = np.ceil(extent.max(axis=0)) + 2 - corner
+        sheet = pygame.Surface((size * OVERSAMPLE).tolist(), pygame.SRCALPHA)
+        self._origin, self._corner = at, Vec2d(*corner.tolist())
+        middle, flatten = np.subtract(at, corner) * OVERSAMPLE, matrix[:, :2] * (scale * OVERSAMPLE)
 
-def draw_shadow(
-    screen: pygame.Surface,
-    model: Model,
-    at: Vec2d,
-    scale: float,
-    attitude: Attitude,
-    spins: Sequence[Spin] = (),
-) -> None:
-    sheet = _Sheet(model, at, scale, attitude)
-    dark = (*SHADOW[:3], 105)
-    for spinner, (angle, speed) in zip(model.spinners, spins, strict=False):
-        sheet.polygon((*SHADOW[:3], round(26 * speed)), _disc(spinner))
-        sheet.polygon(dark, _blades(spinner, angle, 1.0))
-    points = sheet.project(model.corners)
-    for start, end in model.spans:
-        pygame.draw.polygon(sheet.surface, dark, points[start:end])
-    sheet.paste(screen, 1.0)
+        def paint(colour: tuple[int, ...], corners: Array) -> None:
+            pygame.draw.polygon(sheet, colour, (corners @ flatten + middle).tolist())
 
+        for spinner, (angle, speed) in zip(model.spinners, spins, strict=True):
+            paint((*WHITE, round(speed * (34 if spinner.is_rotor else 130))), spinner.disc)
+            if spinner.is_rotor and speed > 0.3:
+                trail = circle((0, 0), 1, 7, angle, -0.9 * speed)
+                paint((*WHITE, round(speed * 70)), spinner.place(np.vstack([trail, -trail[::-1]])))
+        normals = model.normals @ matrix
+        colours, seen = sunlit(model.colours * brightness, normals), model.upright | (normals[:, 2] > 0)
+        points = (model.corners @ flatten + middle).tolist()
+        panels = [(colours[i], points[slice(*model.spans[i])]) for i in np.flatnonzero(seen).tolist()]
+        for _, corners in panels:
+            pygame.draw.lines(sheet, OUTLINE, True, corners, 2 * OVERSAMPLE)
+        for colour, corners in panels:
+            pygame.draw.polygon(sheet, colour, corners)
+        for spinner, (angle, _) in zip(model.spinners, spins, strict=True):
+            tip = spinner.place(np.array([(math.cos(angle), math.sin(angle))]) * _ALONG_BLADES)
+            a, b, c, d = (tip @ flatten + middle).tolist()
+            pygame.draw.line(sheet, YELLOW, a, d, round(scale * 0.3 * OVERSAMPLE))
+            pygame.draw.line(sheet, DARK, b, c, round(scale * 0.3 * OVERSAMPLE))
+        self._image = pygame.transform.smoothscale(sheet, size.tolist())
 
-class _Sheet:
-    """A clear, oversized surface with the model's origin in the middle."""
+    def draw(self, screen: pygame.Surface, opacity: float = 1.0) -> None:
+        self._image.set_alpha(round(255 * opacity))
+        screen.blit(self._image, self._corner)
 
-    def __init__(self, model: Model, at: Vec2d, scale: float, attitude: Attitude) -> None:
-        half = math.ceil(model.reach * scale) + 1
-        self.matrix = attitude.matrix()
-        self.surface = pygame.Surface((2 * half * OVERSAMPLE,) * 2, pygame.SRCALPHA)
-        self._corner = (math.floor(at.x) - half, math.floor(at.y) - half)
-        self._middle = np.multiply(at - self._corner, OVERSAMPLE)
-        self._flatten = self.matrix[:, :2] * (scale * OVERSAMPLE)
-
-    def project(self, points: Array) -> list[list[float]]:
-        return list((points @ self._flatten + self._middle).tolist())
-
-    def polygon(self, colour: tuple[int, ...], points: Array) -> None:
-        pygame.draw.polygon(self.surface, colour, self.project(points))
-
-    def paste(self, screen: pygame.Surface, opacity: float) -> None:
-        sprite = pygame.transform.smoothscale_by(self.surface, 1 / OVERSAMPLE)
-        sprite.set_alpha(round(255 * opacity))
-        screen.blit(sprite, self._corner)
-
-
-def _about(spinner: Spinner, points: Array) -> Array:
-    """Points in the plane of a spinner. A propeller's is tipped a little, or it could not be seen from above."""
-    plane = ((1, 0, 0), (0, 1, 0)) if spinner.is_rotor else ((0, 1, 0), (0.2, 0, 1))
-    return np.asarray(points @ np.array(plane) + spinner.hub)
-
-
-def _disc(spinner: Spinner) -> Array:
-    return _about(spinner, _DISC * spinner.radius)
-
-
-def _blades(spinner: Spinner, angle: float, share: float) -> Array:
-    tip, chord = Vec2d(spinner.radius * share, 0).rotated(angle), Vec2d(0, 0.13).rotated(angle)
-    return _about(spinner, np.array([tip + chord, tip - chord, -tip - chord, -tip + chord]))
+    def draw_shadow(self, screen: pygame.Surface, at: Vec2d, size: float) -> None:
+        shadow = pygame.transform.scale_by(self._image, size)
+        tint = shadow.copy()
+        tint.fill((*SHADOW[:3], 100))
+        shadow.blit(tint, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+        screen.blit(shadow, at + (self._corner - self._origin) * size)

@@ -13,7 +13,7 @@ from ..game.geometry import clamp
 from ..game.world import World
 from . import particles as stuff
 from .camera import Camera
-from .craft import Attitude, Spin, draw_model, draw_shadow
+from .craft import Attitude, Spin, Sprite
 from .models import Model
 from .paint import SHADOW_OFFSET, mix
 from .particles import Particles
@@ -34,14 +34,18 @@ class Figure:
         self._attitude = Attitude(self.pose.angle)
         self._spins: list[Spin] = [(0.6 + i, 0.0) for i in range(len(model.spinners))]
         self._floor = self._sunk = 0.0
+        self._is_near = True
+        self._sprite: Sprite | None = None
 
     def update(
         self, dt: float, camera: Camera, ditched: bool = False, failed: air.Engine | None = None
     ) -> None:
         plane = self.aircraft
-        self.pose = self._world.sim.drawn_pose(plane.entity)
-        if not camera.sees_near(self.pose.position, 150):
+        self._is_near = camera.sees_near(plane.position, 30 + plane.height)
+        if not self._is_near:
+            self.pose = air.Pose(plane.position, plane.body.angle, plane.height)
             return
+        self.pose = self._world.sim.drawn_pose(plane.entity)
         self._floor = self._world.chart.floor(self.pose.position, self.pose.height)
         self._sunk = min(self._sunk + dt / SINKING_SECONDS, 1.0) if ditched else 0.0
         if plane.rotor:
@@ -64,24 +68,24 @@ class Figure:
             self._trail(dt, camera, failed)
 
     def draw_shadow(self, screen: pygame.Surface, camera: Camera) -> None:
-        above = self.pose.height - self._floor
-        at = camera.point(self.pose.position + Vec2d(*SHADOW_OFFSET) * (above + 1.3), self._floor)
-        if camera.shows(at, 80) and not self._sunk:
-            scale = camera.scale_at(self._floor) * camera.enlargement(SMALLEST_SCALE) ** (
-                1 / (1 + above / 90)
-            )
-            draw_shadow(screen, self._model, at, scale, self._attitude, self._spins)
-
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        at = camera.point(self.pose.position, self.pose.height)
-        if camera.shows(at, 120) and self._sunk < 1:
-            scale = (
-                camera.scale_at(self.pose.height) * camera.enlargement(SMALLEST_SCALE) * (1 - self._sunk / 4)
-            )
+        """The shadow is made from the sprite, so this comes first and readies it."""
+        pose, self._sprite = self.pose, None
+        if not self._is_near or self._sunk == 1:
+            return
+        above, size = pose.height - self._floor, camera.enlargement(SMALLEST_SCALE)
+        at = camera.point(pose.position, pose.height)
+        shadow_at = camera.point(pose.position + Vec2d(*SHADOW_OFFSET) * (above + 1.3), self._floor)
+        if camera.shows(at, 60) or camera.shows(shadow_at, 40):
+            scale = camera.scale_at(pose.height) * size * (1 - self._sunk / 4)
             brightness = 0.42 if self.aircraft.crashed and not self._sunk else 1.0
-            draw_model(
-                screen, self._model, at, scale, self._attitude, self._spins, brightness, 1 - self._sunk
-            )
+            self._sprite = Sprite(self._model, at, scale, self._attitude, self._spins, brightness)
+            if not self._sunk:
+                shadow_scale = camera.scale_at(self._floor) * size ** (1 / (1 + above / 120))
+                self._sprite.draw_shadow(screen, shadow_at, shadow_scale / scale)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        if self._sprite:
+            self._sprite.draw(screen, 1 - self._sunk)
 
     def burst(self, impact: air.Impact) -> None:
         emit, height, velocity = self._particles.emit, self.aircraft.height, self.aircraft.body.velocity

@@ -59,7 +59,7 @@ def _draw_course(
     for index in range(course.passed, min(course.passed + 2, len(rings))):
         ring, colour = rings[index], YELLOW if index == course.passed else WHITE
         centre = camera.point(ring.centre, height)
-        if not camera.shows(centre, ring.radius * camera.scale_at(height) + 200):
+        if not camera.sees_near(ring.centre, ring.radius + 50):
             continue
         before, after = rings[max(index - 1, 0)].centre, rings[min(index + 1, len(rings) - 1)].centre
         if course.ceiling < math.inf:
@@ -85,7 +85,8 @@ def _ring(
         outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
         inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
         for dash in np.concatenate([outer, inner[:, ::-1]], axis=1).tolist():
-            fill(screen, colour, dash)
+            if camera.shows(dash[2], radius / 4):
+                fill(screen, colour, dash)
 
 
 def _chevron(screen: pygame.Surface, colour: Colour, at: Vec2d, angle: float, size: float) -> None:
@@ -96,10 +97,12 @@ def _chevron(screen: pygame.Surface, colour: Colour, at: Vec2d, angle: float, si
 def _pylon(screen: pygame.Surface, camera: Camera, foot: Vec2d, height: float) -> None:
     tip = foot + Vec2d(*SHADOW_OFFSET) * height
     glaze(screen, SHADOW, [camera.point(point) for point in (foot + (-2, 4), foot + (2, -4), tip)])
-    for level in range(16):
-        up = height * level / 15
-        radius = (4.5 - level * 0.2) * camera.scale_at(up)
-        fill(screen, RED if level // 4 % 2 else WHITE, circle(camera.point(foot, up), radius, 12).tolist())
+    for band in range(4):
+        low, high = (height * level / 4 for level in (band, band + 1))
+        colour, radius = RED if band % 2 else WHITE, (4.2 - band * 0.75) * camera.scale_at(low)
+        pygame.draw.circle(screen, colour, camera.point(foot, low), radius)
+        stroke(screen, colour, camera.point(foot, low), camera.point(foot, high), 2 * radius)
+    pygame.draw.circle(screen, YELLOW, camera.point(foot, height), radius * 1.3)
 
 
 def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time: float) -> None:
@@ -113,8 +116,7 @@ def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time
     half = runway.width / 2
     box = [camera.point(runway.at(x, y)) for x, y in ((30, -half), (220, -half), (220, half), (30, half))]
     if any(camera.shows(corner, 600) for corner in box):
-        glaze(screen, (*GREEN, 46), box)
-        pygame.draw.aalines(screen, GREEN, True, box)
+        pygame.draw.lines(screen, GREEN, True, box, round(3 * camera.unit))
 
 
 def _draw_stretcher(screen: pygame.Surface, camera: Camera, aircraft: Vec2d, transfer: Transfer) -> None:

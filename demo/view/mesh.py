@@ -10,7 +10,7 @@ from .paint import Array, Colour
 
 Indices = NDArray[np.intp]
 # Square pixels. A smaller face is not drawn.
-SMALLEST_FACE = 3.0
+SMALLEST_FACE = 5.0
 
 
 class Mesh:
@@ -40,20 +40,23 @@ class Mesh:
         index[ends - 1] = starts
         (x, y), (next_x, next_y) = pixels.T, pixels[index].T
         shown = (np.add.reduceat(x * next_y - y * next_x, starts) > 2 * SMALLEST_FACE) | (sizes == 2)
-        # Smoothing costs more than filling, and a level or upright edge has no steps to smooth.
+        # Smoothing costs more than filling, and a level, upright or short edge has few steps to smooth.
         across, down = np.abs(next_x - x), np.abs(next_y - y)
-        stepped = (np.minimum(across, down) > 0.5) & (across + down > 4) & self._smooth[chosen].repeat(sizes)
-        steps = np.add.reduceat(stepped, starts, dtype=int)
-        points, is_stepped = list(zip(x.tolist(), y.tolist(), strict=True)), stepped.tolist()
-        for face, start, end, count in np.column_stack([chosen, starts, ends, steps])[shown].tolist():
+        stepped = (np.minimum(across, down) > 0.5) & (across + down > 9) & self._smooth[chosen].repeat(sizes)
+        steps = np.add.reduceat(stepped, starts, dtype=int)[shown].tolist()
+        kept, sizes = shown.repeat(sizes), sizes[shown]
+        points = list(zip(x[kept].tolist(), y[kept].tolist(), strict=True))
+        is_stepped, end = stepped[kept].tolist(), 0
+        for face, size, count in zip(chosen[shown].tolist(), sizes.tolist(), steps, strict=True):
+            start, end = end, end + size
             colour, corners = self._colours[face], points[start:end]
-            if end - start == 2:
+            if size == 2:
                 (pygame.draw.aaline if count else pygame.draw.line)(screen, colour, corners[0], corners[1])
                 continue
             pygame.draw.polygon(screen, colour, corners)
             if count > 2:
                 pygame.draw.aalines(screen, colour, True, corners)
             elif count:
-                for i in range(end - start):
+                for i in range(size):
                     if is_stepped[start + i - 1 if i else end - 1]:
                         pygame.draw.aaline(screen, colour, corners[i - 1], corners[i])

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from .paint import RED, WHITE, YELLOW, Colour
+from .paint import RED, WHITE, YELLOW, Array, Colour, circle
 
 Corner = tuple[float, float, float]
 Panel = tuple[Colour, list[Corner]]
@@ -17,12 +16,18 @@ ORANGE = (250, 112, 40)
 DECK = (196, 164, 120)
 
 
-class Spinner(NamedTuple):
+class Spinner:
     """A propeller, which turns about x, or a rotor, which turns about z."""
 
-    hub: Corner
-    radius: float
-    is_rotor: bool = False
+    def __init__(self, hub: Corner, radius: float, is_rotor: bool = False) -> None:
+        self.hub, self.is_rotor = hub, is_rotor
+        # A propeller's disc is tipped a little, or it could not be seen from above.
+        self._plane = np.array(((1, 0, 0), (0, 1, 0)) if is_rotor else ((0, 1, 0), (0.2, 0, 1))) * radius
+        self.disc = self.place(circle((0, 0), 1, 24))
+
+    def place(self, points: Array) -> Array:
+        """From a unit circle onto the disc."""
+        return np.asarray(points @ self._plane + self.hub)
 
 
 class Model:
@@ -36,6 +41,7 @@ class Model:
         self.normals = normals * np.where(normals[:, 2:] < 0, -1, 1)
         self.upright = normals[:, 2] == 0
         """Which panels stand on edge, and so are seen from either side."""
+        self.extent = np.vstack([self.corners, *(spinner.disc for spinner in spinners)])
         self.reach = float(np.linalg.norm(self.corners, axis=1).max())
         self.colour = panels[-1][0]
 

@@ -17,6 +17,10 @@ from .models import BOATS, ORANGE
 from .paint import SHADOW, SHADOW_OFFSET, WHITE, Array, fill, glaze, stroke
 
 WAKE_SECONDS = 9.0
+WAKE_AGES = np.linspace(0, 1, 10)
+# The edges of a wake's three streaks, as shares of its spread.
+WAKE_LINES = np.array([0.72, 1.0, -1.0, -0.72, -0.26, 0.26])[:, None, None]
+STATIONS = 400
 BLADE = 20.0
 # Its body and its windscreen.
 CAR = np.array(
@@ -29,45 +33,46 @@ class Boat:
 
     def __init__(self, item: air.LevelObject) -> None:
         self.model = BOATS.get(style(item), BOATS["launch"])
-        self._ring = np.array([*item.outline, item.outline[0]])
-        self._along = np.concatenate([[0], np.hypot(*np.diff(self._ring, axis=0).T).cumsum()])
-        self._speed = number(item, "speed", 6.0) if self._along[-1] else 0.0
         self._item = item
+        ring = np.array([*item.outline, item.outline[0]])
+        along = np.concatenate([[0], np.hypot(*np.diff(ring, axis=0).T).cumsum()])
+        self._speed = number(item, "speed", 6.0) if along[-1] else 0.0
+        self._length = float(along[-1]) or 1.0
+        # The route with its corners rounded off, as evenly spaced points.
+        self._stations = np.linspace(0, self._length, STATIONS)
+        near = (self._stations[:, None] + np.linspace(-40, 40, 9)) % self._length
+        self._route = np.interp(near, along, ring @ (1, 1j)).mean(axis=1)
 
     def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
-        reach = self.model.reach
-        if not self._speed:
-            at = camera.point(self._item.position)
-            heading = self._item.angle + 0.03 * math.sin(time + self._item.id)
-        else:
-            metres = time * self._speed + reach - np.linspace(0, 2 * reach + WAKE_SECONDS * self._speed, 14)
-            track = self._track(metres)
-            if camera.sees(track.min(axis=0), track.max(axis=0), reach):
-                self._draw_wake(screen, camera, track, metres)
-            stern, bow = (Vec2d(*p) for p in self._track(time * self._speed + np.array([-reach, reach])))
-            at, heading = camera.point((stern + bow) / 2), (bow - stern).angle
-        if camera.shows(at, reach * camera.scale):
-            # Boats are flat and many, so they go straight onto the screen.
-            flatten = Attitude(heading).matrix()[:, :2] * camera.scale
-            points = (self.model.corners @ flatten + at).tolist()
-            for colour, (start, end) in zip(self.model.colours.tolist(), self.model.spans, strict=True):
-                fill(screen, colour, points[start:end])
+        reach, sailed = self.model.reach, time * self._speed
+        wake = 2 * reach + WAKE_SECONDS * self._speed
+        roughly = complex(self._route[int(sailed / self._length % 1 * (STATIONS - 1))])
+        if not camera.sees_near(Vec2d(roughly.real, roughly.imag), wake):
+            return
+        place, heading = self._item.position, self._item.angle + 0.03 * math.sin(time + self._item.id)
+        if self._speed:
+            self._draw_wake(screen, camera, sailed + reach - wake * WAKE_AGES)
+            stern, bow = (Vec2d(*point) for point in self._track(sailed + np.array([-reach, reach])).tolist())
+            place, heading = (stern + bow) / 2, (bow - stern).angle
+        # Boats are flat and many, so they go straight onto the screen.
+        flatten = Attitude(heading).matrix()[:, :2] * camera.scale
+        points = (self.model.corners @ flatten + camera.point(place)).tolist()
+        for colour, (start, end) in zip(self.model.colours.tolist(), self.model.spans, strict=True):
+            (pygame.draw.polygon if start else fill)(screen, colour, points[start:end])
 
     def _track(self, metres: Array) -> Array:
-        """Points so far round the route, with its corners rounded off."""
-        stations = (metres[:, None] + np.linspace(-30, 30, 7)) % self._along[-1]
-        return np.column_stack([np.interp(stations, self._along, axis).mean(axis=1) for axis in self._ring.T])
+        return np.interp(metres % self._length, self._stations, self._route).view(float).reshape(-1, 2)
 
-    def _draw_wake(self, screen: pygame.Surface, camera: Camera, track: Array, metres: Array) -> None:
-        side = np.gradient(track, axis=0)[:, ::-1] * (1, -1) / (metres[0] - metres[1])
-        age = np.linspace(0, 1, len(track))[:, None]
-        spread = (
-            age**0.6 * self.model.reach * 0.75 + age * self._speed + np.sin(metres / 3)[:, None] * age * 0.7
+    def _draw_wake(self, screen: pygame.Surface, camera: Camera, metres: Array) -> None:
+        track = self._track(metres)
+        side = (self._track(metres + 1) - track)[:, ::-1] * (1, -1)
+        spread = WAKE_AGES**0.6 * self.model.reach * 0.75 + WAKE_AGES * (
+            self._speed + np.sin(metres / 3) * 0.7
         )
-        for inner, outer, opacity in ((0.72, 1.0, 150), (-1.0, -0.72, 150), (-0.3, 0.3, 120)):
-            a, b = (camera.flat(track + side * spread * share).tolist() for share in (inner, outer))
+        lines = camera.flat(track + side * spread[:, None] * WAKE_LINES).tolist()
+        for a, b in zip(lines[::2], lines[1::2], strict=True):
             for i in range(len(track) - 1):
-                fading = round(opacity * (1 - i / (len(track) - 1)) ** 1.6)
+                fading = round(150 * (1 - i / (len(track) - 1)) ** 1.6)
                 glaze(screen, (*WHITE, fading), [a[i], a[i + 1], b[i + 1], b[i]])
 
 
@@ -79,9 +84,12 @@ class Cars:
         ends = np.array([pair for pair in stretches if abs(pair[1] - pair[0]) > 150] * 2).reshape(-1, 2, 2)
         self._start, self._way = ends[:, 0], ends[:, 1] - ends[:, 0]
         self._length = np.hypot(*self._way.T)[:, None]
+        self._corners = ends.min(axis=1), ends.max(axis=1)
         self._phase = np.random.default_rng(4).uniform(0, 2, self._length.shape)
 
     def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
+        if camera.scale < 1.5 * camera.unit or not camera.sees(*self._corners).any():
+            return
         lap = (self._phase + time * 9 / self._length) % 2
         ahead = self._way / self._length * np.sign(1 - lap)
         left = ahead[:, ::-1] * (1, -1)
@@ -110,7 +118,7 @@ class Props:
 
     def draw_vanes(self, screen: pygame.Surface, camera: Camera, time: float, wind: Vec2d) -> None:
         for plan in self._turbines:
-            if camera.shows(camera.point(plan.centre), 300):
+            if camera.sees_near(plan.centre, 60):
                 for blade in range(3):
                     _blade(
                         screen,

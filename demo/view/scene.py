@@ -11,17 +11,15 @@ from ..game.flight import Flight
 from ..game.world import World
 from ..window import SIZE
 from . import particles as stuff
+from .backdrop import Backdrop
 from .buildings import Buildings
 from .camera import Camera
-from .coast import Coast
 from .fleet import Figure
-from .ground import Ground
 from .markers import draw_markers, draw_touch_down
 from .models import OURS, TRAFFIC
 from .particles import Particles
 from .props import Props
-from .terrain import Terrain
-from .trees import Trees, undergrowth
+from .trees import Trees
 
 
 class Scene:
@@ -30,17 +28,14 @@ class Scene:
         self.camera = Camera(SIZE)
         self.particles = Particles()
         chart = world.chart
-        self._coast = Coast(chart)
-        self.terrain = Terrain(chart, self._coast)
-        self._ground, self._props = Ground(chart), Props(chart)
-        self._bushes, self._trees = Trees(undergrowth(self.terrain)), Trees(world.trees)
+        self.backdrop, self._props, self._trees = Backdrop(chart), Props(chart), Trees(world.trees)
         self._decks, self._buildings = Buildings(chart, decks=True), Buildings(chart, decks=False)
         self._traffic = [
             Figure(world, each, TRAFFIC[each.kind], self.particles) for each in world.traffic.aircraft
         ]
         self._figures = self._traffic
         self._flight: Flight | None = None
-        self._time = 0.0
+        self._time = self._drawn_at = 0.0
         world.sim.on(air.Collided, self._on_collided)
         world.sim.on(air.Crashed, self._on_crashed)
         world.sim.on(air.BoundaryEntered, self._on_boundary)
@@ -69,11 +64,9 @@ class Scene:
     def draw(self, screen: pygame.Surface) -> None:
         camera, time, flight = self.camera, self._time, self._flight
         camera.resize(screen.get_size())
-        self.terrain.draw(screen, camera, time)
-        self._coast.draw(screen, camera, time)
-        self._bushes.draw(screen, camera)
-        self._ground.draw(screen, camera)
-        self.terrain.draw_grain(screen, camera)
+        # The world ticks in every other frame, and the backdrop is painted in those between.
+        self.backdrop.draw(screen, camera, time, hurry=self.world.sim.time != self._drawn_at)
+        self._drawn_at = self.world.sim.time
         self._props.draw_vehicles(screen, camera, time)
         self._decks.draw(screen, camera)
         self._trees.draw(screen, camera)
@@ -88,7 +81,7 @@ class Scene:
             )
         self.particles.draw(screen, camera, in_front=False)
         for figure in sorted(self._figures, key=lambda figure: figure.pose.height):
-            figure.draw(screen, camera)
+            figure.draw(screen)
         self.particles.draw(screen, camera, in_front=True)
 
     def _follow(self, dt: float, aside: bool) -> None:

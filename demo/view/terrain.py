@@ -13,9 +13,8 @@ MARGIN = 900.0
 TEXEL = 6.0
 MOST_TEXELS = 1200
 # The picture is soft, so it is smoothed to this fraction of the screen and then merely enlarged.
+# Waves are added on the way, at half size.
 COARSE = 4
-RIPPLE_TILE = 120.0
-GRAIN_TILE = 60.0
 # Every colour of water has more blue than this, and no colour of grass has.
 LEAST_BLUE = 115
 
@@ -32,9 +31,10 @@ class Terrain:
         self.picture = pygame.surfarray.make_surface(_colours(land, self.texel)).convert()
         self.inland = _blur(land, 14 / self.texel) > 0.97
         ridges = noise((384, 384), 20, 1) + 0.5 * noise((384, 384), 9, 2)
-        self._ripples = _tile((1 - np.abs(ridges) * 2.2).clip(0, 1) ** 2, (24, 30, 27))
-        self._grain = _tile(noise((256, 256), 2, 3) * 0.3 + noise((256, 256), 7, 4) * 0.2 + 0.5, (13, 14, 8))
-        self._scratch = pygame.Surface((0, 0))
+        self._ripples = _Pattern((1 - np.abs(ridges) * 2.2).clip(0, 1) ** 2, (24, 30, 27), 140)
+        specks = noise((256, 256), 2, 3) * 0.3 + noise((256, 256), 7, 4) * 0.2 + 0.5
+        self._grain = _Pattern(specks, (11, 12, 7), 60)
+        self._half = self._waves = pygame.Surface((0, 0))
 
     def draw(self, screen: pygame.Surface, camera: Camera, time: float) -> None:
         first = np.floor((camera.low - self.origin) / self.texel).astype(int) - 2
@@ -45,33 +45,35 @@ class Terrain:
         # smoothscale runs from the middle of the first texel to the middle of the last.
         corner = camera.flat(self.origin + (first + 0.5) * self.texel) / COARSE
         size = (count - 1) * self.texel * camera.scale / COARSE
-        soft = pygame.Surface([-(-side // COARSE) for side in camera.size], 0, screen)
-        soft.blit(pygame.transform.smoothscale(piece, size.round().tolist()), corner.round().tolist())
-        _enlarge(soft, screen)
+        coarse = pygame.Surface([-(-side // COARSE) for side in camera.size], 0, screen)
+        coarse.blit(pygame.transform.smoothscale(piece, size.round().tolist()), corner.round().tolist())
 
+        if self._half.get_size() != (half := (coarse.get_width() * 2, coarse.get_height() * 2)):
+            self._half, self._waves = pygame.Surface(half, 0, screen), pygame.Surface(half, 0, screen)
+        pygame.transform.scale(coarse, half, self._half)
         wet = pygame.surfarray.pixels_blue(piece) > LEAST_BLUE
         columns, rows = np.flatnonzero(wet.any(axis=1)), np.flatnonzero(wet.any(axis=0))
         if len(rows):
             texels = np.array([(columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)])
-            low, high = camera.flat(self.origin + (first + texels) * self.texel)
-            self._draw_waves(screen, camera, time, pygame.Rect(*low, *(high - low)))
+            low, high = camera.flat(self.origin + (first + texels) * self.texel) / 2
+            self._add_waves(camera, time, pygame.Rect(*low, *(high - low)))
+        pygame.transform.scale(self._half, camera.size, screen)
 
     def draw_grain(self, screen: pygame.Surface, camera: Camera) -> None:
         """Roughen all that has been drawn. From high up the grain would be too fine to see."""
-        if camera.scale > 2.4 * camera.unit:
-            _cover(screen, camera, _sized(self._grain, GRAIN_TILE, camera), GRAIN_TILE, pygame.BLEND_RGB_ADD)
+        if camera.scale > 3 * camera.unit:
+            self._grain.cover(screen, camera.low, camera.scale, pygame.BLEND_RGB_ADD)
 
-    def _draw_waves(self, screen: pygame.Surface, camera: Camera, time: float, area: pygame.Rect) -> None:
+    def _add_waves(self, camera: Camera, time: float, area: pygame.Rect) -> None:
         """Two nets of ripples slide over each other, and the sea glints where they cross."""
-        if self._scratch.get_size() != screen.get_size():
-            self._scratch = screen.copy()
-        self._scratch.set_clip(area)
-        area = self._scratch.get_clip()
-        tile = _sized(self._ripples, RIPPLE_TILE, camera)
-        _cover(self._scratch, camera, tile, RIPPLE_TILE, 0, (time * 2.2, time * 0.9))
-        _cover(self._scratch, camera, tile, RIPPLE_TILE, pygame.BLEND_RGB_MIN, (47 - time * 1.1, time * 1.7))
-        self._coast.black_out_land(self._scratch, camera)
-        screen.blit(self._scratch, area, area, pygame.BLEND_RGB_ADD)
+        self._waves.set_clip(area)
+        area = self._waves.get_clip()
+        for drift, blend in (((2.2, 0.9), 0), ((-1.1, 1.7), pygame.BLEND_RGB_MIN)):
+            self._ripples.cover(
+                self._waves, camera.low - np.multiply(drift, time + 20), camera.scale / 2, blend
+            )
+        self._coast.black_out_land(self._waves, camera, 2)
+        self._half.blit(self._waves, area, area, pygame.BLEND_RGB_ADD)
 
     def _land_mask(self, chart: Chart, extent: Array) -> Array:
         mask = pygame.Surface((extent / self.texel).astype(int).tolist(), depth=8)
@@ -116,34 +118,18 @@ def _blur(values: Array, radius: float) -> Array:
     return values
 
 
-def _enlarge(small: pygame.Surface, screen: pygame.Surface) -> None:
-    """Widen it, then copy each row: twice as fast as scaling both ways."""
-    wide = pygame.transform.scale(small, (screen.get_width(), small.get_height()))
-    rows, target = pygame.surfarray.pixels2d(wide).T, pygame.surfarray.pixels2d(screen).T
-    for offset in range(COARSE):
-        target[offset::COARSE] = rows[: len(target[offset::COARSE])]
+class _Pattern:
+    """A square tile that repeats over the ground."""
 
+    def __init__(self, values: Array, colour: tuple[int, int, int], metres: float) -> None:
+        self._tile = pygame.surfarray.make_surface((values[..., None] * colour).astype(np.uint8)).convert()
+        self._sized, self._metres = self._tile, metres
 
-def _tile(values: Array, colour: tuple[int, int, int]) -> pygame.Surface:
-    return pygame.surfarray.make_surface((values[..., None] * colour).astype(np.uint8)).convert()
-
-
-def _sized(tile: pygame.Surface, metres: float, camera: Camera) -> pygame.Surface:
-    side = max(8, round(metres * camera.scale))
-    return pygame.transform.scale(tile, (side, side))
-
-
-def _cover(
-    screen: pygame.Surface,
-    camera: Camera,
-    tile: pygame.Surface,
-    metres: float,
-    blend: int,
-    drift: tuple[float, float] = (0, 0),
-) -> None:
-    """Repeat a tile over the screen, fixed to the ground but for its drift."""
-    side = tile.get_width()
-    left, top = (-((camera.low - drift) / metres % 1) * side).astype(int).tolist()
-    for x in range(left, screen.get_width(), side):
-        for y in range(top, screen.get_height(), side):
-            screen.blit(tile, (x, y), special_flags=blend)
+    def cover(self, surface: pygame.Surface, corner: Array, scale: float, blend: int) -> None:
+        side = max(8, round(self._metres * scale))
+        if self._sized.get_width() != side:
+            self._sized = pygame.transform.scale(self._tile, (side, side))
+        left, top = (-(corner / self._metres % 1) * side).astype(int).tolist()
+        for x in range(left, surface.get_width(), side):
+            for y in range(top, surface.get_height(), side):
+                surface.blit(self._sized, (x, y), special_flags=blend)
