@@ -1,5 +1,7 @@
 """Moves one field of many components into an array, and back."""
 
+import math
+from array import array
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
@@ -7,7 +9,10 @@ from typing import Any, cast
 import numpy as np
 
 from .arrays import Flags, Floats, Vectors
-from .components.rules import Range, Rule
+from .components.rules import Instance, Range, Rule
+
+Forms = dict[Callable[[list[Any]], Any], Any]
+"""What each converting function has made of a column."""
 
 
 @cache
@@ -32,11 +37,16 @@ def same(a: list[Any], b: list[Any]) -> bool:
 
 def numbers(values: list[Any]) -> Floats:
     """None becomes NaN."""
-    return np.array(values, float)
+    try:
+        return np.frombuffer(array("d", values))
+    except TypeError:
+        if values.count(None) == len(values):
+            return np.full(len(values), np.nan)
+        return np.frombuffer(array("d", [math.nan if value is None else value for value in values]))
 
 
 def flags(values: list[Any]) -> Flags:
-    return np.array(values, bool)
+    return np.fromiter(values, bool, len(values))
 
 
 def points(values: list[Any]) -> Vectors:
@@ -44,9 +54,15 @@ def points(values: list[Any]) -> Vectors:
     return np.array([np.nan if value is None else complex(*value) for value in values], complex)
 
 
-def all_follow(rule: Rule, values: list[Any]) -> bool:
-    """A quick test of a whole column; where it cannot tell, each value is put to the rule."""
-    if not isinstance(rule, Range) or not set(map(type, values)) <= {float, int, np.float64, type(None)}:
-        return False
-    unset = values.count(None) if rule.optional else 0
-    return bool(np.count_nonzero(rule.holds(numbers(values))) + unset == len(values))
+def checked(rule: Rule, values: list[Any]) -> Forms | None:
+    """Tests a whole column at once. Returns what it converted on the way, or None if it has doubts."""
+    if isinstance(rule, Instance):
+        return {} if set(map(type, values)) <= {rule.kind} else None
+    if not isinstance(rule, Range):
+        return None
+    try:
+        converted = numbers(values)
+    except (TypeError, ValueError):
+        return None
+    failing = len(values) - np.count_nonzero(rule.holds(converted))
+    return {numbers: converted} if not failing or (rule.optional and failing == values.count(None)) else None

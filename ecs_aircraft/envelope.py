@@ -159,7 +159,9 @@ class _TestRange:
 
     def _turn(self, airframe: WingAirframe) -> Procedure:
         top_speed = yield from self._level(airframe.propeller_speed, 1.0)
-        speed = (airframe.stall_speed + (top_speed or airframe.propeller_speed)) / 2
+        if top_speed is None:
+            return None
+        speed = (airframe.stall_speed + top_speed) / 2
         return (yield from _steady(self._launch(speed, Autopilot(HEIGHT, speed), roll=1).spin))
 
     def _glide(self, speed: float) -> Procedure:

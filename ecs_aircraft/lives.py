@@ -52,7 +52,8 @@ class Lives:
         return [
             wreck
             for wreck in self._wrecks.values()
-            if wreck.damage.status is DamageStatus.CRASHED and esper.has_component(wreck.entity, RigidBody)
+            if wreck.damage.status is DamageStatus.CRASHED
+            and esper.try_component(wreck.entity, RigidBody) is not None
         ]
 
     def crash(self, entity: int, damage: DamageState, impact: Impact) -> None:

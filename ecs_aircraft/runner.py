@@ -15,7 +15,7 @@ from .mounts import Mounts
 from .partners import Partners
 from .physics.world import Physics
 from .schedule import Place, Schedule
-from .tables import Tables
+from .tables import Tables, deleted_entities
 from .trail import Trail
 
 
@@ -112,17 +112,19 @@ class Runner:
 
     def _fixed_ticks(self, ticks: FixedTicks, seconds: float) -> None:
         ticks.owe(seconds)
-        dead = _count_dead() if ticks.due > 1 or self._game_ran else 0
+        dead = len(deleted_entities()) if ticks.due > 1 or self._game_ran else 0
         while ticks.due and not self.paused and self.is_current():
             # esper buries the dead once a frame, which would make ticks depend on frames. But the game's later
             # processors may count on that delay, so we hurry it only when something was deleted in a tick.
-            if self._game_ran and _count_dead() > dead:
+            if self._game_ran and len(deleted_entities()) > dead:
                 esper.clear_dead_entities()
                 dead = 0
             self._game_ran = False
             ticks.take()
             self.trail.before_tick()
             self._tick(ticks.length)
+            if ticks.due and self.physics.contacts.any_touching:
+                self._after_game_code()  # their collision handlers may have run
 
     def _tick(self, dt: float) -> None:
         self.time += dt
@@ -163,8 +165,3 @@ class Runner:
             self.mixer.close()
             if not self.in_frame:  # or a system that is under way would lose its bodies
                 self.physics.close()
-
-
-def _count_dead() -> int:
-    """The entities that are deleted, but still in esper's queries."""
-    return list(map(esper.entity_exists, esper.get_entities())).count(False)

@@ -40,10 +40,17 @@ class Place:
     extra: bool = False
     """A second place of a system whose own is elsewhere."""
     after: SystemType | None = None
+    stop: Callable[[], object] | None = None
+    """Silences a system's loops when it is taken out."""
+
+    def vacate(self) -> None:
+        self.run = None
+        if self.stop:
+            self.stop()
 
 
 def _place(system: esper.Processor) -> Place:
-    return Place(type(system), system.process)
+    return Place(type(system), system.process, stop=getattr(system, "stop", None))
 
 
 class Schedule:
@@ -90,7 +97,7 @@ class Schedule:
             self._find(kind)
         for place in self.each_tick + self.each_frame:
             if place.kind not in kinds:
-                place.run = None
+                place.vacate()
 
     def add(self, system: esper.Processor, before: SystemType | None, after: SystemType | None) -> None:
         if isinstance(system, type) or not callable(getattr(system, "process", None)):
@@ -111,7 +118,7 @@ class Schedule:
         if not found:
             raise ValueError(f"{_name(kind)} is not running, so it cannot be removed")
         for place in found:
-            place.run = None
+            place.vacate()
         for places in (self.each_tick, self.each_frame):
             places[:] = [place for place in places if place.ours or place.run]
 

@@ -6,9 +6,10 @@ Components stay the only truth. A column is read from them again whenever the ga
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass
+from itertools import count, filterfalse
 from operator import is_
 from typing import Any, Generic, TypeVar, cast
 
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 from . import columns
 from .arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find
 from .components import RigidBody
-from .components.rules import rules_of
+from .components.rules import Guarded, rules_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -28,8 +29,9 @@ R = TypeVar("R")
 @dataclass(slots=True)
 class _Column:
     values: list[Any]
+    forms: columns.Forms
     epoch: int
-    forms: dict[Callable[[list[Any]], Any], Any] = field(default_factory=dict)
+    assignments: int = -1
 
 
 class Table(Generic[T]):
@@ -46,7 +48,8 @@ class Table(Generic[T]):
         self.epoch = -1
         self._next_serial = serials
         self._query: list[tuple[int, T]] | None = None
-        self._rows: dict[tuple[int, T], int] = {}
+        self._dead: set[int] = set()
+        self._guarded = issubclass(kind, Guarded)
         self._columns: dict[str, _Column] = {}
         self._state: dict[str, tuple[NDArray[Any], Any]] = {}
         self._joins: dict[int, Join[T]] = {}
@@ -54,54 +57,53 @@ class Table(Generic[T]):
     def __len__(self) -> int:
         return len(self.ids)
 
-    def refresh(self, epoch: int) -> None:
+    def refresh(self, epoch: int, dead: set[int]) -> None:
         self.epoch = epoch
         query = esper.get_component(self.kind)
         # esper hands out the same list until some entity or component comes or goes.
-        if query is not self._query and query != self._query:
-            self._rebuild(sorted(row for row in query if esper.entity_exists(row[0])))
-        self._query = query
-
-    def drop(self, dead: set[int]) -> None:
-        if not dead.isdisjoint(self.ids):
-            self._query = None
+        if (query is not self._query and query != self._query) or dead is not self._dead:
+            living = [row for row in query if row[0] not in dead] if dead else query
+            if query != self._query or len(living) != len(self.ids) or not dead.isdisjoint(self.ids):
+                self._rebuild(living)
+        self._query, self._dead = query, dead
 
     def _rebuild(self, rows: list[tuple[int, T]]) -> None:
-        known = self._rows.get
-        before = np.array([known(row, -1) for row in rows], np.int64)
+        by_entity = dict(rows)
+        ids = sorted(by_entity)
+        records = list(map(by_entity.__getitem__, ids))
+        entities = np.frombuffer(array("q", ids), np.int64)
+        before = find(self.entities, entities)
+        if self.records:
+            earlier = map(self.records.__getitem__, before.tolist())
+            before[~np.fromiter(map(is_, earlier, records), bool, len(records))] = -1
         fresh = before < 0
-        self._rows = dict(zip(rows, count()))
-        self.ids = [entity for entity, _ in rows]
-        self.records = [record for _, record in rows]
-        self.entities = np.array(self.ids, np.int64)
+        self.ids, self.records, self.entities = ids, records, entities
         self.serials = np.append(self.serials, 0)[before]
         self.serials[fresh] = np.fromiter(self._next_serial, np.int64, np.count_nonzero(fresh))
         for name, (values, fill) in self._state.items():
-            self._state[name] = np.append(values, np.array(fill, values.dtype))[before], fill
+            self._state[name] = np.concatenate((values, (fill,)))[before], fill
         self._columns.clear()
         self._joins.clear()
 
     def _column(self, name: str) -> _Column:
         column = self._columns.get(name)
-        if column is None or column.epoch != self.epoch:
+        if column is not None and column.epoch == self.epoch:
+            return column
+        assignments = Guarded.assignments(name) if self._guarded else -1
+        if column is None or not self._guarded or column.assignments != assignments:
             values = columns.reader(name)(self.records)
             if column is None or not columns.same(values, column.values):
-                column = self._columns[name] = _Column(self._checked(name, values), self.epoch)
-            column.epoch = self.epoch
+                column = self._columns[name] = _Column(values, self._check(name, values), self.epoch)
+        column.epoch, column.assignments = self.epoch, assignments
         return column
 
-    def _checked(self, name: str, values: list[Any]) -> list[Any]:
+    def _check(self, name: str, values: list[Any]) -> columns.Forms:
         rule = rules_of(cast(type, self.kind)).get(name)
-        if rule is None or columns.all_follow(rule, values):
-            return values
-        accepted: list[Any] = []
-        try:
-            accepted.extend(rule.accept(f"{self.kind.__name__}.{name}", value) for value in values)
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"Entity {self.ids[len(accepted)]}: {error}") from None
-        if not all(map(is_, accepted, values)):
-            columns.writer(name)(self.records, accepted)
-        return accepted
+        forms = columns.checked(rule, values) if rule and not self._guarded else {}
+        if rule and forms is None:
+            for entity, value in zip(self.ids, values, strict=True):
+                rule.accept(f"Entity {entity}: {self.kind.__name__}.{name}", value)
+        return forms or {}
 
     def values(self, name: str) -> list[Any]:
         """The field of every row: the same list for as long as nothing in it changes."""
@@ -110,9 +112,10 @@ class Table(Generic[T]):
     def derived(self, name: str, convert: Callable[[list[Any]], R]) -> R:
         """`convert(values)`, worked out again only when the field changes. Pass the same function each time."""
         column = self._column(name)
-        if convert not in column.forms:
-            column.forms[convert] = convert(column.values)
-        return cast(R, column.forms[convert])
+        form: R | None = column.forms.get(convert)
+        if form is None:
+            form = column.forms[convert] = convert(column.values)
+        return form
 
     def numbers(self, name: str) -> Floats:
         return self.derived(name, columns.numbers)
@@ -131,7 +134,7 @@ class Table(Generic[T]):
         if known is None or np.count_nonzero(array != known):
             values = array.tolist()
             columns.writer(name)(self.records, values)
-            self._columns[name] = _Column(values, self.epoch, {form: array})
+            self._columns[name] = _Column(values, {form: array}, self.epoch)
 
     def forget(self, name: str) -> None:
         """Read this field again, after it was set on the records themselves."""
@@ -159,17 +162,17 @@ class Join(Generic[T]):
     def __init__(self, table: Table[T], entities: Ints) -> None:
         self.table = table
         self.entities = entities
-        self.rows = find(table.entities, entities)
+        self._aligned = table.entities.tobytes() == entities.tobytes()
+        self.rows = np.arange(len(entities)) if self._aligned else find(table.entities, entities)
         """The table's row for each entity, or -1."""
         self.found: Flags = self.rows >= 0
-        self.complete = bool(self.found.all())
-        self._aligned = np.array_equal(table.entities, entities)
+        self._complete = np.count_nonzero(self.found) == len(entities)
 
     def pick(self, column: NDArray[Any], default: Any) -> NDArray[Any]:
         """Line up an array that has the table's rows."""
         if self._aligned:
             return column
-        if self.complete:
+        if self._complete:
             return column[self.rows]
         return np.concatenate((column, np.array([default], column.dtype)))[self.rows]
 
@@ -195,33 +198,45 @@ class Tables:
         self.epoch = 0
         self._tables: dict[type, Table[Any]] = {}
         self._serials = count(1)
+        self._dead: set[int] = set()
+        self._struck: tuple[int, list[tuple[int, RigidBody]]] = -1, []
 
     def __getitem__(self, kind: type[T]) -> Table[T]:
         table = self._tables.get(kind)
         if table is None:
             table = self._tables[kind] = Table(kind, self._serials)
         if table.epoch != self.epoch:
-            table.refresh(self.epoch)
+            table.refresh(self.epoch, self._dead)
         return table
 
     def touch(self) -> None:
         """Components may have been changed other than through a table."""
         self.epoch += 1
+        if any(map(esper.entity_exists, self._dead)):  # `clear_database` has let an id be used again
+            self._dead = deleted_entities()
 
     def drop_deleted(self) -> None:
         """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""
-        self.touch()
-        known: set[int] = set().union(*(table.ids for table in self._tables.values()))
-        if dead := {entity for entity in known if not esper.entity_exists(entity)}:
-            for table in self._tables.values():
-                table.drop(dead)
+        self.epoch += 1
+        dead = deleted_entities()
+        if dead != self._dead:
+            self._dead = dead
+
+    @property
+    def struck(self) -> list[tuple[int, RigidBody]]:
+        """The bodies that have impacts, with their entities. Whoever gives them impacts may set it."""
+        if self._struck[0] != self.epoch:
+            bodies = self[RigidBody]
+            rows = zip(bodies.ids, bodies.records, strict=True)
+            any_struck = [True for rigid in bodies.records if rigid.impacts]
+            self.struck = [row for row in rows if row[1].impacts] if any_struck else []
+        return self._struck[1]
+
+    @struck.setter
+    def struck(self, bodies: list[tuple[int, RigidBody]]) -> None:
+        self._struck = self.epoch, bodies
 
 
-def struck(tables: Tables) -> list[tuple[int, RigidBody]]:
-    """The bodies that have impacts, with their entities."""
-    bodies = tables[RigidBody]
-    if not [True for rigid in bodies.records if rigid.impacts]:
-        return []
-    return [
-        (entity, rigid) for entity, rigid in zip(bodies.ids, bodies.records, strict=True) if rigid.impacts
-    ]
+def deleted_entities() -> set[int]:
+    """Those that are deleted, but still in esper's queries."""
+    return set(filterfalse(esper.entity_exists, esper.get_entities()))

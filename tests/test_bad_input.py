@@ -32,6 +32,7 @@ from ecs_aircraft.testing import AirWorld
         (lambda: air.RigidBody(None), "RigidBody.body must be of type Body, got None"),
         (lambda: air.BoundaryZone(pymunk.Circle(None, 1)), "BoundaryZone.shapes must be a list"),
         (lambda: air.FixedWing(air.presets.TRAINER), "FixedWing.airframe must be of type WingAirframe"),
+        (lambda: setattr(air.Autopilot(), "target", (0, math.nan)), "Autopilot.target must be two finite"),
         (lambda: air.Wind((1, math.inf)), "Wind.velocity must be two finite numbers (x, y), got (1, inf)"),
         (lambda: air.out_of_bounds(pymunk.Space(), pymunk.BB(0, 9, 9, 0)), "bottom < top"),
         (
@@ -61,7 +62,6 @@ def test_a_bad_value_is_named(make, message):
         (air.Engine, "idle_rpm", 5000),
         (air.Altitude, "height", -1),
         (air.Altitude, "climb_rate", "1"),
-        (air.Autopilot, "target", (0, math.nan)),
     ],
 )
 def test_a_bad_value_set_later_is_named_by_the_next_tick_and_can_be_put_right(air_world, kind, field, bad):

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import pymunk
 from pymunk import Vec2d
 
-from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Instance
+from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Guarded, Instance
 
 RIM_COLLIDER = "RimCollider"
 """The name of a wheel's shape: it rolls, so only its closing speed counts, and it makes no crash sound."""
@@ -42,7 +42,7 @@ class Impact:
 
 
 @dataclass(slots=True, eq=False)
-class RigidBody(Checked):
+class RigidBody(Guarded):
     """A pymunk body. One that is not in the space is added with its shapes, and leaves with the entity."""
 
     body: Annotated[pymunk.Body, Instance(pymunk.Body)]
@@ -70,7 +70,7 @@ class Altitude(Checked):
 
 
 @dataclass(slots=True, eq=False)
-class Obstacle(Checked):
+class Obstacle(Guarded):
     """Gives this entity's body a roof, to fly over or land on."""
 
     height: Annotated[float, NOT_NEGATIVE]

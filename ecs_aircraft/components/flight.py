@@ -34,7 +34,7 @@ class Rotorcraft(Checked):
 
 
 @dataclass(slots=True, eq=False)
-class Autopilot(Checked):
+class Autopilot(Guarded):
     """Holds what is set by writing to Controls, and leaves the other controls to the game."""
 
     height: Annotated[float | None, Range(0, optional=True)] = None

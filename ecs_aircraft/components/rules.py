@@ -1,6 +1,7 @@
 """What a field may hold. A rule sits in the field's annotation, so it is stated once."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
@@ -112,7 +113,7 @@ class Checked:
 
 
 class Guarded:
-    """Checked at every assignment, which makes a write ten times dearer."""
+    """Checked at every assignment, which makes a write ten times dearer, but saves reading it every tick."""
 
     __slots__ = ()
 
@@ -120,3 +121,12 @@ class Guarded:
         kind: type = type(self)
         rule = rules_of(kind).get(name)
         object.__setattr__(self, name, rule.accept(f"{kind.__name__}.{name}", value) if rule else value)
+        _assignments[name] += 1
+
+    @staticmethod
+    def assignments(name: str) -> int:
+        """How often a field of this name has been set, on any guarded component."""
+        return _assignments[name]
+
+
+_assignments: Counter[str] = Counter()

@@ -140,7 +140,9 @@ def _steer(
     """Tilt the rotor towards the velocity that the stick asks for. Returns the spin that it asks for."""
     forward = m.velocity.real
     banking = clamp(forward / TURNING_SPEED, 0, 1)
-    fastest_turn = np.minimum(f.yaw_rate, 0.9 * GRAVITY * f.max_tilt / np.maximum(np.abs(forward), 1))
+    # Near the hover there is less power to spare for a bank.
+    steepest = f.max_tilt * clamp(0.35 + np.abs(m.velocity) / (3 * TURNING_SPEED), 0, 1)
+    fastest_turn = np.minimum(f.yaw_rate, 0.9 * GRAVITY * steepest / np.maximum(np.abs(forward), 1))
     spin = clamp(stick.yaw + banking * stick.roll, -1, 1) * fastest_turn
 
     wanted = -stick.pitch * np.where(stick.pitch < 0, f.full_speed, SIDE_SPEED)
@@ -148,10 +150,11 @@ def _steer(
     across = SPEED_GAIN * (stick.roll * (1 - banking) * SIDE_SPEED - m.velocity.imag) + m.spin * forward
     # Speed is bought with the power that height leaves over, but a little is always kept for it.
     pace = np.maximum(np.abs((m.velocity - m.wind).real), 1)
-    most = np.maximum(spare / pace, np.minimum(0.25 * available / pace, 0.1 * GRAVITY))
+    kept = np.minimum(0.25 * available / pace, 0.1 * GRAVITY) * (1 - np.abs(rotor.tilt.imag) / f.max_tilt)
+    most = np.maximum(0.9 * spare / pace, kept)
     along = np.where(along * forward >= 0, clamp(along, -most, most), along)
     tilt = clamp(along / GRAVITY, -0.8 * f.max_tilt, 0.8 * f.max_tilt) + 1j * across / GRAVITY
-    tilt *= f.max_tilt / np.maximum(np.abs(tilt), f.max_tilt) * ~(m.grounded | m.crashed)
+    tilt *= steepest / np.maximum(np.abs(tilt), steepest) * ~(m.grounded | m.crashed)
     rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * share(dt, TILT_LAG)
     return spin
 

@@ -24,9 +24,11 @@ FIN_GAIN = 2.0
 """How fast the nose swings into the airflow, per second."""
 RUDDER_SLIP = 0.2
 """Sideslip at full yaw, radians."""
-FIN_VOLUME = 0.15
+DIHEDRAL = 0.6
+"""Bank for each radian of slip."""
+FIN_VOLUME = 0.33
 """The fin's restoring moment for each radian of slip, over dynamic pressure × wing area × its root."""
-SIDE_FORCE, SLIP_DRAG = 0.6, 0.4
+SIDE_FORCE, SLIP_DRAG = 0.6, 0.2
 TAXI_LIFT = 0.2
 TYRE_GRIP, BRAKE_GRIP = 0.8, 0.45
 TAXI_RADIUS, TAXI_ACCELERATION = 6.0, 3.5
@@ -94,7 +96,10 @@ def fly(
     pressure = f.pressure * path_speed**2
     flying = ~(m.grounded | m.crashed)
 
-    wing.bank = wing.bank + (stick.roll * f.max_bank * flying - wing.bank) * share(dt, ROLL_LAG)
+    steady_speed = np.maximum(path_speed, f.stall_speed)
+    slipping = sideways / steady_speed
+    bank = clamp(stick.roll * f.max_bank - DIHEDRAL * slipping, -f.max_bank, f.max_bank)
+    wing.bank = wing.bank + (bank * flying - wing.bank) * share(dt, ROLL_LAG)
     cos_bank = np.cos(wing.bank)
     engine_thrust = clamp(f.thrust - f.thrust_fade * forward, 0, f.static_thrust)
     thrust = engine_thrust * power
@@ -127,10 +132,9 @@ def fly(
     up = thrust * sin_slope + upward_lift * cos_slope - drag_rate * m.climb - GRAVITY
 
     # The nose follows the airflow, less the slip that the rudder or a dead engine holds it at.
-    steady_speed = np.maximum(path_speed, f.stall_speed)
     uneven = engine_thrust * off_centre / (f.fin * f.pressure * steady_speed**2)
     slip = clamp(RUDDER_SLIP * stick.yaw - uneven, -2 * RUDDER_SLIP, 2 * RUDDER_SLIP)
-    spin = across / steady_speed + FIN_GAIN * (sideways / steady_speed + slip)
+    spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
     m.velocity = m.velocity + (along + 1j * across) * dt
     m.climb = m.climb + up * dt

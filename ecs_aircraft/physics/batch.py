@@ -37,6 +37,7 @@ class Snapshot:
     velocity: Vectors
     angle: Floats
     spin: Floats
+    finite: bool
 
     def slots(self, body_ids: Ints) -> Ints:
         """The slot of each body, or -1 for one that is not in the space."""
@@ -48,9 +49,15 @@ class Snapshot:
 def read(space: pymunk.Space) -> Snapshot:
     _INBOX.clear()
     batch.get_space_bodies(space, _ALL, _INBOX)
-    found = np.frombuffer(bytearray(_INBOX.float_buf()), _ALL_RECORD)
+    floats = np.frombuffer(bytearray(_INBOX.float_buf()))
+    found, finite = floats.view(_ALL_RECORD), bool(np.count_nonzero(np.isfinite(floats)) == len(floats))
     return Snapshot(
-        _INBOX.int_buf()[:], found["POSITION"], found["VELOCITY"], found["ANGLE"], found["ANGULAR_VELOCITY"]
+        _INBOX.int_buf()[:],
+        found["POSITION"],
+        found["VELOCITY"],
+        found["ANGLE"],
+        found["ANGULAR_VELOCITY"],
+        finite,
     )
 
 

@@ -32,7 +32,6 @@ class Bodies:
         """Each row's place in `snapshot`, or -1 while the game keeps the body out of the space."""
         self.moving: Flags = np.zeros(0, bool)
         """In the space, and not static."""
-        self.dynamic: Flags = np.zeros(0, bool)
         self.movers: Ints = NO_ROWS
         """The rows that are moving: a new array whenever the members or the space's bodies change."""
         self.position: Vectors = np.zeros(0, complex)
@@ -133,8 +132,13 @@ class Bodies:
         self._absent = [self.members[row] for row in np.flatnonzero(self.slots < 0).tolist()]
         types = np.array([member.body.body_type for member in self.members])
         self.moving = (self.slots >= 0) & (types != pymunk.Body.STATIC)
-        self.dynamic = types == pymunk.Body.DYNAMIC
         self.movers = np.flatnonzero(self.moving)
+
+    def dynamic(self, rows: Ints) -> Flags:
+        """Asked afresh, since nothing shows when a game switches a body to or from kinematic."""
+        return np.array(
+            [self.members[row].body.body_type == pymunk.Body.DYNAMIC for row in rows.tolist()], bool
+        )
 
     def holds(self, member: Member, life: int) -> bool:
         """Whether this member is still one, and has not been reposed since it had that life."""
@@ -155,6 +159,8 @@ class Bodies:
 
     def unsound(self) -> Ints:
         """The rows whose motion holds a NaN or an infinity."""
+        if self.snapshot.finite:
+            return NO_ROWS
         return np.flatnonzero(~np.isfinite(self.position + self.velocity + (self.angle + self.spin)))
 
     def check(self) -> None:

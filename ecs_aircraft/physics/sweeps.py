@@ -86,7 +86,7 @@ class Sweeper:
         turn, self._holds = free_turn, {}
 
         if len(near.rows):
-            paths = self._paths(leg, free_turn, dt, moved_slots)
+            paths = self._paths(near, leg, free_turn, dt, moved_slots)
             self._hold(near, paths)
             leg.travel, turn = paths.travel[: len(start)], paths.turn[: len(start)]
             for member, hold in self._holds.items():
@@ -102,13 +102,16 @@ class Sweeper:
         leg.angle = angle + turn
         return leg
 
-    def _paths(self, leg: Leg, turn: Floats, dt: float, moved_slots: int) -> _Paths:
+    def _paths(self, near: Near, leg: Leg, turn: Floats, dt: float, moved_slots: int) -> _Paths:
         proximity, scenery = self._proximity, self._proximity.scenery
         moved, travel, none = (
             scenery.slots < moved_slots,
             scenery.velocity * dt,
             np.zeros(len(scenery.shapes)),
         )
+        can_hold = np.zeros(len(proximity.thing_rows), bool)
+        rows = np.union1d(near.rows, near.things[near.things < len(turn)])
+        can_hold[rows] = self._bodies.dynamic(rows)
         return _Paths(
             start=np.concatenate((leg.start, scenery.position - travel * moved)),
             travel=np.concatenate((leg.travel, travel)),
@@ -118,7 +121,7 @@ class Sweeper:
             pivot=np.concatenate((proximity.pivot, none)),
             swing=np.concatenate((proximity.swing, none)),
             thin=np.concatenate((proximity.thin, none + np.inf)),
-            can_hold=np.concatenate((self._bodies.dynamic, none > 0)),
+            can_hold=can_hold,
         )
 
     def _hold(self, near: Near, paths: _Paths) -> None:

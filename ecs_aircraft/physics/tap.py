@@ -1,6 +1,6 @@
 """Gets us called inside every step of a space, without taking any of its collision handlers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pymunk
@@ -49,17 +49,23 @@ class Tap:
         """Add whatever is not in the space, and say whether anything was missing."""
         space, missing = self._space, False
         if self._joint not in space.constraints:
-            # Removing a joint moves the last one into its place, and the order changes the solver's results.
-            # Ours leaves that order alone if it comes first, which is safe to arrange before any step.
-            untouched = space.current_time_step == 0 and not any(body.is_sleeping for body in space.bodies)
-            theirs = list(space.constraints) if untouched else []
-            space.remove(*theirs)
-            space.add(self._joint, *theirs)
+            self._add_first(self._joint, list(space.constraints))
             missing = True
         if self.body and self.body.space is None:
-            space.add(self.body)
+            self._add_first(self.body, list(space.bodies))
             missing = True
         return missing
+
+    def _add_first(
+        self, ours: pymunk.Body | pymunk.Constraint, theirs: Sequence[pymunk.Body | pymunk.Constraint]
+    ) -> None:
+        """When a body or joint leaves or sleeps, pymunk moves the last one into its place, and that order sways
+        the solver. Ours changes nothing if it comes first, which is safe to arrange only before any step."""
+        space = self._space
+        if space.current_time_step or any(body.is_sleeping for body in space.bodies):
+            theirs = []
+        space.remove(*theirs)
+        space.add(ours, *theirs)
 
     def detach(self) -> None:
         self._joint.pre_solve = self._joint.post_solve = None

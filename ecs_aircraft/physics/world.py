@@ -78,7 +78,7 @@ class Physics:
         if self.bodies.lives is not self._prepared and not len(self.bodies.unsound()):
             self.refresh()
             self.heights.measure()
-            self.heights.look_ahead(self._near_for_game())  # parts new and reposed bodies from what is below
+            self.heights.look_ahead(self._near_next())  # parts new and reposed bodies from what is below
             self._prepared = self.bodies.lives
 
     def when_unlocked(self, action: Callable[[], None]) -> None:
@@ -98,7 +98,7 @@ class Physics:
         self.refresh()
         self.bodies.check()
         if not self.we_step:
-            self._report(self.heights.advance(self._near_for_game(), dt)[1], impact_of)
+            self._report(self.heights.advance(self._near_next(), dt)[1], impact_of)
             return
         near, owed = self._near(dt)
         near, meetings = self.heights.advance(near, dt)
@@ -110,8 +110,6 @@ class Physics:
         finally:
             self._stepping = False
             self.bodies.read()
-        if self.contacts.any_touching:
-            self._tables.touch()  # the game's collision handlers may have run
         self._tap.raise_error()
         self.bodies.check()
 
@@ -119,8 +117,8 @@ class Physics:
         for meeting in meetings:
             self.contacts.add(meeting.member, meeting.own, impact_of(meeting))
 
-    def _near_for_game(self) -> Near:
-        return self._near(LOOK_AHEAD * (self.space.current_time_step or 1 / 30))[0]
+    def _near_next(self) -> Near:
+        return self._near((1 if self.we_step else LOOK_AHEAD) * (self.space.current_time_step or 1 / 30))[0]
 
     def _near(self, seconds: float) -> tuple[Near, Vectors | None]:
         owed = self._sweeper.owed()
@@ -158,9 +156,8 @@ class Physics:
         """Undo, just beforehand, what pymunk is about to do to these bodies' velocities."""
         bodies = self.bodies
         bodies.read()
-        rows = np.flatnonzero(
-            np.isin(bodies.entities, np.concatenate(self._weightless)) & bodies.moving & bodies.dynamic
-        )
+        rows = np.flatnonzero(np.isin(bodies.entities, np.concatenate(self._weightless)) & bodies.moving)
+        rows = rows[bodies.dynamic(rows)]
         if self.space.sleep_time_threshold < np.inf:
             rows = rows[[not bodies.members[row].body.is_sleeping for row in rows.tolist()]]
         kept = self.space.damping**dt

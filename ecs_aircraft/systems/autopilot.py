@@ -16,9 +16,11 @@ from ..tables import Table, Tables
 class AutopilotSystem(esper.Processor):
     def __init__(self, tables: Tables, bodies: Bodies) -> None:
         self._tables, self._bodies = tables, bodies
+        self._flying = False
 
     def process(self, dt: float) -> None:
-        if not self._tables[Autopilot]:
+        was_flying, self._flying = self._flying, bool(self._tables[Autopilot])
+        if not (self._flying or was_flying):
             return
         if wings := self._tables[FixedWing]:
             figures = wings.derived("airframe", wing.figures_of)

@@ -6,7 +6,7 @@ from ..components import Impact
 from ..dispatch import EventQueue
 from ..events import Collided
 from ..physics.contacts import Contacts
-from ..tables import Tables, struck
+from ..tables import Tables
 
 
 class CollisionRoutingSystem(esper.Processor):
@@ -14,9 +14,11 @@ class CollisionRoutingSystem(esper.Processor):
         self._tables, self._contacts, self._events = tables, contacts, events
 
     def process(self, dt: float) -> None:
-        for _, rigid in struck(self._tables):
+        for _, rigid in self._tables.struck:
             rigid.impacts = []
-        for member, impacts in self._contacts.take():
+        taken = self._contacts.take()
+        self._tables.struck = [(member.entity, member.rigid) for member, _ in taken]
+        for member, impacts in taken:
             member.rigid.impacts = impacts
             hardest: dict[object, Impact] = {}
             for impact in impacts:

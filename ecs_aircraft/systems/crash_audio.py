@@ -10,7 +10,7 @@ from ..arrays import NO_ROWS, Ints
 from ..audio import Mixer, Voice
 from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact, RigidBody
 from ..listening import acoustics_of
-from ..tables import Tables, struck
+from ..tables import Tables
 
 SOFTEST = 0.5 - 1e-9
 """The slowest impact that sounds, m/s, less what rounding may take from it."""
@@ -39,7 +39,7 @@ class CrashAudioSystem(esper.Processor):
 
     def note(self, dt: float) -> None:
         """Keep each aircraft's hardest impact of the frame. Runs in every tick."""
-        for entity, rigid in struck(self._tables):
+        for entity, rigid in self._tables.struck:
             sound, impact = esper.try_component(entity, CrashSound), _hardest_heard(rigid.impacts)
             if (
                 sound

@@ -6,7 +6,7 @@ import esper
 
 from ..components import DamageState, DamageStatus
 from ..lives import Lives
-from ..tables import Tables, struck
+from ..tables import Tables
 
 
 def reaches(value: float, limit: float) -> bool:
@@ -25,7 +25,7 @@ class DamageSystem(esper.Processor):
             if delay > 0 and reaches(wreck.age, delay):
                 self._lives.respawn(wreck.entity)
 
-        for entity, rigid in struck(self._tables):
+        for entity, rigid in self._tables.struck:
             damage = esper.try_component(entity, DamageState)
             hardest = max(rigid.impacts, key=attrgetter("speed"))
             if (

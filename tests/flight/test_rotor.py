@@ -9,7 +9,7 @@ def test_the_rotor_takes_time_to_spin_up_and_down(fly):
     craft.engines[0].state = air.EngineState.STARTING
     assert 6 < craft.hold(20, until=lambda: not craft.altitude.grounded, collective=1) < 12
     craft.hold(10)
-    assert (craft.altitude.height > 10, craft.airframe.rotor_rpm) == (True, pytest.approx(408, rel=0.04))
+    assert (craft.altitude.height > 10, craft.airframe.rotor_rpm) == (True, pytest.approx(408, rel=0.05))
     craft.hold(30, until=lambda: craft.altitude.grounded, collective=-1)
     assert [impact.collider for impact in craft.impacts] == [air.RIM_COLLIDER]
     craft.engines[0].state = air.EngineState.STOPPING

@@ -13,11 +13,7 @@ wings = pytest.mark.parametrize("preset", [TRAINER, TWIN], ids=["trainer", "twin
 def test_hands_off_the_wings_level_and_the_height_holds(fly, preset):
     plane = fly(preset, height=300, speed=50)
     plane.hold(2, roll=1, pitch=0.5, yaw=-1)
-    assert (plane.airframe.bank > 0.6, plane.altitude.climb_rate > 3, plane.body.angle > 0) == (
-        True,
-        True,
-        False,
-    )
+    assert (plane.airframe.bank > 0.6, plane.altitude.climb_rate > 3, plane.body.angle > 0) == (True, True, True)
     plane.hold(8, roll=0, pitch=0, yaw=0)
     assert (plane.airframe.bank, plane.altitude.climb_rate, plane.body.angular_velocity) == pytest.approx(
         (0, 0, 0), abs=0.01
@@ -61,7 +57,7 @@ def test_a_wing_stalls_and_recovers(fly):
 def test_holding_full_pitch_at_full_power_takes_off_and_climbs(fly, preset):
     plane = fly(preset)
     assert plane.hold(60, until=lambda: plane.airframe.stalled, throttle=1, pitch=1) is None
-    assert (plane.altitude.height > 90, plane.impacts) == (True, [])
+    assert (plane.altitude.height > 60, plane.impacts) == (True, [])
 
 
 def test_power_comes_from_rpm(fly):

@@ -161,3 +161,14 @@ def test_a_near_miss_is_not_slowed(game):
     game.play(0.3)
     assert game.events(air.Collided) == []
     assert game.where(plane).x == pytest.approx(300 * game.sim.time)
+
+
+def test_a_body_that_becomes_dynamic_is_swept(game):
+    game.space.add(game.segment((2, -50), (2, 50)))
+    body = game.body(plane := game.plane(size=(1, 1)))
+    body.body_type = pymunk.Body.KINEMATIC
+    game.play(0.1)
+    body.body_type = pymunk.Body.DYNAMIC
+    body.mass, body.moment, body.velocity = 5, 500, game.units((300, 0))
+    game.play(0.2)
+    assert crash_speeds(game) == {plane: pytest.approx(300)}

@@ -28,6 +28,9 @@ def crate_game(with_us):
             links.append(pymunk.PivotJoint(bodies[-1] if k > 12 else space.static_body, body, body.position))
         bodies.append(body)
     space.add(*links)
+    plane = pymunk.Body(1100, 1e6)
+    plane.position = (-500, 300)
+    space.add(plane, pymunk.Poly.create_box(plane, (160, 80)))
     space.on_collision(1, 1, post_solve=lambda arbiter, *_: log.append(arbiter.total_impulse))
 
     def play(process):
@@ -44,8 +47,7 @@ def crate_game(with_us):
     if not with_us:
         return play(lambda: None)
     with AirWorld(space=space, units_per_meter=10) as world:
-        world.sim.spawn(air.presets.TRAINER, (0, -5000), height=50, speed=50, running=True)
-        world.aircraft(at=(-500, 0), size=(80, 20))
+        esper.create_entity(air.RigidBody(plane), air.DamageState(), air.CrashSound())
         world.zone(at=(0, 400), radius=300)
         play(esper.process)
         assert len(world.events(air.Crashed)) == 1

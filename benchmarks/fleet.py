@@ -1,0 +1,265 @@
+"""What a frame costs, as a ratio to the loop that a game would write without us.
+
+    python benchmarks/fleet.py [--frames N] [word ...]
+
+Words choose the rows whose names contain them. Times are CPU time. Ours and the baseline take turns in short
+bursts, so that a noisy machine slows both alike. Sound goes to the real pygame.mixer on SDL's dummy device,
+and frames are paced at 60 a second so that it is mixed as in a game.
+"""
+
+import argparse
+import gc
+import math
+import os
+import platform
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+
+import esper
+import pymunk
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+DT, SPACING, SPEED, BURST = 1 / 60, 60, 50, 15
+
+
+def places(count):
+    rng, side = random.Random(1), math.ceil(math.sqrt(count))
+    return [(Vec2d(k % side, k // side) * SPACING, rng.uniform(0, math.tau)) for k in range(count)]
+
+
+class Baseline:
+    """Thrust, drag and side force for each body, and a step. No damage, zones, height or sound."""
+
+    def __init__(self, count):
+        self.space, self.bodies = pymunk.Space(), []
+        for position, angle in places(count):
+            body = pymunk.Body(1111, 9000)
+            body.position, body.angle, body.velocity = position, angle, Vec2d(SPEED, 0).rotated(angle)
+            shapes = [pymunk.Poly(body, outline) for outline in air.presets.TRAINER.colliders.values()]
+            for shape in shapes:
+                shape.filter = pymunk.ShapeFilter(group=1)  # with no height, they would all collide
+            self.space.add(body, *shapes)
+            self.bodies.append(body)
+
+    def frame(self):
+        for body in self.bodies:
+            forward, velocity = body.rotation_vector, body.velocity
+            side = forward.perpendicular()
+            force = forward * 1250 - velocity * (0.5 * velocity.length) - side * (velocity.dot(side) * 900)
+            body.apply_force_at_world_point(force, body.position)
+            body.torque = -body.angular_velocity * 5000
+        self.step()
+
+    def step(self):
+        self.space.step(DT)
+
+
+class Fleet:
+    """Running trainers on autopilot at mixed heights, with damage, zones, a listener and sound."""
+
+    def __init__(self, count, audio=None):
+        esper.switch_world("fleet")
+        self.sim, self.rng, self.places = air.install(seed=1, audio=audio), random.Random(2), places(count)
+        self.planes = [self.spawn(position, angle) for position, angle in self.places]
+        self.width = width = math.sqrt(count) * SPACING
+        esper.create_entity(air.Listener((width / 2, width / 2), height=100))
+        esper.create_entity(air.out_of_bounds(self.sim.space, pymunk.BB(-900, -900, width + 900, width + 900)))
+        self.lake((width / 2, width / 2), width / 4)
+        self.timings, self.frames = Counter(), 0
+
+    def spawn(self, position, angle):
+        height = self.rng.uniform(60, 1000)
+        plane = self.sim.spawn(air.presets.TRAINER, position, angle, height=height, speed=SPEED, running=True)
+        esper.add_component(plane, air.Autopilot(height, SPEED, angle))
+        esper.component_for_entity(plane, air.DamageState).auto_respawn_delay = 2
+        return plane
+
+    def lake(self, centre, radius):
+        esper.create_entity(air.BoundaryZone([pymunk.Circle(None, radius, centre)], air.ZoneType.WATER))
+
+    def frame(self):
+        esper.process(DT)
+        self.timings.update(self.sim.timings)
+        self.frames += 1
+
+    def close(self):
+        self.sim.close()
+        esper.switch_world("default")
+        esper.delete_world("fleet")
+
+
+class Bullets(Fleet):
+    def frame(self):
+        esper.delete_entity(esper.create_entity(object()))
+        super().frame()
+
+
+class Turnover(Fleet):
+    def frame(self):
+        esper.delete_entity(self.planes.pop(0))
+        self.planes.append(self.spawn(*self.rng.choice(self.places)))
+        super().frame()
+
+
+class Town(Fleet):
+    def __init__(self, count, audio=None):
+        super().__init__(count, audio)
+        for k in range(2200):
+            where = self.rng.uniform(0, self.width), self.rng.uniform(0, self.width)
+            if k < 2000:
+                body = pymunk.Body(body_type=pymunk.Body.STATIC)
+                body.position = where
+                pymunk.Poly.create_box(body, (self.rng.uniform(8, 25), self.rng.uniform(8, 25)))
+                esper.create_entity(air.RigidBody(body), air.Obstacle(self.rng.uniform(5, 40)))
+            elif k % 2:
+                self.lake(where, 30)
+            else:  # these reach the sky, so aircraft keep entering and leaving them
+                esper.create_entity(air.BoundaryZone([pymunk.Circle(None, 30, where)]))
+
+
+def cpu_times(frame: Callable[[], None], count):
+    """Paced, but never asleep: a core that has dozed runs the next frame cold."""
+    times = []
+    for _ in range(count):
+        due, began = time.perf_counter() + DT, time.thread_time()
+        frame()
+        times.append(time.thread_time() - began)
+        while time.perf_counter() < due:
+            pass
+    return times
+
+
+def compare(scene, baseline_count, frames):
+    """Mean seconds a frame: ours, the baseline's, and the bare step's."""
+    baseline, ours, theirs, floor = Baseline(baseline_count), [], [], []
+    cpu_times(scene.frame, 30)
+    scene.timings, scene.frames = Counter(), 0
+    gc.collect()
+    for _ in range(frames // BURST):
+        ours += cpu_times(scene.frame, BURST)
+        theirs += cpu_times(baseline.frame, 2)[1:]
+        floor += cpu_times(baseline.step, 1)
+        scene.frame()  # untimed: it makes up the sound of the baseline's turn, with cold caches
+    scene.close()
+    return [statistics.fmean(times) for times in (ours, theirs, floor)]
+
+
+def pile_up():
+    """The frame in which 200 of 1,000 aircraft fly into walls, each its own."""
+    scene, crashes = Fleet(1000), []
+    cpu_times(scene.frame, 20)
+    for plane in scene.planes[::5]:
+        body = esper.component_for_entity(plane, air.RigidBody).body
+        ends = (body.local_to_world((8.2, side)) for side in (-3, 3))
+        scene.sim.space.add(pymunk.Segment(scene.sim.space.static_body, *ends, 0.1))
+    scene.sim.on(air.Crashed, lambda _: crashes.append(scene.frames))
+    scene.frames = 0
+    times = cpu_times(scene.frame, 12)
+    scene.close()
+    [(frame, count)] = Counter(crashes).most_common(1)
+    if count < 200:
+        raise RuntimeError(f"Only {count} crashed in one tick")
+    return max(times[frame:])  # the sounds begin in the frame after
+
+
+def resident_bytes():
+    gc.collect()
+    with open("/proc/self/statm") as status:
+        return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def memory():
+    """Run in a process of its own, whose heap has no room left over from another scene."""
+    small = Fleet(10, air.Silent())
+    for _ in range(30):
+        small.frame()
+    small.close()
+    before, scene, sizes = resident_bytes(), Fleet(1000, air.Silent()), []
+    for _ in range(10):
+        for _ in range(3600):
+            scene.frame()
+        sizes.append((resident_bytes() - before) / 1e6)
+    print("Memory, kB an aircraft, after each of ten minutes:", *(f"{size:.1f}" for size in sizes))
+
+
+def start_up():
+    def seconds(code, set_up=""):
+        timed = f"{set_up}\nimport time\nbegan = time.process_time()\n{code}\nprint(time.process_time() - began)"
+        return float(subprocess.check_output([sys.executable, "-c", timed], text=True))
+
+    ours = (
+        "import esper, ecs_aircraft as air\nsim = air.install()\n"
+        "sim.spawn(air.presets.TRAINER, (0, 0), running=True)\nesper.process(1 / 60)"
+    )
+    # The game has opened its mixer already. pygame imports numpy, so that is timed apart and added.
+    numpy = "import numpy"
+    runs = [
+        (seconds(numpy) + seconds(ours, "import pygame; pygame.mixer.init()"), seconds("import numpy, pymunk"))
+        for _ in range(7)
+    ]
+    return [statistics.median(each) for each in zip(*runs, strict=True)]
+
+
+SCENES = [
+    ("1,000 aircraft", lambda: Fleet(1000), 1000, 0.5),
+    ("10,000 aircraft", lambda: Fleet(10_000), 10_000, 0.5),
+    ("1,000, an unrelated entity made and deleted each frame", lambda: Bullets(1000), 1000, 1),
+    ("1,000, one spawned and one deleted each frame", lambda: Turnover(1000), 1000, 1.5),
+    ("1,000, over a town of 2,000 buildings and 200 zones", lambda: Town(1000), 1000, 1),
+    ("One aircraft, against a baseline of 100", lambda: Fleet(1), 100, 1),
+]
+
+
+def main():
+    import pygame
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--frames", type=int, default=300)
+    args = parser.parse_args()
+    if args.words == ["Memory"]:
+        return memory()
+
+    def wanted(name):
+        return any(word in name for word in args.words)
+
+    def row(name, ours, theirs, limit, floor=None):
+        bare = "" if floor is None else f"{floor * 1000:8.2f}"
+        print(f"{name:56}{ours * 1000:8.2f}{theirs * 1000:10.2f}{ours / theirs:7.2f}{limit:7}{bare}", flush=True)
+
+    pygame.mixer.init()
+    print(f"{platform.machine()}, Python {platform.python_version()}, pymunk {pymunk.version}")
+    print(f"{'Scene (ms)':56}{'ours':>8}{'baseline':>10}{'ratio':>7}{'limit':>7}{'step':>8}")
+    by_system, costs = {}, {}
+    for name, make, baseline_count, limit in SCENES:
+        if wanted(name):
+            scene = make()
+            costs[name], theirs, floor = compare(scene, baseline_count, args.frames)
+            row(name, costs[name], theirs, limit, floor)
+            by_system[name] = {system: total / scene.frames for system, total in scene.timings.items()}
+    if wanted(name := "200 of 1,000 crashing in one tick"):
+        worst = statistics.median(pile_up() for _ in range(5))
+        row(name, worst, statistics.fmean(cpu_times(Baseline(1000).frame, 20)), 3)
+    if wanted(name := "Import, install and first frame, against numpy + pymunk"):
+        row(name, *start_up(), 3)
+    if wanted(""):
+        print(f"From 1,000 to 10,000, cost grows {costs[SCENES[1][0]] / costs[SCENES[0][0]]:.1f} times (limit 12)")
+    if by_system:
+        print("\nms by system, by the wall clock, for the scenes above in order")
+        for system in next(iter(by_system.values())):
+            print(f"{system:24}", *(f"{times[system] * 1000:7.2f}" for times in by_system.values()))
+    if wanted("Memory"):
+        subprocess.run([sys.executable, __file__, "Memory"], check=True)
+    return None
+
+
+if __name__ == "__main__":
+    main()
