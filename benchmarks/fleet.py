@@ -71,7 +71,9 @@ class Fleet:
         self.planes = [self.spawn(position, angle) for position, angle in self.places]
         self.width = width = math.sqrt(count) * SPACING
         esper.create_entity(air.Listener((width / 2, width / 2), height=100))
-        esper.create_entity(air.out_of_bounds(self.sim.space, pymunk.BB(-900, -900, width + 900, width + 900)))
+        esper.create_entity(
+            air.out_of_bounds(self.sim.space, pymunk.BB(-900, -900, width + 900, width + 900))
+        )
         self.lake((width / 2, width / 2), width / 4)
         self.timings, self.frames = Counter(), 0
 
@@ -192,7 +194,9 @@ def memory():
 
 def start_up():
     def seconds(code, set_up=""):
-        timed = f"{set_up}\nimport time\nbegan = time.process_time()\n{code}\nprint(time.process_time() - began)"
+        timed = (
+            f"{set_up}\nimport time\nbegan = time.process_time()\n{code}\nprint(time.process_time() - began)"
+        )
         return float(subprocess.check_output([sys.executable, "-c", timed], text=True))
 
     ours = (
@@ -202,7 +206,10 @@ def start_up():
     # The game has opened its mixer already. pygame imports numpy, so that is timed apart and added.
     numpy = "import numpy"
     runs = [
-        (seconds(numpy) + seconds(ours, "import pygame; pygame.mixer.init()"), seconds("import numpy, pymunk"))
+        (
+            seconds(numpy) + seconds(ours, "import pygame; pygame.mixer.init()"),
+            seconds("import numpy, pymunk"),
+        )
         for _ in range(7)
     ]
     return [statistics.median(each) for each in zip(*runs, strict=True)]
@@ -233,7 +240,9 @@ def main():
 
     def row(name, ours, theirs, limit, floor=None):
         bare = "" if floor is None else f"{floor * 1000:8.2f}"
-        print(f"{name:56}{ours * 1000:8.2f}{theirs * 1000:10.2f}{ours / theirs:7.2f}{limit:7}{bare}", flush=True)
+        print(
+            f"{name:56}{ours * 1000:8.2f}{theirs * 1000:10.2f}{ours / theirs:7.2f}{limit:7}{bare}", flush=True
+        )
 
     pygame.mixer.init()
     print(f"{platform.machine()}, Python {platform.python_version()}, pymunk {pymunk.version}")
@@ -251,7 +260,9 @@ def main():
     if wanted(name := "Import, install and first frame, against numpy + pymunk"):
         row(name, *start_up(), 3)
     if wanted(""):
-        print(f"From 1,000 to 10,000, cost grows {costs[SCENES[1][0]] / costs[SCENES[0][0]]:.1f} times (limit 12)")
+        print(
+            f"From 1,000 to 10,000, cost grows {costs[SCENES[1][0]] / costs[SCENES[0][0]]:.1f} times (limit 12)"
+        )
     if by_system:
         print("\nms by system, by the wall clock, for the scenes above in order")
         for system in next(iter(by_system.values())):

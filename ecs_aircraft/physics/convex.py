@@ -72,6 +72,10 @@ class Convexes:
         packed = packed.take([distinct[outline] for outline in outlines], axis=1)
         return cls(packed[:size], packed[size:-1], packed[-1].real)
 
+    @classmethod
+    def dots(cls, points: Vectors) -> "Convexes":
+        return cls(points[None], np.ones((1, len(points)), complex), np.zeros(len(points)))
+
     def take(self, columns: Ints) -> "Convexes":
         return Convexes(self.points.take(columns, 1), self.normals.take(columns, 1), self.radius[columns])
 

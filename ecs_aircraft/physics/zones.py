@@ -46,7 +46,19 @@ class Zones:
         low = above < CLEARANCE
         if not np.count_nonzero(low):
             return set(), set()
-        return self._test(rows[low], pieces[low], above[low] <= LEVEL, paths, away)
+        rows, pieces, under = rows[low], pieces[low], above[low] <= LEVEL
+        theirs = Convexes.of([shapes.outlines[piece] for piece in pieces.tolist()])
+        theirs = theirs.placed(shapes.position[pieces], shapes.angle[pieces])
+
+        # Most are well inside or well outside, which their centres show.
+        distance, reach = gap(Convexes.dots(here[rows]), theirs), proximity.reach[rows]
+        close = distance < -reach
+        touched = close & under
+        k = np.flatnonzero(~close & (distance < reach + away[rows] + clearance))
+        if len(k):
+            touched[k], close[k] = self._test(rows[k], theirs.take(k), under[k], paths, away)
+        zones = shapes.zone[pieces]
+        return _visits(rows[touched], zones[touched]), _visits(rows[close], zones[close])
 
     def _path(self, leg: Leg) -> _Path:
         """A leg's start, travel and angle by today's rows. A body added or reposed since has gone nowhere."""
@@ -66,16 +78,17 @@ class Zones:
         return start, travel, angle
 
     def _test(
-        self, rows: Ints, pieces: Ints, under: Flags, paths: list[_Path], away: Floats
-    ) -> tuple[set[Visit], set[Visit]]:
-        bodies, shapes = self._bodies, self.shapes
+        self, rows: Ints, theirs: Convexes, under: Flags, paths: list[_Path], away: Floats
+    ) -> tuple[Flags, Flags]:
+        """Shape by shape: which of these pairs have touched, and which are close."""
+        bodies, count = self._bodies, len(rows)
         hulls = [[outline for _, outline in bodies.members[row].solids()] or [POINT] for row in rows.tolist()]
-        counts = [len(hull) for hull in hulls]
-        rows, pieces, under = rows.repeat(counts), pieces.repeat(counts), under.repeat(counts)
-        zones, pivot = shapes.zone[pieces], self._proximity.pivot[rows]
-        ours = Convexes.of([outline for hull in hulls for outline in hull])
-        theirs = Convexes.of([shapes.outlines[piece] for piece in pieces.tolist()])
-        theirs = theirs.placed(shapes.position[pieces], shapes.angle[pieces])
+        pair = np.arange(count).repeat([len(hull) for hull in hulls])
+        rows, under, theirs = rows[pair], under[pair], theirs.take(pair)
+        ours, pivot = (
+            Convexes.of([outline for hull in hulls for outline in hull]),
+            self._proximity.pivot[rows],
+        )
 
         distance = gap(ours.placed(bodies.position[rows], bodies.angle[rows]), theirs)
         touched = under & (distance <= 0)
@@ -85,7 +98,7 @@ class Zones:
                 path = ours.take(k).placed(start[rows[k]], angle[rows[k]], pivot[k])
                 touched[k] = touch(path, theirs.take(k), travel[rows[k]]).hit
         close = distance < CLEARANCE * bodies.units_per_meter
-        return _visits(rows[touched], zones[touched]), _visits(rows[close], zones[close])
+        return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0
 
 
 def _visits(rows: Ints, zones: Ints) -> set[Visit]:

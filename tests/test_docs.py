@@ -1,0 +1,72 @@
+"""Every example, and every Python block of the docs, is run as a user would run it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import ecs_aircraft as air
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PROGRAMS = {path.name: path.read_text("utf-8") for path in sorted(ROOT.glob("examples/*.py"))} | {
+    f"{page.name} {number}": code
+    for page in PAGES
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL), 1)
+}
+ARGUMENTS = {"swarm.py": ["200", "1"]}
+OUTPUT = {
+    "README.md 1": r"in WATER\ncrashed at 2\d m/s\n",
+    "adding.md 1": r"crashed at 20 m/s\n",
+    "checkpoints.py": r"Gate at 200 m\nGate at 400 m\nCrashed; back to 400 m\nGate at 700 m\n",
+    "pixel_game.py": r"Crashed at 25 m/s\n",
+    "twin_start.py": r"0.0 s: engine 2 is STARTING\n2.2 .* RUNNING\n2.2 s: engine 3 is STARTING\n4.4 .* RUNNING\n",
+}
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """They run side by side, since several wait on a real clock."""
+    pytest.importorskip("pygame")
+
+    def run(name, folder):
+        shutil.copytree(ROOT / "tests/tiled/maps", folder, dirs_exist_ok=True)
+        shutil.copy(folder / "cove.tmx", folder / "island.tmx")
+        (folder / "program.py").write_text(PROGRAMS[name], "utf-8")
+        runner = ["-m", "pytest"] if "def test_" in PROGRAMS[name] else []
+        command = [sys.executable, *runner, "program.py", *ARGUMENTS.get(name, [])]
+        environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+        return subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120
+        )
+
+    with ThreadPoolExecutor(3) as pool:
+        yield {name: pool.submit(run, name, tmp_path_factory.mktemp("program")) for name in PROGRAMS}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_runs(runs, name):
+    result = runs[name].result()
+    assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stdout + result.stderr
+    assert len(PROGRAMS[name].splitlines()) < 100
+
+
+@pytest.mark.parametrize("name", OUTPUT)
+def test_it_does_what_it_says(runs, name):
+    assert re.fullmatch(OUTPUT[name], runs[name].result().stdout)
+
+
+def test_every_public_name_is_documented():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in air.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
