@@ -7,12 +7,14 @@ from pathlib import Path
 import esper
 import pygame
 
+import ecs_aircraft as air
+
 from .game import chimes
 from .game.autoplay import Autoplay
 from .game.chart import ISLANDS
 from .game.flight import Flight
 from .game.missions import Mission, campaign, free_flights
-from .game.world import Output, World
+from .game.world import World
 from .inputs import Action, Inputs
 from .saves import GROUPS, Save
 from .ui import screens
@@ -31,7 +33,9 @@ LOUDNESS = 4.0
 
 
 class App:
-    def __init__(self, path: Path, save: Save, audio: Output | None = None, autoplay: bool = False) -> None:
+    def __init__(
+        self, path: Path, save: Save, audio: air.Output | None = None, autoplay: bool = False
+    ) -> None:
         self.save = save
         self.world = World(path, audio)
         self.window = Window(save.settings.full_screen)
@@ -45,6 +49,7 @@ class App:
         self.shows_overlay = False
         self._autoplay = autoplay
         self._hud, self._overlay = Hud(self.scene), Overlay(self.world.sim)
+        self._result: Menu | None = None
         self._since_end = self._drawing_seconds = 0.0
         self._apply_settings()
         self.show_title()
@@ -118,7 +123,7 @@ class App:
 
     def _begin(self) -> None:
         self.menus.clear()
-        self._since_end = 0.0
+        self._result, self._since_end = None, 0.0
         self.scene.cut_to(self.flight)
 
     def _leave_flight(self) -> None:
@@ -136,12 +141,12 @@ class App:
 
     def _after_flight(self, flight: Flight, dt: float) -> None:
         outcome, mission = flight.outcome, flight.mission
-        if outcome and flight.won and not self._since_end:
+        if outcome and flight.won and not self._result:
             # Saved at once, so that quitting or restarting before the result shows loses nothing.
             is_best = not self._autoplay and self.save.note(mission.key, outcome.medal, outcome.seconds)
             self._result = screens.result(self, mission, outcome, is_best)
-        self._since_end += dt or 1e-9
-        if flight.won and not self.menus and self._since_end > RESULT_DELAY:
+        self._since_end += dt
+        if self._result and not self.menus and self._since_end > RESULT_DELAY:
             self.open(self._result)
         if self._autoplay and self._since_end > AUTOPLAY_DELAY:
             self.fly(

@@ -29,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         pygame.display.init()
         pygame.font.init()
+        if pygame.display.get_driver() == "offscreen" and options.seconds == math.inf:
+            return _fail("there is no display to open a window on. To run without one, give --seconds")
         if not options.mute:
             pygame.init()
         _play(options)

@@ -1,11 +1,15 @@
 """A window that can be resized or fill the screen."""
 
 import math
+import os
 
 import pygame
 from pymunk import Vec2d
 
-SIZE = (1280, 720)
+from .view.camera import SIZE
+from .view.craft import Attitude, Sprite
+from .view.models import OURS
+
 SMALLEST = (320, 180)
 # Drawing is done in software, so a window with more pixels than this is drawn smaller and enlarged.
 MOST_PIXELS = 1920 * 1200
@@ -13,7 +17,13 @@ MOST_PIXELS = 1920 * 1200
 
 class Window:
     def __init__(self, full_screen: bool) -> None:
+        if pygame.display.get_driver() == "x11":
+            # By default SDL shows the picture through OpenGL, which with no GPU gives ten frames a second.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption("Island Rescue")
+        icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+        Sprite(OURS["trainer"], Vec2d(36, 28), 6, Attitude(-0.8), [(0, 1)]).draw(icon)
+        pygame.display.set_icon(icon)
         self._windowed_size = SIZE
         self._surface = pygame.Surface(SIZE)
         self._open(full_screen)

@@ -4,7 +4,7 @@ from pymunk import Vec2d
 
 from .flight import LIVE, Flight
 from .geometry import clamp, turn
-from .steps import Land, Roam, TakeOff, Transfer
+from .steps import APPROACH, Land, Roam, TakeOff, Transfer
 
 # The autopilot trails a falling height by about this many seconds.
 LAG = 2.8
@@ -23,7 +23,7 @@ class Autoplay:
         target, height, speed = guide.target, guide.height, guide.speed
         if isinstance(step, Transfer):
             height = 0.0
-        elif isinstance(step, Land) and not plane.grounded and not step.going_round:
+        elif isinstance(step, Land) and height and speed == plane.stall_speed * APPROACH:
             height = step.path_height(step.runway.locate(plane.position).x + LAG * plane.speed)
         elif isinstance(step, Roam) and step.flown:
             target, height, speed = self._tour(), TOUR_HEIGHT, 45.0
@@ -34,7 +34,10 @@ class Autoplay:
             height = max(height - 2, 0.0)  # Aiming under a roof is what puts the skids on it.
         if plane.wing and target and plane.height > 12:
             # The courses need steeper turns than the autopilot's, so it is left only the height and the speed.
-            plane.controls.roll = clamp(3 * turn(plane.body.velocity.angle, (target - plane.position).angle))
+            most = clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.8, 0.3, 1)
+            plane.controls.roll = clamp(
+                3 * turn(plane.body.velocity.angle, (target - plane.position).angle), -most, most
+            )
             target = None
         plane.controls.brake = float(plane.grounded and speed == 0)
         plane.fly_itself(height, speed, target)

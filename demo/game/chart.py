@@ -1,15 +1,17 @@
 """What the game makes of a Tiled level: runways, pads, roofs and the edge of play."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import esper
 import numpy as np
 from pymunk import BB, Vec2d
 
 import ecs_aircraft as air
 
-from .geometry import box_round, contains, long_axis
+from .geometry import area, box_round, contains, long_axis
 
 ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 # Metres. A smaller map is set in the middle of this much space, so that a wing can turn round.
@@ -77,10 +79,10 @@ class _Areas:
 class Chart:
     """A level's objects by their meaning. A map may lack any kind of them."""
 
-    def __init__(self, level: air.Level) -> None:
-        self.level = level
+    def __init__(self, level: air.Level, path: Path) -> None:
+        self.level, self._path = level, path
         self.land = self.areas("land")
-        self.buildings = [item for item in level.find("building") if len(item.outline) > 1]
+        self.buildings = level.find("building")
         self._roofs, self._islands, self._lakes = (
             _Areas(self.areas(k)) for k in ("building", "land", "water")
         )
@@ -94,7 +96,7 @@ class Chart:
         self.bounds = level.bounds.merge(BB.newForCircle(level.bounds.center(), half))
 
     def areas(self, kind: str) -> list[air.LevelObject]:
-        return [item for item in self.level.find(kind) if item.closed]
+        return [item for item in self.level.find(kind) if item.closed and area(item.outline)]
 
     def lines(self, kind: str) -> list[air.LevelObject]:
         return [item for item in self.level.find(kind) if len(set(item.outline)) > 1]
@@ -110,24 +112,25 @@ class Chart:
     def is_water(self, point: Vec2d) -> bool:
         return bool(self._lakes.over(point) or (self.land and not self._islands.over(point)))
 
+    def number(self, item: air.LevelObject, name: str, default: float) -> float:
+        """A numeric property of an object. Tiled stores a number as text unless it is told otherwise."""
+        value = item.properties.get(name, default)
+        with suppress(TypeError, ValueError):
+            if 0 < float(value) <= 1000:
+                return float(value)
+        raise self.fault(item, f"{name} must be a number above 0, up to 1000, got {value!r}")
+
+    def fault(self, item: air.LevelObject, cause: str) -> air.LevelError:
+        return air.LevelError(f"{self._path}: object {item.id} ({item.kind}): {cause}")
+
     def _spot(self, item: air.LevelObject) -> Spot:
         radius = min(abs(point - item.centre) for point in item.outline) or 12.0
         return Spot(item.name or "the pad", item.centre, radius, self.floor(item.centre))
 
 
-def number(item: air.LevelObject, name: str, default: float) -> float:
-    """A numeric property of an object."""
-    value = item.properties.get(name, default)
-    try:
-        if 0 <= float(value) < math.inf:
-            return float(value)
-    except (TypeError, ValueError):
-        pass
-    raise air.LevelError(f"object {item.id} ({item.kind}): {name} must be a number, 0 or more, got {value!r}")
-
-
 def roof(building: air.LevelObject) -> float:
-    return number(building, "height", 0.0) if "height" in building.properties else math.inf
+    obstacle = esper.try_component(building.entity or 0, air.Obstacle)
+    return obstacle.height if obstacle else math.inf
 
 
 def style(item: air.LevelObject) -> str:

@@ -21,6 +21,8 @@ from .world import World
 LIVE = (air.EngineState.STARTING, air.EngineState.RUNNING)
 # Touches this close together are one landing, graded by the hardest. Seconds.
 BOUNCE = 3.0
+# Metres. A touch before the aircraft has been this high is a skip on take-off, and is not graded.
+SKIP = 2.0
 # The share of full fuel flow that an idling engine takes.
 IDLE_FLOW = 0.2
 # How far back inside the edge an aircraft is put, m.
@@ -51,11 +53,13 @@ class Flight(esper.Processor):
         self.pull_to_climb = False
         self.pilot: Callable[[float], None] | None = None
         """Flies in the player's place."""
+        self._lookout = Lookout(world, self.aircraft)
         entity = self.aircraft.entity
         self._subscriptions = [
             sim.on(air.Collided, self._on_collided, entity),
             sim.on(air.Crashed, self._on_crashed, entity),
             sim.on(air.BoundaryEntered, self._on_boundary, entity),
+            sim.on(air.Respawned, lambda _: self._lookout.look_afresh(), entity),
         ]
         sim.add_system(self, before=air.AutopilotSystem)
         self._reset()
@@ -102,13 +106,17 @@ class Flight(esper.Processor):
             plane.body.velocity *= 1 - 2.5 * dt
         if self.outcome:
             return
-        self.seconds += dt
+        if self.seconds or plane.any_engine(
+            *LIVE
+        ):  # The clock waits for a newcomer to read the first prompt.
+            self.seconds += dt
         if self.pilot:
             self.pilot(dt)
         elif plane.rotor:
             self.stick.fly_rotor(plane, plane.height - self.world.chart.floor(plane.position, plane.height))
         else:
             self.stick.fly_wing(plane, self.pull_to_climb, dt)
+        self._has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
         self._burn_fuel(dt)
         self.hazard = self._lookout.watch(dt)
         self._advance(dt)
@@ -127,8 +135,8 @@ class Flight(esper.Processor):
         self.outcome: Outcome | None = None
         self.failed_engine: air.Engine | None = None
         self.ditched = False
-        self._touched = -BOUNCE
-        self._lookout = Lookout(self.world, plane)
+        self._touched, self._has_flown = -BOUNCE, False
+        self._lookout.look_afresh()
         self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
         plane.reset()
 
@@ -160,7 +168,7 @@ class Flight(esper.Processor):
                 "Well flown!", f"{landing.name} landing, {self.sink:.1f} m/s", min(timely, landing.medal)
             )
         else:
-            self._end("Well flown!", "Every gate flown", timely)
+            self._end("Well flown!", "Course complete", timely)
         chimes.chime(self.world.sim, chimes.FANFARE)
         if not self.aircraft.grounded:
             self.aircraft.fly_itself(150, 45, self.world.chart.bounds.center())
@@ -178,8 +186,13 @@ class Flight(esper.Processor):
             if impact.speed > 2:
                 self.tell(f"A knock at {impact.speed:.0f} m/s", good=False)
             return
-        bounced = self.seconds - self._touched < BOUNCE
-        self.sink, self._touched = max(impact.closing_speed, self.sink * bounced), self.seconds
+        if impact.other and impact.other.body is self.world.woods:
+            self._end("Into the trees", "Treetops are no place to land.")
+            return
+        if not self._has_flown:
+            return
+        bounced = self.world.sim.time - self._touched < BOUNCE
+        self.sink, self._touched = max(impact.closing_speed, self.sink * bounced), self.world.sim.time
         landing = grade(self.sink)
         self.tell(f"{landing.name} landing: {self.sink:.1f} m/s", good=landing.medal == GOLD)
 

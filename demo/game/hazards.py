@@ -26,9 +26,11 @@ class Lookout:
         self._roofs = {rigid.body: math.inf for _, rigid in esper.get_component(air.RigidBody)}
         for _, (rigid, obstacle) in esper.get_components(air.RigidBody, air.Obstacle):
             self._roofs[rigid.body] = obstacle.height
-        self._warning = ""
-        self._since_glance = self._since_beep = math.inf
-        self.since_stall = math.inf
+        self.look_afresh()
+
+    def look_afresh(self) -> None:
+        self._warning, self._since_glance = "", 0.0
+        self._since_beep = self.since_stall = math.inf
         self.bank = 0.0
         """As it last was in the air."""
 
@@ -54,7 +56,7 @@ class Lookout:
         if plane.wing and clearance > 2:
             if plane.wing.stalled:
                 return "STALL: nose down [Dive], full power [W]"
-            if plane.wing.airspeed < plane.stall_speed * 1.06:
+            if plane.wing.airspeed < plane.stall_speed * 1.06 / math.sqrt(math.cos(plane.wing.bank)):
                 return "NEAR THE STALL: more power [W]"
         if self._obstacle_ahead():
             return "OBSTACLE AHEAD: " + ("brake or steer away" if plane.grounded else f"climb {rise} or turn")

@@ -63,7 +63,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "trainer",
             start("Runway"),
             lambda: [TakeOff(home), Checkpoints(course("Circuit"), 40, 42, lessons), Land(home)],
-            {GOLD: 160, SILVER: 210},
+            {GOLD: 150, SILVER: 200},
             wind=(-3, 0),
         ),
         Mission(
@@ -80,7 +80,7 @@ def campaign(chart: Chart) -> list[Mission]:
                 LandOnPad(hospital, "To the hospital. Its roof is 24 m up, so climb to 45", 45),
                 Transfer(hospital, "The doctors are taking him in…", boarding=False),
             ],
-            {GOLD: 130, SILVER: 180},
+            {GOLD: 140, SILVER: 190},
             wind=(2, 1),
         ),
         Mission(
@@ -90,7 +90,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "trainer",
             start("Race Start", 35),
             lambda: [Checkpoints(course("Race"), 45, 58, ceiling=60)],
-            {GOLD: 85, SILVER: 110},
+            {GOLD: 80, SILVER: 105},
             speed=55,
             lands=False,
         ),

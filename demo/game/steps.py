@@ -1,7 +1,7 @@
 """The steps that missions are made of. Each tells the player what to do until it is done."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 from pymunk import Vec2d
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .flight import Flight
 
 # Multiples of the stall speed.
-ROTATE, APPROACH = 1.08, 1.3
+ROTATE, APPROACH, TURNING = 1.08, 1.3, 1.6
 AIRBORNE = 12.0
 
 
@@ -56,6 +56,7 @@ def needs_starting(flight: "Flight") -> Guide | None:
 @dataclass
 class TakeOff:
     runway: Runway | None = None
+    is_fast: bool = False
 
     def follow(self, flight: "Flight", dt: float) -> Guide | None:
         plane = flight.aircraft
@@ -67,11 +68,12 @@ class TakeOff:
             return Guide("Hold [W] to lift off")
         ahead = self.runway.at(self.runway.locate(plane.position).x + 250) if self.runway else None
         rotate = plane.stall_speed * ROTATE
-        if not plane.grounded:
-            return Guide("Flying! Climb gently: keep the speed in the green", ahead)
+        if plane.height > 2:
+            return Guide("Flying! Keep holding [Climb]", ahead)
         if plane.controls.throttle < 0.95:
             return Guide("Hold [W] for full throttle", ahead, progress=plane.controls.throttle)
-        if plane.frame.airspeed < rotate:
+        self.is_fast = plane.frame.airspeed > rotate - 4 * self.is_fast  # A gust must not change the prompt.
+        if not self.is_fast:
             prompt = f"Keep straight with [Left][Right] until {rotate:.0f} m/s"
             return Guide(prompt, ahead, progress=max(plane.frame.airspeed, 0) / rotate)
         return Guide("Hold [Climb] to lift off", ahead)
@@ -87,14 +89,23 @@ class Checkpoints:
     ceiling: float = math.inf
     passed: int = 0
 
+    PENALTY = 6.0
+    NEAR_MISS = 220.0
+
     def follow(self, flight: "Flight", dt: float) -> Guide | None:
         plane = flight.aircraft
-        if self.rings[self.passed].holds(plane.position) and not plane.grounded:
-            if plane.height > self.ceiling:
-                flight.tell(f"Too high: the gates are {self.ceiling:g} m tall", good=False)
-            else:
-                self.passed += 1
-                chimes.chime(flight.world.sim, chimes.PROGRESS)
+        ring = self.rings[self.passed]
+        if ring.holds(plane.position) and 0 < plane.height <= self.ceiling:
+            self.passed += 1
+            chimes.chime(flight.world.sim, chimes.PROGRESS)
+        elif self._has_missed(ring, plane):
+            # Going back for it would take a wing the best part of a minute.
+            self.passed += 1
+            flight.seconds += self.PENALTY
+            flight.tell(
+                f"{'Too high' if plane.height > self.ceiling else 'Missed'}: {self.PENALTY:g} s added",
+                good=False,
+            )
         if self.passed == len(self.rings):
             return None
         count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
@@ -102,6 +113,11 @@ class Checkpoints:
         return needs_starting(flight) or Guide(
             prompt, self.rings[self.passed].centre, self.height, self.speed
         )
+
+    def _has_missed(self, ring: Spot, plane: Aircraft) -> bool:
+        away = plane.position - ring.centre
+        left_behind = away.dot(plane.body.velocity.normalized()) > ring.radius
+        return left_behind and abs(away) < self.NEAR_MISS and not plane.grounded
 
 
 @dataclass
@@ -125,24 +141,31 @@ class Land:
         if plane.grounded:
             self.going_round = False
             return self._roll_out(flight, along)
-        away = abs(turn(plane.body.angle, runway.angle)) > 2.2
-        self.going_round = along > -480 and (self.going_round or away or along > runway.length - 130)
-        speed = plane.stall_speed * APPROACH
+        off_course = abs(turn(plane.body.velocity.angle, runway.angle))
+        too_late = plane.height > (runway.length - 150 - along) * 0.14
+        hopeless = too_late or off_course > 1.3 or abs(across) > 50 - min(along, 0) * 0.6
+        self.going_round = along > -450 - 200 * self.going_round and (self.going_round or hopeless)
+        # A bank raises the stall speed, so the turns are flown faster, and high enough to clear things.
+        turning = Guide("", None, 40, plane.stall_speed * TURNING)
         if self.going_round:
-            prompt = "Follow the arrow out, to line up with the runway"
-            return Guide(prompt, runway.at(-700, math.copysign(350, across)), 45, speed * 1.2)
-        target = runway.at(along + max(6 * plane.speed, abs(across) * 0.6))
-        height = self.path_height(along - abs(across))
-        prompt = self._advice(plane, along, across, height, speed)
-        return needs_starting(flight) or Guide(
-            prompt, target, height, speed if along > -1700 else speed * 1.3
-        )
+            entry = runway.at(-800, math.copysign(380, across))
+            guide = replace(
+                turning, prompt="Follow the arrow out, to come at the runway afresh", target=entry
+            )
+        else:
+            target = runway.at(along + max(5 * plane.speed, abs(across) * 0.6))
+            if off_course > 0.7 or abs(across) > 40 - min(along, 0) / 8:
+                guide = replace(
+                    turning, prompt=f"Follow the arrow to line up with {runway.name}", target=target
+                )
+            else:
+                height, speed = self.path_height(along), plane.stall_speed * APPROACH
+                guide = Guide(self._advice(plane, along, height, speed), target, height, speed)
+        return needs_starting(flight) or guide
 
-    def _advice(self, plane: Aircraft, along: float, across: float, height: float, speed: float) -> str:
+    def _advice(self, plane: Aircraft, along: float, height: float, speed: float) -> str:
         if plane.height < 5 and self.runway.holds(plane.position, 10):
             return "Close the throttle [S], and tap [Climb] to touch gently"
-        if abs(across) > 30 - along / 8:
-            return f"Follow the arrow to line up with {self.runway.name}"
         if along > -1700 and plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
             return f"Throttle back [S] to about {speed:.0f} m/s"
         if along < -1000:
@@ -166,17 +189,20 @@ class LandOnPad:
     pad: Spot
     errand: str
     cruise_height: float
+    arriving: bool = False
 
     def follow(self, flight: "Flight", dt: float) -> Guide | None:
         plane, pad = flight.aircraft, self.pad
         distance = abs(pad.centre - plane.position)
         if plane.parked and pad.holds(plane.position) and abs(plane.height - pad.height) < 0.5:
             return None
+        stopping_distance = 30 + plane.speed + plane.speed**2 / 12
+        self.arriving = distance < stopping_distance + 120 * self.arriving
         if pad.holds(plane.position) and plane.speed < 5:
             prompt, height = "Tap [S] to settle gently onto the pad", pad.height
         elif plane.height < pad.height + 3 and distance < 400:
             prompt, height = f"Climb [W] above the pad, which is {pad.height:.0f} m up", pad.height + 12
-        elif distance < 30 + plane.speed**2 / 9 + plane.speed:
+        elif self.arriving:
             prompt, height = "Let go of [Up] to slow down, then tap it to creep over the pad", pad.height + 12
         else:
             prompt, height = self.errand, self.cruise_height
@@ -225,7 +251,7 @@ class Roam:
     flown: float = 0.0
 
     def follow(self, flight: "Flight", dt: float) -> Guide:
-        if taking_off := None if self.flown else TakeOff().follow(flight, dt):
+        if not self.flown and (taking_off := TakeOff().follow(flight, dt)):
             return taking_off
         self.flown += dt
         return needs_starting(flight) or Guide(

@@ -1,6 +1,7 @@
 """What the player's hands are doing, whatever they are holding, and how that becomes `Controls`.
 
-A key is all or nothing, so a dive is softened near the ground and a powered climb near the stall.
+A key is all or nothing, so pitch is softened near the ground and near the stall. Holding the climb key
+when slow, with the throttle closed, still stalls the wing.
 """
 
 from dataclasses import dataclass
@@ -28,10 +29,11 @@ class Stick:
     def fly_wing(self, plane: Aircraft, pull_to_climb: bool, dt: float) -> None:
         controls = plane.controls
         pitch = -self.push if pull_to_climb else self.push
+        margin = plane.frame.airspeed / plane.stall_speed - 1
         if pitch < 0:
             pitch *= min(0.24 + plane.height / 80, 1.0)
-        elif controls.throttle > 0.3 and not plane.grounded:
-            pitch *= clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.3, 0.2, 1)
+        elif not plane.grounded and (margin > 0.15 or controls.throttle > 0.3):
+            pitch *= clamp(min(margin * 1.3, 0.25 + plane.height / 40), 0.25, 1)
         controls.throttle = clamp(controls.throttle + self.power * dt / THROTTLE_TRAVEL, 0, 1)
         controls.pitch, controls.roll, controls.yaw, controls.brake = pitch, self.turn, self.side, self.brake
 

@@ -7,7 +7,7 @@ import esper
 import ecs_aircraft as air
 
 from .aircraft import PRESETS, Aircraft
-from .chart import Chart, number
+from .chart import Chart
 from .geometry import Outline
 
 # Seconds of flight short of a corner at which to turn for the next.
@@ -23,7 +23,7 @@ class _Tour:
 
 class Traffic(esper.Processor):
     def __init__(self, sim: air.Simulation, chart: Chart) -> None:
-        self._tours = [_launch(sim, route) for route in chart.lines("route")]
+        self._tours = [_launch(sim, chart, route) for route in chart.lines("route")]
         self.aircraft = [tour.aircraft for tour in self._tours]
 
     def process(self, dt: float) -> None:
@@ -33,13 +33,11 @@ class Traffic(esper.Processor):
                 tour.aircraft.autopilot.target = tour.corners[tour.leg]
 
 
-def _launch(sim: air.Simulation, route: air.LevelObject) -> _Tour:
+def _launch(sim: air.Simulation, chart: Chart, route: air.LevelObject) -> _Tour:
     kind = str(route.properties.get("aircraft", "trainer")).lower()
     if kind not in PRESETS:
-        raise air.LevelError(
-            f"object {route.id} (route): aircraft must be {', '.join(PRESETS)}, got {kind!r}"
-        )
-    height, speed = number(route, "height", 120), number(route, "speed", 50)
+        raise chart.fault(route, f"aircraft must be one of {', '.join(PRESETS)}, got {kind!r}")
+    height, speed = chart.number(route, "height", 120), chart.number(route, "speed", 50)
     start, first = route.outline[:2]
     aircraft = Aircraft(sim, kind, air.Pose(start, (first - start).angle, height), speed)
     aircraft.damage.auto_respawn_delay = 20

@@ -16,14 +16,13 @@ from .sea import sea_round
 from .traffic import Traffic
 from .woods import TREE_HEIGHT, plant
 
-Output = air.Speakers | air.Recorder | air.Silent
 # Ample for flight: the library sweeps for collisions between ticks, and `drawn_pose` fills in the motion.
 TICK_RATE = 30
 _numbers = count()
 
 
 class World:
-    def __init__(self, path: Path, audio: Output | None = None) -> None:
+    def __init__(self, path: Path, audio: air.Output | None = None) -> None:
         self._name, self._outer = f"island-rescue-{next(_numbers)}", esper.current_world
         esper.switch_world(self._name)
         self.sim = air.install(audio=audio, tick_rate=TICK_RATE, seed=1)
@@ -37,7 +36,7 @@ class World:
 
     def _populate(self, path: Path) -> None:
         space = self.sim.space
-        self.chart = chart = Chart(air.load_level(path, self.sim))
+        self.chart = chart = Chart(air.load_level(path, self.sim), path)
         esper.create_entity(air.out_of_bounds(space, chart.bounds))
         if chart.land:
             esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))

@@ -56,7 +56,7 @@ class Hud:
         canvas.text(mission.name, (30, 37), 16, YELLOW)
         if mission.par:
             canvas.text(clock(flight.seconds), (30, 62), 20)
-            for step in range(len(flight.steps)):
+            for step in range(len(flight.steps) if len(flight.steps) > 1 else 0):
                 canvas.disc(
                     GREEN if step < flight.step else GREY, (194 - 11 * (len(flight.steps) - step), 61), 3.5
                 )

@@ -13,17 +13,24 @@ import ecs_aircraft as air
 
 from ..game.chart import Spot, roof, style
 from ..game.geometry import Outline, clockwise, edges, long_axis
-from .craft import Attitude
 from .ground import pad_marks
-from .models import TRAFFIC
-from .paint import INK, RED, WHITE, YELLOW, Colour, mix, sunlit
+from .paint import INK, RED, WHITE, YELLOW, Colour, mix
 
 # Metres drawn of a building that reaches the sky.
 SKY = 150.0
 GLASS = (62, 104, 140)
 PLASTER = [(240, 230, 210), (232, 204, 170), (214, 224, 228), (226, 186, 168), (236, 222, 170)]
 TILES = [(204, 98, 72), (184, 84, 70), (216, 128, 80), (98, 112, 132), (196, 106, 84)]
-PARKED = [TRAFFIC["trainer"], TRAFFIC["twin"]]
+# A parked aeroplane's tail, fuselage, wing and windscreen.
+AEROPLANE = [
+    [*half, *((x, -y) for x, y in reversed(half))]
+    for half in (
+        [(-2.9, 0.2), (-3.2, 1.8), (-4.0, 1.8)],
+        [(4.0, 0.25), (2.8, 0.7), (0.0, 0.7), (-4.0, 0.15)],
+        [(1.9, 2.5), (1.6, 5.5), (0.6, 5.5), (0.2, 2.5)],
+        [(2.8, 0.4), (1.9, 0.6)],
+    )
+]
 FREIGHT = [(206, 76, 60), (52, 122, 184), (232, 166, 52), (64, 150, 120), (222, 226, 228)]
 
 
@@ -186,13 +193,13 @@ def _pier(plan: Plan) -> Iterator[Face]:
 
 def _aeroplane(plan: Plan) -> Iterator[Face]:
     """A parked one, with its nose along the outline's first side. It brings its own shadow."""
-    model = PARKED[plan.seed % len(PARKED)]
-    corners = model.corners @ Attitude((plan.outline[1] - plan.outline[0]).angle).matrix()
-    panels = [[plan.centre + (x, y) for x, y, _ in corners[a:b].tolist()] for a, b in model.spans]
-    for panel in panels:
-        yield _flat((116, 124, 132), [point + (0.8, 0.6) for point in panel], 0)._replace(smooth=False)
-    for panel, colour in zip(panels, sunlit(model.colours, model.normals), strict=True):
-        yield _flat(colour, panel, 0)
+    angle = (plan.outline[1] - plan.outline[0]).angle
+    shapes = [[plan.centre + Vec2d(*point).rotated(angle) for point in part] for part in AEROPLANE]
+    for shape in shapes[:3]:
+        yield _flat((112, 120, 130), [point + (0.8, 0.6) for point in shape], 0)
+    paint = FREIGHT[plan.seed % 4]
+    for shape, colour in zip(shapes, (paint, paint, WHITE, GLASS), strict=True):
+        yield _flat(colour, shape, 0)
 
 
 STYLES: dict[str, Callable[[Plan], Iterator[Face]]] = {

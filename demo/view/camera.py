@@ -9,9 +9,10 @@ from pymunk import Vec2d
 
 from .paint import Array
 
-# In pixels of a window 720 high.
+SIZE = (1280, 720)
+# In pixels of a window of that size.
 FOCAL_LENGTH = 820.0
-CLOSEST_ZOOM = 7.0
+CLOSEST_ZOOM = 5.4
 FURTHEST_ZOOM = 1.15
 LONGEST_LEAD = 150.0
 HARDEST_PUNCH = 26.0
@@ -22,8 +23,8 @@ NEAREST = 0.4
 
 
 class Camera:
-    def __init__(self, size: tuple[int, int]) -> None:
-        self.size = size
+    def __init__(self) -> None:
+        self.size = SIZE
         self.shakes = True
         self._zoom = CLOSEST_ZOOM
         self._lead = Vec2d.zero()
@@ -35,7 +36,7 @@ class Camera:
     def follow(self, position: Vec2d, height: float, velocity: Vec2d, dt: float, aside: bool = False) -> None:
         """Lead the subject, and draw back as it gets faster and higher. An infinite `dt` is a cut."""
         speed = abs(velocity)
-        zoom = max(FURTHEST_ZOOM, CLOSEST_ZOOM / (1 + speed / 24 + height / 110))
+        zoom = max(FURTHEST_ZOOM, CLOSEST_ZOOM / (1 + speed / 35 + height / 150))
         self._zoom *= (zoom / self._zoom) ** (1 - math.exp(-dt * 1.1))
         lead = velocity * (LONGEST_LEAD / max(speed, 32.0))
         lead = Vec2d(-250, -60) if aside else Vec2d(lead.x * 1.7, lead.y)
@@ -55,8 +56,8 @@ class Camera:
 
     def _aim(self) -> None:
         position, height = self._subject
-        self.unit = min(self.size[0] / 1280, self.size[1] / 720)
-        """How much larger the window is than 1280×720."""
+        self.unit = min(self.size[0] / SIZE[0], self.size[1] / SIZE[1])
+        """How much larger the window is than `SIZE`."""
         self._vanishing = np.multiply(self.size, VANISHING_POINT)
         self._altitude = height + FOCAL_LENGTH / self._zoom
         self.scale = self.scale_at(0.0)

@@ -41,9 +41,9 @@ class Ground:
         marks += [mark for runway in chart.runways if runway.paved for mark in _verge(runway)]
         for item in chart.lines("taxiway"):
             marks += _ribbon(item.outline, 15, mix(ASPHALT, CONCRETE, 0.3))
-            marks += [Mark(YELLOW, pair) for pair in pairwise(item.outline)]
         for item in chart.areas("apron"):
             marks += _apron(item)
+        marks += [Mark(YELLOW, pair) for item in chart.lines("taxiway") for pair in pairwise(item.outline)]
         roads = [[*item.outline, *item.outline[: item.closed]] for item in chart.lines("road")]
         marks += [mark for road in roads for mark in _ribbon(road, 9, ROAD)]
         marks += [mark for road in roads for mark in _dashes(road)]

@@ -9,7 +9,7 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from ..game.chart import Chart, number, style
+from ..game.chart import Chart, style
 from .architecture import FREIGHT, GLASS, plan_of
 from .camera import Camera
 from .craft import Attitude
@@ -31,12 +31,12 @@ CAR = np.array(
 class Boat:
     """Goes round its outline for ever, or lies moored at its point."""
 
-    def __init__(self, item: air.LevelObject) -> None:
+    def __init__(self, item: air.LevelObject, speed: float) -> None:
         self.model = BOATS.get(style(item), BOATS["launch"])
         self._item = item
         ring = np.array([*item.outline, item.outline[0]])
         along = np.concatenate([[0], np.hypot(*np.diff(ring, axis=0).T).cumsum()])
-        self._speed = number(item, "speed", 6.0) if along[-1] else 0.0
+        self._speed = speed if along[-1] else 0.0
         self._length = float(along[-1]) or 1.0
         # The route with its corners rounded off, as evenly spaced points.
         self._stations = np.linspace(0, self._length, STATIONS)
@@ -106,7 +106,7 @@ class Cars:
 
 class Props:
     def __init__(self, chart: Chart) -> None:
-        self._boats = [Boat(item) for item in chart.level.find("boat")]
+        self._boats = [Boat(item, chart.number(item, "speed", 6)) for item in chart.level.find("boat")]
         self._cars = Cars(chart)
         self._turbines = [plan_of(item) for item in chart.buildings if style(item) == "turbine"]
         self._socks = [item.centre for item in chart.level.find("windsock")]

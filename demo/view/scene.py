@@ -9,7 +9,6 @@ import ecs_aircraft as air
 
 from ..game.flight import Flight
 from ..game.world import World
-from ..window import SIZE
 from . import particles as stuff
 from .backdrop import Backdrop
 from .buildings import Buildings
@@ -25,7 +24,7 @@ from .trees import Trees
 class Scene:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.camera = Camera(SIZE)
+        self.camera = Camera()
         self.particles = Particles()
         chart = world.chart
         self.backdrop, self._props, self._trees = Backdrop(chart), Props(chart), Trees(world.trees)
