@@ -51,9 +51,8 @@ class Stream:
     def close(self) -> None:
         if self._feed and self._mixer.get_init() == self.format:
             self._clock.advance(perf_counter())
-            if any(lane.written > self._clock.head and lane.claim.playing() for lane in self._lanes):
-                self._fade_out()
-                sleep(max(self._restart_after - perf_counter(), 0))  # to stop sooner would click
+            self._fade_out()
+            sleep(max(self._restart_after - perf_counter(), 0))  # to stop sooner would click
         self._feed = None
         self._release_lanes()
         self._pulse.claim.release()
@@ -105,10 +104,12 @@ class Stream:
         self._pulse = Pulse(self._mixer, now)
 
     def _fade_out(self) -> None:
-        if self._feed:
-            self._feed.fade_out(self._lanes, int(self._clock.head))
+        head = int(self._clock.head)
+        sounding = [lane for lane in self._lanes if lane.written > head and lane.claim.playing()]
+        if self._feed and sounding:
+            self._feed.fade_out(sounding, head)
+            self._restart_after = perf_counter() + FADE_HEARD + min(self._pulse.period, 0.1)
         self._feed = None
-        self._restart_after = perf_counter() + FADE_HEARD + min(self._pulse.period, 0.1)
 
     def _release_lanes(self) -> None:
         for lane in self._lanes:

@@ -7,9 +7,17 @@ from ..arrays import Flags, Floats, Ints, Vectors
 from ..audio import Mixer
 from ..audio.loops import GOLDEN
 from ..chorus import Chorus
-from ..components import Engine, EngineState, Mount, RotorAirframe, Rotorcraft, RunningSound, StartSound
+from ..components import (
+    Engine,
+    EngineState,
+    Mount,
+    RotorAirframe,
+    Rotorcraft,
+    RotorSound,
+    RunningSound,
+    StartSound,
+)
 from ..components.engine import state_codes
-from ..components.sound import RotorSound
 from ..mounts import Mounts
 from ..physics.bodies import Bodies
 from ..tables import Join, Tables

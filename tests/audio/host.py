@@ -39,9 +39,9 @@ def ours(hertz=440, output=None):
     return mixer, mixer.play(tone(hertz, level=0.25), group="Engine", loop=True)
 
 
-def theirs(hertz=3000):
+def theirs(hertz=3000, level=0.25):
     """A Sound for a 44.1 kHz, 16 bit stereo mixer."""
-    return pygame.mixer.Sound(buffer=(sine(hertz) * 8192).astype(np.int16).repeat(2))
+    return pygame.mixer.Sound(buffer=(sine(hertz) * level * 32767).astype(np.int16).repeat(2))
 
 
 def mark(name):

@@ -4,8 +4,9 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
+import soundfile
 from audio.disk import Playback, in_real_time
-from audio.hearing import amplitude, clicks, frequency, level_at
+from audio.hearing import amplitude, clicks, frequency, level_at, sine
 
 needs_pygame = pytest.mark.skipif(not find_spec("pygame"), reason="needs pygame or pygame-ce")
 OPEN = "pygame.mixer.init(44100, -16, 2, 512)\n"
@@ -41,18 +42,21 @@ def test_a_mixer_opened_after_us_in_any_format_is_played_on(tmp_path, format):
     heard = Playback(
         tmp_path,
         f"""
-mixer, voice = ours()
+mixer, voice = ours(output=Recorder(also=Speakers()))
 play(0.05, mixer)
 assert pygame.mixer.get_init() is None
 pygame.mixer.init(*{format}, allowedchanges=0)
 play(0.9, mixer)
 mark("end")
+np.save({str(tmp_path / "recorded")!r}, mixer.output.samples())
 """,
     )
     samples = heard.after("end", -0.25, 0)
     assert (heard.rate, samples.shape[1]) == (format[0], format[2])
     assert frequency(samples, heard.rate) == pytest.approx(440, rel=0.005)
     assert amplitude(samples) == pytest.approx([0.25, 0.25, 0, 0, 0, 0][: format[2]], abs=0.01)
+    recorded = np.load(tmp_path / "recorded.npy")[-11025:]
+    assert (frequency(recorded), *amplitude(recorded)) == pytest.approx((440, 0.25, 0.25), rel=0.005)
 
 
 @needs_pygame
@@ -81,6 +85,7 @@ DISTURBANCES = {
     "pause": "pygame.mixer.pause(); play(0.6, mixer); pygame.mixer.unpause()",
     "pause with no updates": "pygame.mixer.pause(); time.sleep(0.6); pygame.mixer.unpause()",
     "stolen channels": "[pygame.mixer.Channel(n).play(theirs(), loops=-1) for n in (8, 9)]",
+    "all stolen": "[pygame.mixer.find_channel(True).play(theirs(level=0), -1) for _ in range(12)]",
     "fewer channels": "pygame.mixer.set_num_channels(4)",
     "reopened": "pygame.mixer.quit(); pygame.mixer.init(44100, -16, 2, 512)",
     "reopened in another format": "pygame.mixer.quit(); pygame.mixer.init(22050, 32, 1, 256)",
@@ -154,11 +159,14 @@ time.sleep(1.2)
 
 @needs_pygame
 @in_real_time
-def test_the_games_sounds_and_channels_stay_its_own(tmp_path):
+def test_the_games_sounds_music_and_channels_stay_its_own(tmp_path):
+    soundfile.write(tmp_path / "music.wav", 0.2 * sine(1500), 44100)
     heard = Playback(
         tmp_path,
         OPEN
-        + """
+        + f"""
+pygame.mixer.music.load({str(tmp_path / "music.wav")!r})
+pygame.mixer.music.play(loops=-1)
 pygame.mixer.set_reserved(2)
 sound = theirs()
 channel = sound.play(loops=-1)
@@ -182,6 +190,7 @@ assert pygame.mixer.Channel(3).get_busy() and not pygame.mixer.Channel(0).get_bu
     for mark, levels in {"both": [0.25] * 3, "one": [0, 0.25, 0.25], "none": [0, 0, 0.25]}.items():
         samples = heard.after(mark, -0.15, 0)
         assert [level_at(samples, hertz) for hertz in (440, 700, 3000)] == pytest.approx(levels, abs=0.01)
+        assert level_at(samples, 1500) == pytest.approx(0.2, abs=0.01)
 
 
 @needs_pygame

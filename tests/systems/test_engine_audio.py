@@ -6,7 +6,6 @@ from audio.hearing import RATE, amplitude, beats_per_second, centroid, clicks, f
 from audio.worlds import SOUND_ONLY, TONE, beacon, cranking, hear, running
 
 import ecs_aircraft as air
-from ecs_aircraft.components.sound import RotorSound
 
 State = air.EngineState
 
@@ -191,7 +190,7 @@ def test_a_reused_id_begins_its_own_sound(world):
 @pytest.mark.parametrize(("rotor_rpm", "slaps"), [(408, 13.6), (300, 10)])
 def test_blade_slap_is_at_the_rotors_true_rate(world, rotor_rpm, slaps):
     rotor = air.Rotorcraft(air.presets.HELICOPTER.airframe, rotor_rpm=rotor_rpm)
-    world.aircraft(rotor, air.Altitude(), RotorSound())
+    world.aircraft(rotor, air.Altitude(), air.RotorSound())
     assert beats_per_second(hear(world, "Engine", 2), 8, 18) == pytest.approx(slaps, rel=0.005)
 
 
