@@ -1,6 +1,6 @@
 """Hands one kind of looping sound to the mixer, for every entity at once, from where its aircraft is."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from .components import Acoustics, Altitude
 from .listening import USUAL_ACOUSTICS
 from .physics.bodies import Bodies
 from .tables import Table, Tables
+
+T = TypeVar("T")
 
 
 class Chorus:
@@ -26,15 +28,12 @@ class Chorus:
         self._aircraft: Ints = NO_ROWS
         self._prepared: Ints = NO_ROWS
 
-    def __del__(self) -> None:
-        self.hush()  # its system has been removed, so nothing else would
-
     def sounds(self) -> Table[Any]:
         """The components' table. It also has the mixer make the clips of new ones ready."""
         sounds: Table[Any] = self._tables[self._kind]
         if sounds.entities is not self._prepared:
             self._prepared = sounds.entities
-            for clip in {sound.clip for sound in sounds.records}:
+            for clip in dict.fromkeys(sound.clip for sound in newcomers(sounds)):
                 self._mixer.prepare(clip, loop=True)
         return sounds
 
@@ -88,8 +87,16 @@ class Chorus:
         if clips is not self._clips or playing.tobytes() != self._rows.tobytes():
             self._clips, self._rows = clips, playing
             # Keyed by serial, since esper may give a deleted entity's id to a new one.
-            keys, entities = sounds.serials[playing].tolist(), sounds.entities[playing].tolist()
-            self._loops.assign(keys, [clips[row] for row in playing.tolist()], entities)
+            chosen = clips if len(playing) == len(clips) else [clips[row] for row in playing.tolist()]
+            self._loops.assign(sounds.serials[playing], chosen, sounds.entities[playing])
+
+
+def newcomers(sounds: Table[T]) -> list[T]:
+    """The sound components that this has not returned before."""
+    seen = sounds.state("prepared", False)
+    rows = np.flatnonzero(~seen).tolist()
+    seen.fill(True)
+    return [sounds.records[row] for row in rows]
 
 
 def _pairs(vectors: Vectors) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import sources as field
 from .checks import MAX_PITCH
-from .clip import Clip
+from .clip import Clip, as_clip
 from .sources import REFERENCE_DISTANCE, Sources
 
 GOLDEN = 0.6180339887498949
@@ -37,27 +37,32 @@ class Loops:
     ) -> None:
         self._sources, self._group, self._on_begin = sources, group, on_begin
         self._joined = count() if scatter else None
-        self._labels: list[Hashable] = []
-        self._slot_of: dict[tuple[Hashable, Clip], int] = {}
-        self._slots = np.zeros(0, np.intp)
+        self._keys = self._labels = self._slots = np.zeros(0, np.intp)
+        self._clips = np.zeros(0, object)
 
-    def assign(
-        self, keys: Sequence[Hashable], clips: Sequence[Clip], entities: Sequence[Hashable] | None = None
-    ) -> None:
-        """Name the loops, in the order of the arrays given to `set`.
+    def assign(self, keys: ArrayLike, clips: Sequence[Clip], entities: ArrayLike | None = None) -> None:
+        """Give each loop a whole number of its own and a clip, in the order of the arrays given to `set`.
 
         One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
         `entities` label them in errors and in a `Recorder`'s list, in place of the keys.
         """
-        members = list(zip(keys, clips, strict=True))
-        slot_of = dict(zip(members, map(self._slot_of.get, members), strict=True))
-        if len(slot_of) < len(members):
+        new_keys, new_clips = np.array(keys, np.intp), np.fromiter(clips, object, len(clips))
+        if new_keys.shape != new_clips.shape:
+            raise ValueError(f"Each key needs a clip, got {new_keys.size} keys and {len(clips)} clips")
+        if not np.diff(np.sort(new_keys, kind="stable")).all():
             raise ValueError("Each loop needs a key of its own, but a key is repeated")
-        slots = [self._join(member[1]) if slot is None else slot for member, slot in slot_of.items()]
-        self._sources.retire(list(set(self._slot_of.values()).difference(slots)))
-        self._slot_of = dict(zip(members, slots, strict=True))
-        self._labels = list(keys if entities is None else entities)
-        self._slots = np.array(slots, np.intp)
+
+        slots, leaving = np.full(len(clips), -1, np.intp), np.ones(len(self._slots), bool)
+        if len(self._keys):
+            order = self._keys.argsort(kind="stable")
+            was = order.take(self._keys[order].searchsorted(new_keys), mode="clip")
+            same = (self._keys[was] == new_keys) & (self._clips[was] == new_clips)
+            slots[same], leaving[was[same]] = self._slots[was[same]], False
+        joining = (slots < 0).nonzero()[0]
+        slots[joining] = [self._join(as_clip(clip)) for clip in new_clips[joining]]
+        self._sources.retire(self._slots[leaving].tolist())
+        self._keys, self._clips, self._slots = new_keys, new_clips, slots
+        self._labels = new_keys if entities is None else np.array(entities, np.intp)
 
     def set(
         self,
@@ -92,7 +97,7 @@ class Loops:
         allowed = (stated >= _LOW) & (stated <= _HIGH)
         if np.count_nonzero(allowed) < allowed.size:
             row, index = np.argwhere(~allowed)[0]
-            key = self._labels[index]
+            key = self._labels.item(index)
             raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
 
         data = self._sources.data
@@ -100,7 +105,7 @@ class Loops:
         data[field.STATED, self._slots] = stated
         if self._on_begin:
             for index in np.logical_and(old_volume == 0, stated[field.VOLUME]).nonzero()[0].tolist():
-                self._on_begin(self._labels[index], self._slots[index])
+                self._on_begin(self._labels.item(index), self._slots[index])
 
     def _join(self, clip: Clip) -> int:
         slot = self._sources.add(clip, self._group, loop=True)

@@ -8,6 +8,7 @@ import esper
 
 from ..arrays import NO_ROWS, Ints
 from ..audio import Mixer, Voice
+from ..chorus import newcomers
 from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact, RigidBody
 from ..listening import acoustics_of
 from ..tables import Tables
@@ -79,7 +80,7 @@ class CrashAudioSystem(esper.Processor):
         sounds = self._tables[CrashSound]
         if sounds.entities is not self._prepared:
             self._prepared = sounds.entities
-            for clips in {sound.clips for sound in sounds.records}:
+            for clips in dict.fromkeys(sound.clips for sound in newcomers(sounds)):
                 for clip in clips:
                     self._mixer.prepare(clip)
 

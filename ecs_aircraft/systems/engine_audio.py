@@ -48,6 +48,10 @@ class EngineAudioSystem(esper.Processor):
         self._run(firing * np.minimum(caught, 1), state == EngineState.RUNNING.value)
         self._slap()
 
+    def stop(self) -> None:
+        for chorus in (self._starters, self._engines, self._rotors):
+            chorus.hush()
+
     def _crank(self, level: Floats, caught: Floats) -> None:
         sounds = self._starters.sounds()
         if not np.count_nonzero(level):

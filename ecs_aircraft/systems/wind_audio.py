@@ -36,3 +36,6 @@ class WindAudioSystem(esper.Processor):
         pressure = speed**2 * (on_body.found & (airspeed >= AT_REST))
         volume = sounds.numbers("base_volume") * 2 * pressure / (1 + pressure)
         self._chorus.sing(sounds.entities, volume, LOWEST_PITCH + (1 - LOWEST_PITCH) * speed)
+
+    def stop(self) -> None:
+        self._chorus.hush()

@@ -82,17 +82,17 @@ def test_a_faint_nearby_crash_is_not_lost_to_distant_engines():
 def test_a_loop_plays_on_when_others_come_and_go():
     mixer = studio()
     loops = mixer.loops("Engine")
-    loops.assign(["a", "b"], [tone(), RAMP])
+    loops.assign([9, 5], [tone(), RAMP])
     loops.set(volume=1)
     run(mixer, 0.5)
-    loops.assign(["b", "c"], [RAMP, RAMP])
+    loops.assign([5, 2], [RAMP, RAMP])
     loops.set(volume=[1, 0.5])
     assert run(mixer, 0.5)[-1, 0] == pytest.approx(1 / 4 + 0.5 * 0.5 / 4, abs=0.002)
     assert not clicks(mixer.output.samples())
     assert [(sound.entity, sound.time) for sound in mixer.output.played] == [
-        ("a", 0),
-        ("b", 0),
-        ("c", pytest.approx(0.5)),
+        (9, 0),
+        (5, 0),
+        (2, pytest.approx(0.5)),
     ]
 
 

@@ -234,6 +234,18 @@ def test_the_interpreter_exits_cleanly(tmp_path, ending):
 
 
 @needs_pygame
+def test_a_simulation_that_is_never_closed_exits_cleanly(tmp_path):
+    script = """
+import esper, ecs_aircraft as air
+sim = air.install()
+sim.spawn(air.presets.HELICOPTER, (0, 0), height=50, speed=20, running=True)
+for _ in range(10):
+    esper.process(1 / 60)
+"""
+    assert "Exception ignored" not in Playback(tmp_path, OPEN + script).errors
+
+
+@needs_pygame
 def test_nothing_that_the_game_does_to_its_mixer_crashes_or_hangs(tmp_path):
     heard = Playback(
         tmp_path,

@@ -43,6 +43,13 @@ def test_no_speed_makes_it_more_than_twice_as_loud(air_world):
     assert 0.19 < amplitude(hear(air_world))[0] < 0.2
 
 
+def test_it_stops_when_its_system_is_removed(air_world):
+    air_world.aircraft(air.WindSound(), velocity=(50, 0))
+    assert hear(air_world).any()
+    air_world.sim.remove_system(air.WindAudioSystem)
+    assert not hear(air_world).any()
+
+
 def test_it_stops_with_the_aircraft(air_world):
     plane = air_world.aircraft(air.WindSound(), velocity=(50, 0))
     assert hear(air_world).any()
