@@ -53,6 +53,7 @@ class _Delivery:
     event: Event
     about: Identity
     callbacks: Iterable[Handler]
+    also: int | None
     waiting: deque[_Subscription] | None = None
 
 
@@ -85,9 +86,9 @@ class EventQueue:
         }
         self._prune_at = 2 * len(self._subscriptions) + 64
 
-    def post(self, event: Event, callbacks: Iterable[Handler] = ()) -> None:
-        """`callbacks` are called for this event alone, before the subscribers."""
-        self._queue.append(_Delivery(event, Identity(event.entity), callbacks))
+    def post(self, event: Event, callbacks: Iterable[Handler] = (), also: int | None = None) -> None:
+        """`callbacks` come before the subscribers. `also` is a second entity whose subscribers get the event."""
+        self._queue.append(_Delivery(event, Identity(event.entity), callbacks, also))
 
     def deliver(self, may_go_on: Callable[[], bool]) -> bool:
         """Call the handlers, and say whether there were any. What an exception leaves stays queued."""
@@ -101,6 +102,10 @@ class EventQueue:
                 continue
             subscription = delivery.waiting.popleft()
             if subscription.active and (subscription.about is None or subscription.about.alive()):
+                if not callable(subscription.handler):
+                    raise TypeError(
+                        f"A callback for {delivery.event} must be callable, got {subscription.handler!r}"
+                    )
                 called = True
                 subscription.handler(delivery.event)
         return called
@@ -108,8 +113,9 @@ class EventQueue:
     def _audience(self, delivery: _Delivery) -> deque[_Subscription]:
         event = delivery.event
         subscribed: Iterable[_Subscription] = self._subscriptions.get(None, ())
-        if own := self._subscriptions.get(event.entity):
-            subscribed = merge(subscribed, own, key=attrgetter("order"))
+        for entity in {event.entity, delivery.also or event.entity}:
+            if own := self._subscriptions.get(entity):
+                subscribed = merge(subscribed, own, key=attrgetter("order"))
         audience = deque(_Subscription(0, Event, callback) for callback in delivery.callbacks)
         audience.extend(each for each in subscribed if isinstance(event, each.kind))
         return audience

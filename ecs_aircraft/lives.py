@@ -1,13 +1,14 @@
 """An aircraft's life: where it begins, the crash that ends it, and the repose that begins the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import esper
 import numpy as np
 
 from .components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody
-from .dispatch import EventQueue
+from .components.damage import crashed_flags
+from .dispatch import EventQueue, Identity
 from .events import Crashed, Respawned
 from .mounts import Mounts
 from .physics.bodies import Bodies
@@ -18,7 +19,9 @@ from .tables import Tables
 class Wreck:
     entity: int
     damage: DamageState
-    disabled: list[Any]
+    owner: Identity
+    parts: list[Any] = field(default_factory=list)
+    """Those already dealt with, which the game is free to enable again."""
     age: float = 0.0
 
 
@@ -32,6 +35,8 @@ class Lives:
         self._tables, self._bodies, self._mounts, self._events = tables, bodies, mounts, events
         self._wrecks: dict[tuple[int, DamageState], Wreck] = {}
         self._seen: object = None
+        self._statuses: object = None
+        self._structure: object = None
 
     def take_up(self) -> None:
         """Fill in the spawn poses of new aircraft, and forget the wrecks that have gone."""
@@ -45,39 +50,63 @@ class Lives:
                     damage.spawn_pose = pose_of(entity, rigid)
                 posed[row] = rigid is not None
             self._seen = table.entities
-            self._wrecks = {key: each for key, each in self._wrecks.items() if _damage_of(key[0]) is key[1]}
+        self._follow_statuses()
+
+    def _follow_statuses(self) -> None:
+        """The game may set a status, replace a DamageState, or add a part to a wreck."""
+        table = self._tables[DamageState]
+        crashed = table.derived("status", crashed_flags)
+        structure = esper.get_component(
+            Wreck
+        )  # always empty, but a new list whenever any component comes or goes
+        if crashed is self._statuses and structure is self._structure:
+            return
+        self._statuses, self._structure = crashed, structure
+        wrecked = dict.fromkeys((table.ids[row], table.records[row]) for row in crashed.nonzero()[0].tolist())
+        for key in [key for key in self._wrecks if key not in wrecked]:
+            if self._wrecks.pop(key).owner.alive():
+                self._enable(key[1])
+        for entity, damage in wrecked:
+            self._disable(entity, damage)
 
     def wrecks(self) -> list[Wreck]:
         """Those that could be respawned."""
         return [
             wreck
             for wreck in self._wrecks.values()
-            if wreck.damage.status is DamageStatus.CRASHED
-            and esper.try_component(wreck.entity, RigidBody) is not None
+            if esper.try_component(wreck.entity, RigidBody) is not None
         ]
 
     def crash(self, entity: int, damage: DamageState, impact: Impact) -> None:
-        parts: list[Any] = [
-            part
-            for carrier in self._mounts.carried_by(entity)
-            for kind in damage.disable_while_crashed
-            if (part := esper.try_component(carrier, kind)) is not None
-        ]
-        for part in parts:
-            if not hasattr(part, "enabled"):
-                raise TypeError(
-                    f"Entity {entity}: DamageState.disable_while_crashed has {type(part).__name__}, "
-                    "which needs a field `enabled`"
-                )
-        wreck = self._wrecks.setdefault((entity, damage), Wreck(entity, damage, []))
-        wreck.age = 0.0
-        for part in parts:
-            if part.enabled:
-                part.enabled = False
-                wreck.disabled.append(part)
         damage.status = DamageStatus.CRASHED
-        self._tables.touch()
+        self._tables.forget(DamageState, "status")
         self._events.post(Crashed(entity, impact.speed, impact), damage.on_crashed)
+        self._disable(entity, damage)
+
+    def _disable(self, entity: int, damage: DamageState) -> None:
+        if (wreck := self._wrecks.get((entity, damage))) is None:
+            wreck = self._wrecks[entity, damage] = Wreck(entity, damage, Identity(entity))
+        for carrier in self._mounts.carried_by(entity):
+            for kind in damage.disable_while_crashed:
+                part: Any = esper.try_component(carrier, kind)
+                if part is None or any(part is known for known in wreck.parts):
+                    continue
+                wreck.parts.append(part)
+                if not hasattr(part, "enabled"):
+                    raise TypeError(
+                        f"Entity {entity}: DamageState.disable_while_crashed has {kind.__name__}, "
+                        "which needs a field `enabled`"
+                    )
+                if part.enabled:
+                    part.enabled = False
+                    damage.disabled.append(part)
+                    self._tables.forget(kind, "enabled")
+
+    def _enable(self, damage: DamageState) -> None:
+        while damage.disabled:
+            part = damage.disabled.pop()
+            part.enabled = True
+            self._tables.forget(type(part), "enabled")
 
     def respawn(self, entity: int) -> None:
         rigid, damage = aircraft(entity)
@@ -95,16 +124,11 @@ class Lives:
         rigid.impacts = []
         if altitude:
             altitude.height, altitude.climb_rate, altitude.grounded = pose.height, 0.0, pose.height == 0
-        if wreck := self._wrecks.pop((entity, damage), None):
-            for part in wreck.disabled:
-                part.enabled = True
+        self._wrecks.pop((entity, damage), None)
+        self._enable(damage)
         damage.status = DamageStatus.NORMAL
         self._tables.touch()
         self._events.post(Respawned(entity), damage.on_respawned)
-
-
-def _damage_of(entity: int) -> DamageState | None:
-    return esper.try_component(entity, DamageState) if esper.entity_exists(entity) else None
 
 
 def aircraft(entity: int) -> tuple[RigidBody, DamageState]:

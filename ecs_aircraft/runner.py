@@ -128,20 +128,29 @@ class Runner:
 
     def _tick(self, dt: float) -> None:
         self.time += dt
-        try:
-            self._run(self.schedule.each_tick, dt)
-        finally:
-            self.physics.legs.clear()
+        self._run(self.schedule.each_tick, dt)
+        self.physics.legs.clear()
         if self.ticks and self.is_current():
             self.trail.after_tick()
         self._deliver()
 
     def _run(self, places: list[Place], dt: float) -> None:
+        """An exception from one of the game's systems waits for ours, or the tick's crashes would be lost."""
+        errors = []
         for place in places[:]:
-            if place.run and self.is_current():
+            if not (place.run and self.is_current()):
+                continue
+            if place.ours:
                 self.schedule.timed(place.kind.__name__, place.run, dt)
-                if not place.ours:
-                    self._after_game_code()
+                continue
+            try:
+                self.schedule.timed(place.kind.__name__, place.run, dt)
+                self._after_game_code()
+            except Exception as error:
+                errors.append(error)
+                self.tables.touch()
+        if errors:
+            raise errors[0]
 
     def _deliver(self) -> None:
         if self.events.deliver(self.is_current):

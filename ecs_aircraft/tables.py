@@ -137,7 +137,6 @@ class Table(Generic[T]):
             self._columns[name] = _Column(values, {form: array}, self.epoch)
 
     def forget(self, name: str) -> None:
-        """Read this field again, after it was set on the records themselves."""
         self._columns.pop(name, None)
 
     def state(self, name: str, fill: float | complex) -> NDArray[Any]:
@@ -214,6 +213,11 @@ class Tables:
         self.epoch += 1
         if any(map(esper.entity_exists, self._dead)):  # `clear_database` has let an id be used again
             self._dead = deleted_entities()
+
+    def forget(self, kind: type, name: str) -> None:
+        """Read one field again, after it was set on the components themselves."""
+        if kind in self._tables:
+            self._tables[kind].forget(name)
 
     def drop_deleted(self) -> None:
         """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""

@@ -23,10 +23,14 @@ class AirWorld:
 
     def __init__(self, **options: Any) -> None:
         self._previous, self._name = esper.current_world, f"air_world {uuid4()}"
-        self.audio = Recorder()
-        esper.switch_world(self._name)
+        self.audio = options.pop("audio", None) or Recorder()
         options.setdefault("seed", 1)
-        self.sim = install(audio=self.audio, **options)
+        esper.switch_world(self._name)
+        try:
+            self.sim = install(audio=self.audio, **options)
+        except Exception:
+            self._leave()
+            raise
         self.space = self.sim.space
         self._events: list[Event] = []
         self.sim.on(Event, self._events.append)
@@ -69,8 +73,10 @@ class AirWorld:
         )
 
     def run(self, seconds: float | None = None, *, frames: int = 1, fps: float = 60) -> None:
-        """Call `esper.process` for so many seconds, or else for so many frames."""
+        """Call `esper.process` for so many seconds, or else for so many frames, and step a space that is the game's."""
         for _ in range(frames if seconds is None else round(seconds * fps)):
+            if not self.sim._runner.ticks:
+                self.space.step(1 / fps)
             esper.process(1 / fps)
 
     def events(self, kind: type[E]) -> list[E]:
@@ -100,6 +106,9 @@ class AirWorld:
 
     def close(self) -> None:
         self.sim.close()
+        self._leave()
+
+    def _leave(self) -> None:
         esper.switch_world(self._previous)
         if self._name in esper.list_worlds():
             esper.delete_world(self._name)

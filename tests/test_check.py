@@ -64,7 +64,8 @@ def test_a_likely_mistake_is_listed_with_its_fix(air_world, words):
 
 def test_a_space_that_nobody_steps_is_listed():
     with AirWorld(space=pymunk.Space()) as world:
-        world.run(seconds=2)
+        for _ in range(120):
+            esper.process()
         assert world.sim.check() == [
             "Nothing steps the space. Call space.step in your loop, or install with step=True."
         ]

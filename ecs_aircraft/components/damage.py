@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated, Any
 
+import numpy as np
+
+from ..arrays import Flags
 from .body import Pose
 from .engine import Controls, Engine
 from .rules import FINITE, NOT_NEGATIVE, Each, Guarded, Instance, Point
@@ -65,3 +68,12 @@ class DamageState(Guarded):
     respawn_speed: Annotated[float, NOT_NEGATIVE] = 0.0
     """Along the nose after a respawn, m/s."""
     status: Annotated[DamageStatus, Instance(DamageStatus)] = DamageStatus.NORMAL
+    """Setting it disables or enables as a crash or a repose would, and raises no event."""
+    disabled: list[Any] = field(default_factory=list, init=False, repr=False)
+    """The components that the crash has switched off."""
+
+
+def crashed_flags(statuses: list[DamageStatus]) -> Flags:
+    """For `Table.derived`."""
+    crashed = DamageStatus.CRASHED
+    return np.array([status is crashed for status in statuses], bool)

@@ -43,10 +43,10 @@ class Engine(Checked):
         Checked.__post_init__(self)
         self.check_order()
 
-    def check_order(self) -> None:
+    def check_order(self, where: str = "") -> None:
         if not self.stall_rpm <= self.idle_rpm < self.max_rpm:
             raise ValueError(
-                f"Engine.idle_rpm must be at least stall_rpm ({self.stall_rpm:g}) and below "
+                f"{where}Engine.idle_rpm must be at least stall_rpm ({self.stall_rpm:g}) and below "
                 f"max_rpm ({self.max_rpm:g}), got {self.idle_rpm:g}"
             )
 

@@ -15,9 +15,12 @@ MAX_CLIMB, MAX_SINK, LANDING_SINK = 8.0, 3.5, 0.6
 MAX_ROLL = 0.9
 CLEAR_OF_GROUND = 12.0
 """Below this height a wing keeps climbing out, and banks less, m."""
+SLOWEST = 1.1
+"""Of the stall speed: what a wing in the air holds when it is asked for less."""
 CRUISE_THROTTLE = 0.65
 ARRIVAL_RADIUS = 12.0
 """A wing may miss its target by this much; inside it, a helicopter slides onto its own without turning, m."""
+LANDING_SLOPE = 0.2
 BRAKING = 2.0
 """What a helicopter plans its stop with, m/s²."""
 
@@ -51,11 +54,12 @@ class Trim:
 
 
 def fly_wing(f: wing.Figures, goal: Goal, now: Situation, trim: Trim, dt: float) -> dict[str, Floats]:
-    excess = now.airspeed - goal.speed
+    speed = np.maximum(goal.speed, SLOWEST * f.stall_speed * ~now.grounded)
+    excess = now.airspeed - speed
     by_pitch = np.isnan(goal.height)
 
     # Height gives way to speed, except that a height alone is held right down to the stall.
-    slowest = np.fmin(0.9 * goal.speed, 1.5 * f.stall_speed)
+    slowest = np.fmin(0.9 * speed, 1.5 * f.stall_speed)
     most = clamp(0.5 * (now.airspeed - slowest), np.where(np.isnan(excess), 0, -MAX_SINK), MAX_CLIMB)
     low = now.height < CLEAR_OF_GROUND
     if np.count_nonzero(low):
@@ -109,8 +113,11 @@ def _turn_to_goal(f: wing.Figures, goal: Goal, now: Situation) -> Floats:
 
 
 def fly_rotor(f: rotor.Figures, goal: Goal, now: Situation) -> dict[str, Floats]:
-    climb = _wanted_climb(goal, now, MAX_CLIMB)
     aimed, distance = ~np.isnan(goal.target), np.abs(goal.target)
+    climb = _wanted_climb(goal, now, MAX_CLIMB)
+    # To land on a target, it keeps above a slope down to it.
+    slope = np.minimum(HEIGHT_GAIN * (LANDING_SLOPE * distance - now.height), 0)
+    climb = np.where((goal.height == 0) & (distance > 2), np.maximum(climb, slope), climb)
     seen = goal.target * np.exp(-1j * now.angle) * (1 / np.maximum(distance, 1e-9))
     far = distance > ARRIVAL_RADIUS
 

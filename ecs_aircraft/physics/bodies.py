@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 import pymunk
+from pymunk import Vec2d
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
 from ..components import Pose, RigidBody
 from ..tables import Join, Tables
 from . import batch
 from .members import Member, check_body, check_finite
+from .placing import assembly_at, set_down
 
 
 def is_locked(space: pymunk.Space) -> bool:
@@ -182,19 +184,17 @@ class Bodies:
 
     def place(self, body: pymunk.Body, pose: Pose, speed: float) -> None:
         """Put a body exactly at a pose, moving along its nose at `speed` m/s. The space must be unlocked."""
-        body.velocity = body.force = (0, 0)
-        body.angular_velocity = body.torque = 0
-        pymunk.Body.update_position(body, 0)  # clears the solver's hidden push-out velocity
-        body.angle = pose.angle  # before the position, since a body turns about its centre of gravity
-        body.position = pose.position
-        body.velocity = body.rotation_vector * (speed * self.units_per_meter)
-        if member := self.by_id.get(body.id):
-            member.enter(self.space)
-            member.life = self._new_life()
-            self.lives = self.lives.copy()
-            self.lives[member.row] = member.life
-        if body.space is self.space:
-            self.space.reindex_shapes_for_body(body)
+        velocity = Vec2d(speed * self.units_per_meter, 0).rotated(pose.angle)
+        for part, position, angle in assembly_at(body, pose, self.space):
+            set_down(part, position, angle, velocity)
+            if member := self.by_id.get(part.id):
+                if part is body:
+                    member.enter(self.space)
+                member.life = self._new_life()
+                self.lives = self.lives.copy()
+                self.lives[member.row] = member.life
+            if part.space is self.space:
+                self.space.reindex_shapes_for_body(part)
         self._tables.touch()
 
     def put_back(self) -> None:

@@ -15,6 +15,7 @@ from .surfaces import BEND, Surfaces
 
 RESTING_SPEED = 0.5
 """A contact that goes on is an impact only when it closes faster than this, m/s."""
+FLICKER_STEPS = 2.5
 SNAG_SPEED = 0.1
 """A seam that would take less speed than this from a sliding body is left to the solver, m/s."""
 MAX_PENDING = 256
@@ -46,13 +47,18 @@ class Contacts:
         self._surfaces = Surfaces(bodies.space, bodies.units_per_meter)
         self._pending: dict[tuple[Member, int], dict[ShapePair, Impact]] = {}
         self._hits: dict[Member, _Hits] = {}
-        self.solved: set[ShapePair] = set()
+        self._proposed: list[tuple[Member, int, pymunk.Shape, Impact]] = []
+        self.solved: set[tuple[pymunk.Shape, pymunk.Shape]] = set()
         """The (ours, theirs) pairs that reached the solver in the last step."""
         self.any_touching = False
+        self.voided: set[tuple[pymunk.Body, pymunk.Body]] = set()
+        """Pairs, in both orders, whose contacts are to do nothing and be no impact."""
+        self._fall = 0j
 
     def before_solver(self, dt: float) -> None:
         self.solved, self._hits = set(), {}
         self._surfaces.age(dt)
+        self._fall = complex(*self._bodies.space.gravity) * FLICKER_STEPS * dt / self._bodies.units_per_meter
         members, touching = self._bodies.by_id, batch.touching(self._bodies.space)
         self.any_touching = bool(touching)
         for body_id in filter(members.__contains__, touching):
@@ -68,6 +74,22 @@ class Contacts:
             if snags:
                 member.body.each_arbiter(_release, snags)
         self._bodies.settle()
+        if self._proposed:
+            self._confirm()
+
+    def propose(self, member: Member, own: pymunk.Shape, impact: Impact) -> None:
+        """An impact from above. It counts unless the game rejects the two bodies' contacts in the next step."""
+        self._proposed.append((member, member.life, own, impact))
+
+    def _confirm(self) -> None:
+        allowed = {(own.body, other.body) for own, other in self.solved}
+        for member, life, own, impact in self._proposed:
+            rejected = (
+                impact.other and (own.body, impact.other.body) not in allowed and _overlap(own, impact.other)
+            )
+            if member.life == life and not rejected:
+                self.add(member, own, impact)
+        self._proposed = []
 
     def _read(self, arbiter: pymunk.Arbiter, found: list[_Contact]) -> None:
         shapes = arbiter.shapes
@@ -75,11 +97,13 @@ class Contacts:
         ours, theirs = shapes[0].body, shapes[1].body
         if ours is None or theirs is None or ours.is_sleeping or theirs.is_sleeping:
             return
-        touch, scale = arbiter.contact_point_set, self._bodies.units_per_meter
+        if (ours, theirs) in self.voided:
+            _release(arbiter, {shapes: 0.0})
+            return
+        touch = arbiter.contact_point_set
         normal, point, velocity, closing = -complex(*touch.normal), 0j, 0j, -math.inf
         for each in touch.points:
-            here = complex(*ours.velocity_at_world_point(each.point_a))
-            here = (here - complex(*theirs.velocity_at_world_point(each.point_b))) / scale
+            here = self._relative(ours, theirs, each.point_a, each.point_b)
             lead = -(here * normal.conjugate()).real - closing
             if abs(lead) < 1e-6:  # two faces meet squarely
                 point = (point + complex(*each.point_b)) / 2
@@ -93,17 +117,36 @@ class Contacts:
         surfaces = self._surfaces
         # A body that was put down touching something has not run into it, and nor has one whose contact flickers.
         new = contact.new and not self._bodies.is_fresh(member) and not surfaces.touched(own, other)
-        suspect = contact.new or contact.closing() > SNAG_SPEED or surfaces.disagree(own, contact.normal)
+        closing = contact.closing()
+        suspect = contact.new or closing > SNAG_SPEED or surfaces.disagree(own, contact.normal)
         seam = surfaces.seam(own, other, contact.point, contact.normal) if suspect else None
         surfaces.note(own, other, seam.new if seam else contact.normal)
         if seam:
+            if isinstance(own, pymunk.Circle) and other.body:
+                contact.velocity = self._wheel_velocity(own, member.body, other.body, seam.new)
             loose = other.body is None or other.body.body_type == pymunk.Body.DYNAMIC
             hidden = (contact.normal / seam.new).real < math.cos(BEND)
-            if not loose and (hidden or contact.closing() > contact.closing(seam.new) + SNAG_SPEED):
+            if not loose and (hidden or closing > contact.closing(seam.new) + SNAG_SPEED):
                 # With no normal a contact does nothing; but a closing one would keep its bounce for the next step.
-                snags[contact.shapes] = -1.0 if contact.closing() > SNAG_SPEED else 0.0
+                snags[contact.shapes] = -1.0 if closing > SNAG_SPEED else 0.0
             new, contact.normal = False, seam.old
-        return new or contact.closing() > RESTING_SPEED
+        # Under a game's strong gravity, a resting contact that flickers comes back faster than RESTING_SPEED.
+        return new or contact.closing() > max(RESTING_SPEED, -(self._fall / contact.normal).real)
+
+    def _wheel_velocity(
+        self, wheel: pymunk.Circle, ours: pymunk.Body, theirs: pymunk.Body, normal: complex
+    ) -> complex:
+        """At its lowest point. Where it meets a tile's corner, its spin would read as closing speed."""
+        lowest = ours.local_to_world(wheel.offset) - Vec2d(normal.real, normal.imag) * wheel.radius
+        return self._relative(ours, theirs, lowest, lowest)
+
+    def _relative(
+        self, ours: pymunk.Body, theirs: pymunk.Body, our_point: Vec2d, their_point: Vec2d
+    ) -> complex:
+        velocity = complex(*ours.velocity_at_world_point(our_point))
+        return (
+            velocity - complex(*theirs.velocity_at_world_point(their_point))
+        ) / self._bodies.units_per_meter
 
     def after_solver(self) -> None:
         for member, hits in self._hits.items():
@@ -139,8 +182,15 @@ def _read_impulse(arbiter: pymunk.Arbiter, hits: _Hits) -> None:
 
 
 def _release(arbiter: pymunk.Arbiter, snags: dict[ShapePair, float]) -> None:
-    """Keep the solver from stopping a body on a tile's hidden side, by voiding the normal or turning it round."""
+    """Keep the solver from acting on these contacts, by voiding the normal or turning it round."""
     if arbiter.shapes in snags:
         touch = arbiter.contact_point_set
         touch.normal *= snags[arbiter.shapes]
         arbiter.contact_point_set = touch
+
+
+def _overlap(a: pymunk.Shape, b: pymunk.Shape) -> bool:
+    try:
+        return a.shapes_collide(b).normal != (0, 0)
+    except AssertionError:  # which is how pymunk says that they are apart
+        return False

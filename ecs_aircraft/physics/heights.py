@@ -6,16 +6,15 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints, find
 from ..components import Altitude, Obstacle
 from ..tables import Tables
 from .bodies import Bodies
+from .contacts import Contacts
 from .members import Member
 from .proximity import Near, Proximity
+from .roofs import LEVEL, Roofs
 from .separation import Separation
-
-LEVEL = 1e-6
-"""Heights that differ by less are the same, m."""
 
 
 class Meeting(NamedTuple):
@@ -32,41 +31,30 @@ class Meeting(NamedTuple):
 
 
 class Heights:
-    """`bottom` and `top` have one more item than there are rows, for what is no RigidBody: -1 picks it."""
-
-    def __init__(self, tables: Tables, bodies: Bodies, proximity: Proximity) -> None:
+    def __init__(self, tables: Tables, bodies: Bodies, proximity: Proximity, contacts: Contacts) -> None:
         self._tables, self._bodies, self._proximity = tables, bodies, proximity
-        self._separation = Separation(bodies)
+        self._separation = Separation(bodies, contacts)
+        self.roofs = Roofs(bodies, proximity)
+        # One more item than there are rows, for what is no RigidBody: -1 picks it.
         self._bottom: Floats = np.array([-np.inf])
         self._top: Floats = np.array([np.inf])
-        self._airborne: Flags = np.zeros(0, bool)
-        self._decks: Ints = NO_ROWS
-        self._decks_of: Ints = NO_ROWS
         self._in_use = False
 
     def measure(self) -> None:
         """Read the heights from the components."""
-        tables, entities = self._tables, self._bodies.entities
-        self._in_use = bool(len(tables[Altitude]))
+        self._in_use = bool(self._tables[Altitude])
         if self._in_use:
-            altitudes = tables[Altitude].join(entities)
-            self._airborne = altitudes.found
-            self._span(altitudes.numbers("height", -np.inf))
+            self._span(self._tables[Altitude].join(self._bodies.entities).numbers("height", -np.inf))
+
+    def _roof(self) -> Floats:
+        tables, entities = self._tables, self._bodies.entities
+        roof = tables[Obstacle].join(entities).numbers("height", np.inf)
+        return np.where(tables[Altitude].join(entities).found, np.inf, roof)
 
     def _span(self, bottom: Floats) -> None:
-        tables, entities = self._tables, self._bodies.entities
-        top = bottom + tables[Altitude].join(entities).numbers("thickness")
-        top = np.where(self._airborne, top, tables[Obstacle].join(entities).numbers("height", np.inf))
+        altitudes = self._tables[Altitude].join(self._bodies.entities)
+        top = np.where(altitudes.found, bottom + altitudes.numbers("thickness"), self._roof())
         self._bottom, self._top = np.concatenate((bottom, (-np.inf,))), np.concatenate((top, (np.inf,)))
-
-    def deck_velocity(self) -> Vectors | None:
-        """For each row, the velocity of the moving roof that it stands on; None where nothing stands on one."""
-        bodies = self._bodies
-        if self._decks_of is not bodies.entities:
-            return None
-        decks = self._decks
-        offset = bodies.position - bodies.position[decks]
-        return np.where(decks >= 0, bodies.velocity[decks] + 1j * bodies.spin[decks] * offset, 0)
 
     def advance(self, near: Near, dt: float) -> tuple[Near, list[Meeting]]:
         """Climb and sink for `dt`. Returns the pairs that can still collide, and who met whom."""
@@ -75,55 +63,32 @@ class Heights:
             self.close()
             return near, []
         altitudes = self._tables[Altitude].join(self._bodies.entities)
-        self._airborne = altitudes.found
         before, rate = altitudes.numbers("height", -np.inf), altitudes.numbers("climb_rate")
-        after = before + rate * dt
-        floor, roofs = self._floors(near, before, after)
+        climb = rate * (self._bodies.slots >= 0) * dt  # a body that is out of the space stays where it is
+        floor: Floats | float = 0.0
+        if self.roofs.footings or (len(near.rows) and self._tables[Obstacle]):
+            roof = self._roof()
+            before = self.roofs.carried(before, roof, dt)
+            floor = self.roofs.floors(near, before, before + climb, roof)
+        after = before + climb
         grounded = altitudes.found & (rate <= 0) & (after <= floor + LEVEL)
-        landed = np.flatnonzero(grounded & (before > floor + LEVEL)).tolist()
-        meetings = [self._landing(row, -rate.item(row), roofs.get(row)) for row in landed]
+        landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
+        meetings = [self._landing(row, -rate.item(row)) for row in landed]
         after = np.where(grounded, floor, after)
         altitudes.write("height", after)
         altitudes.write("climb_rate", np.where(grounded, 0.0, rate))
         altitudes.write("grounded", grounded)
         self._span(after)
         if not len(near.rows):
-            self._separation.keep_only(NO_ROWS)
+            self.close()
             return near, meetings
         return self._separate(near, before, rate, meetings), meetings
 
-    def _floors(self, near: Near, before: Floats, after: Floats) -> tuple[Floats, dict[int, pymunk.Shape]]:
-        """The height of what is under each row, and the roof's shape where it is not the ground."""
-        floor = np.zeros(len(before))
-        roofs: dict[int, pymunk.Shape] = {}
-        self._decks_of = NO_ROWS
-        if not len(near.rows) or not self._tables[Obstacle]:
-            return floor, roofs
-        bodies, others = self._bodies, self._proximity.thing_rows[near.things]
-        near = near.where(others >= 0)
-        others = others[others >= 0]
-        # A roof that moves is a RigidBody like the aircraft, so either may come first in the pair.
-        swap = self._airborne[others] & ~self._airborne[near.rows]
-        near = Near(np.where(swap, others, near.rows), np.where(swap, near.rows, near.things))
-        under = self._proximity.thing_rows[near.things]
-        obstacles = self._tables[Obstacle].join(bodies.entities)
-        roof = np.where(self._airborne, np.inf, obstacles.numbers("height", np.inf))[under]
-        reached = (before[near.rows] >= roof - LEVEL) & (after[near.rows] <= roof + LEVEL)
-        near, roof, under = near.where(reached), roof[reached], under[reached]
-        decks = np.full(len(before), -1)
-        for k, (_, shape) in self._proximity.overlaps(near).items():
-            row = near.rows.item(k)
-            if roof[k] >= floor[row]:
-                floor[row], roofs[row], decks[row] = roof[k], shape, under[k]
-                if bodies.moving[under[k]]:
-                    self._decks, self._decks_of = decks, bodies.entities
-        return floor, roofs
-
-    def _landing(self, row: int, sink: float, roof: pymunk.Shape | None) -> Meeting:
+    def _landing(self, row: int, sink: float) -> Meeting:
         member = self._bodies.members[row]
-        position, velocity = member.body.position, member.body.velocity
-        if roof and roof.body:
-            velocity -= roof.body.velocity_at_world_point(position)
+        position, velocity, roof = member.body.position, member.body.velocity, None
+        if footing := self.roofs.footings.get(member):
+            velocity, roof = velocity - footing.deck.body.velocity_at_world_point(position), footing.shape
         return Meeting(member, position, None, roof, sink, velocity.length / self._bodies.units_per_meter)
 
     def _apart(self, rows: Ints, others: Ints) -> Flags:
@@ -131,42 +96,51 @@ class Heights:
         return (bottom[rows] >= top[others] - LEVEL) | (bottom[others] >= top[rows] - LEVEL)
 
     def _separate(self, near: Near, before: Floats, rate: Floats, meetings: list[Meeting]) -> Near:
-        bodies, separation = self._bodies, self._separation
+        separation = self._separation
         rows, others = near.rows, self._proximity.thing_rows[near.things]
         apart, keys = self._apart(rows, others), separation.keys(rows, others)
         # Two that swapped places in one tick have met, though they are apart again.
         swapped = (before[rows] > before[others]) != (self._bottom[rows] > self._bottom[others])
-        level = np.flatnonzero(separation.joined(keys) & (~apart | swapped))
-        # They stay apart for the solver until they part in plan too: it would hurl a deep overlap sideways.
-        merged = set()
-        for k, (own, other) in self._proximity.overlaps(Near(rows[level], near.things[level])).items():
-            pair = level[k]
-            row, other_row, key = rows.item(pair), others.item(pair), keys.item(pair)
-            if key not in separation.merged and key not in merged:
-                closing = abs(rate.item(row) - rate.item(other_row))
-                sliding = (
-                    abs(bodies.velocity.item(row) - bodies.velocity.item(other_row)) / bodies.units_per_meter
-                )
-                ours, theirs = bodies.members[row], bodies.members[other_row]
-                point = other.point_query(ours.body.position).point
-                meetings.append(Meeting(ours, point, own, other, closing, sliding))
-                meetings.append(Meeting(theirs, point, other, own, closing, sliding))
-            merged.add(key)
-        separation.merged = merged
+        meeting = separation.apart(keys) & (~apart | swapped)
+        level = np.flatnonzero(meeting | ((find(separation.merged, keys) >= 0) & ~apart))
+        merged: dict[int, int] = {}
+        for k, shapes in self._proximity.overlaps(Near(rows[level], near.things[level])).items():
+            pair = level.item(k)
+            if merged.setdefault(keys.item(pair), pair) == pair and meeting[pair]:
+                meetings += self._meeting(rows.item(pair), others.item(pair), shapes, rate)
+        spared = apart
         if merged:
-            apart |= np.isin(keys, list(merged))
+            overlapping = np.isin(keys, list(merged))
+            apart, spared = apart & ~overlapping, apart | overlapping
         separation.keep_only(keys[apart])
-        separation.join(keys[apart], rows[apart], others[apart])
-        return near.where(~apart)
+        separation.part(keys[apart], rows[apart], others[apart])
+        separation.merged = np.array(sorted(merged), np.int64)
+        for pair in merged.values():
+            separation.void(rows.item(pair), others.item(pair))
+        return near.where(~spared)
+
+    def _meeting(
+        self, row: int, other: int, shapes: tuple[pymunk.Shape, pymunk.Shape], rate: Floats
+    ) -> list[Meeting]:
+        bodies = self._bodies
+        closing = abs(rate.item(row) - rate.item(other))
+        sliding = abs(bodies.velocity.item(row) - bodies.velocity.item(other)) / bodies.units_per_meter
+        point = shapes[1].point_query(bodies.members[row].body.position).point
+        return [
+            Meeting(bodies.members[row], point, shapes[0], shapes[1], closing, sliding),
+            Meeting(bodies.members[other], point, shapes[1], shapes[0], closing, sliding),
+        ]
 
     def look_ahead(self, near: Near) -> Near:
-        """Part the pairs that are drawing near. Inside one of the game's steps, that holds from the next on."""
+        """Between ticks: part the pairs that are drawing near. Returns those that can collide."""
         if not self._in_use or not len(near.rows):
             return near
-        rows, others = near.rows, self._proximity.thing_rows[near.things]
-        apart, keys = self._apart(rows, others), self._separation.keys(rows, others)
-        self._separation.join(keys[apart], rows[apart], others[apart])
-        return near.where(~self._separation.joined(keys))
+        separation, rows, others = self._separation, near.rows, self._proximity.thing_rows[near.things]
+        keys = separation.keys(rows, others)
+        merged = find(separation.merged, keys) >= 0
+        apart = self._apart(rows, others) & ~merged
+        separation.part(keys[apart], rows[apart], others[apart])
+        return near.where(~(separation.apart(keys) | merged))
 
     def close(self) -> None:
         self._separation.keep_only(NO_ROWS)

@@ -35,6 +35,7 @@ class Leg:
     """Of the centre of gravity."""
     travel: Vectors
     angle: Floats
+    seconds: float
 
 
 @dataclass(slots=True)
@@ -82,7 +83,7 @@ class Sweeper:
             moved = bodies.slots < moved_slots
             start, angle = start - free_travel * moved, angle - free_turn * moved
         travel = free_travel if owed is None else free_travel + owed
-        leg = Leg(bodies.entities, bodies.lives, start, travel, angle)
+        leg = Leg(bodies.entities, bodies.lives, start, travel, angle, dt)
         turn, self._holds = free_turn, {}
 
         if len(near.rows):

@@ -11,6 +11,7 @@ from ..components import BoundaryZone, Impact
 from ..tables import Tables
 from .bodies import Bodies, is_locked
 from .contacts import Contacts
+from .gravity import cancel_gravity
 from .heights import Heights, Meeting
 from .proximity import Near, Proximity
 from .sweeps import Leg, Sweeper
@@ -29,7 +30,7 @@ class Physics:
         self.bodies = Bodies(space, tables, units_per_meter)
         self.proximity = Proximity(self.bodies)
         self.contacts = Contacts(self.bodies)
-        self.heights = Heights(tables, self.bodies, self.proximity)
+        self.heights = Heights(tables, self.bodies, self.proximity, self.contacts)
         self.zones = Zones(self.bodies, self.proximity)
         self.legs: deque[Leg] = deque(maxlen=MAX_LEGS)
         """The steps since the last tick."""
@@ -115,7 +116,10 @@ class Physics:
 
     def _report(self, meetings: list[Meeting], impact_of: Callable[[Meeting], Impact]) -> None:
         for meeting in meetings:
-            self.contacts.add(meeting.member, meeting.own, impact_of(meeting))
+            if meeting.own:
+                self.contacts.propose(meeting.member, meeting.own, impact_of(meeting))
+            else:
+                self.contacts.add(meeting.member, None, impact_of(meeting))
 
     def _near_next(self) -> Near:
         return self._near((1 if self.we_step else LOOK_AHEAD) * (self.space.current_time_step or 1 / 30))[0]
@@ -145,24 +149,8 @@ class Physics:
         if not self._stepping:
             self.stepped_by_game += dt
         self.contacts.before_solver(dt)
-        if (
-            any(map(len, self._weightless))
-            and (space.gravity != (0, 0) or space.damping != 1)
-            and space.damping > 0
-        ):
-            self._cancel_gravity(dt)
-
-    def _cancel_gravity(self, dt: float) -> None:
-        """Undo, just beforehand, what pymunk is about to do to these bodies' velocities."""
-        bodies = self.bodies
-        bodies.read()
-        rows = np.flatnonzero(np.isin(bodies.entities, np.concatenate(self._weightless)) & bodies.moving)
-        rows = rows[bodies.dynamic(rows)]
-        if self.space.sleep_time_threshold < np.inf:
-            rows = rows[[not bodies.members[row].body.is_sleeping for row in rows.tolist()]]
-        kept = self.space.damping**dt
-        velocity = (bodies.velocity[rows] - complex(*self.space.gravity) * dt) / kept
-        bodies.set_motion(rows, velocity, bodies.spin[rows] / kept)
+        if any(map(len, self._weightless)) and (space.gravity != (0, 0) or space.damping != 1):
+            cancel_gravity(self.bodies, np.concatenate(self._weightless), dt)
 
     def close(self) -> None:
         self._waiting.clear()

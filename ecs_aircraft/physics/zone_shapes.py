@@ -20,11 +20,12 @@ class ZoneShapes:
         self._shapes: list[pymunk.Shape] = []
         self._bodies: list[pymunk.Body | None] = []
         self._body_of: Ints = NO_ROWS
-        self._poses: list[tuple[float, float, float]] = []
+        self._poses: list[tuple[float, ...]] = []
         self._turn = 0
         self.outlines: list[Outline] = []
         self.zone: Ints = NO_ROWS
         self.position: Vectors = np.zeros(0, complex)
+        self.velocity: Vectors = np.zeros(0, complex)
         self.angle: Floats = np.zeros(0)
         self.boxes = NO_BOXES
 
@@ -45,11 +46,11 @@ class ZoneShapes:
             old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
             if (old.points, old.radius) != (new.points, new.radius):
                 self.outlines[self._turn], self._poses = new, []
-        poses = [(*body.position, body.angle) if body else (0.0, 0.0, 0.0) for body in self._bodies]
+        poses = [_motion(body) for body in self._bodies]
         if poses != self._poses:
             self._poses = poses
-            x, y, self.angle = np.nan_to_num(poses).reshape(-1, 3)[self._body_of].T
-            self.position = x + 1j * y
+            x, y, self.angle, vx, vy = np.nan_to_num(poses).reshape(-1, 5)[self._body_of].T
+            self.position, self.velocity = x + 1j * y, vx + 1j * vy
             self.boxes = Boxes.of([outline.box for outline in self.outlines]).placed(
                 self.position, self.angle
             )
@@ -64,3 +65,10 @@ class ZoneShapes:
             [index.setdefault(shape.body, len(index)) for shape in self._shapes], np.int64
         )
         self._bodies, self._poses, self.boxes = list(index), [], NO_BOXES
+
+
+def _motion(body: pymunk.Body | None) -> tuple[float, ...]:
+    if body is None:
+        return 0, 0, 0, 0, 0
+    moving = body.space is not None and body.body_type != pymunk.Body.STATIC
+    return (*body.position, body.angle, *(body.velocity if moving else (0, 0)))

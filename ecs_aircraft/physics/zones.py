@@ -1,6 +1,7 @@
 """Which bodies are in, near, or have just passed through which zones."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,17 +9,29 @@ from ..arrays import Flags, Floats, Ints, Vectors, find
 from .bodies import Bodies
 from .boxes import Boxes, Neighbours
 from .convex import POINT, Convexes, gap, touch
-from .heights import LEVEL
 from .proximity import ROOM_METERS, ROOM_SECONDS, Proximity
+from .roofs import LEVEL
 from .sweeps import Leg
 from .zone_shapes import ZoneShapes
 
 CLEARANCE = 1.0
 """A body has left a zone when it is this far clear, m."""
 
-_Path = tuple[Vectors, Vectors, Floats]
 Visit = tuple[int, int]
 """A RigidBody's row and a BoundaryZone's."""
+
+
+class _Pairs(NamedTuple):
+    """Bodies, each with one shape of a zone."""
+
+    rows: Ints
+    theirs: Convexes
+    velocity: Vectors
+    """The shape's."""
+    under: Flags
+    """At or below the zone's ceiling."""
+    away: Floats
+    """The furthest that the two have been from how they lie now."""
 
 
 class Zones:
@@ -35,12 +48,13 @@ class Zones:
         paths = [self._path(leg) for leg in legs]
         here = proximity.pivots()
         away = np.zeros(len(here))  # the furthest that any point of a body has been from where it is now
-        for start, travel, angle in paths:
-            moved = np.maximum(np.abs(start - here), np.abs(start + travel - here))
-            away = np.maximum(away, moved + np.abs(angle - bodies.angle) * proximity.swing)
+        for leg in paths:
+            moved = np.maximum(np.abs(leg.start - here), np.abs(leg.start + leg.travel - here))
+            away = np.maximum(away, moved + np.abs(leg.angle - bodies.angle) * proximity.swing)
+        drift = np.abs(shapes.velocity) * sum(leg.seconds for leg in paths)
         boxes = Boxes.round(here[movers], (proximity.reach + away + clearance)[movers])
         room = np.abs(bodies.velocity[movers]) * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
-        near, pieces = self._neighbours.pairs(boxes, shapes.boxes, room, 0.0)
+        near, pieces = self._neighbours.pairs(boxes, shapes.boxes.grown(drift), room, 10 * drift)
         rows = movers[near]
         above = height[rows] - ceiling[shapes.zone[pieces]]
         low = above < CLEARANCE
@@ -54,49 +68,48 @@ class Zones:
         distance, reach = gap(Convexes.dots(here[rows]), theirs), proximity.reach[rows]
         close = distance < -reach
         touched = close & under
-        k = np.flatnonzero(~close & (distance < reach + away[rows] + clearance))
+        away = away[rows] + drift[pieces]
+        k = np.flatnonzero(~close & (distance < reach + away + clearance))
         if len(k):
-            touched[k], close[k] = self._test(rows[k], theirs.take(k), under[k], paths, away)
+            pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k])
+            touched[k], close[k] = self._test(pairs, paths)
         zones = shapes.zone[pieces]
         return _visits(rows[touched], zones[touched]), _visits(rows[close], zones[close])
 
-    def _path(self, leg: Leg) -> _Path:
-        """A leg's start, travel and angle by today's rows. A body added or reposed since has gone nowhere."""
+    def _path(self, leg: Leg) -> Leg:
+        """A leg by today's rows. A body added or reposed since has gone nowhere."""
         bodies = self._bodies
         if leg.lives is bodies.lives:
-            return leg.start, leg.travel, leg.angle
+            return leg
         rows = find(leg.entities, bodies.entities)
         same = np.append(leg.lives, 0)[rows] == bodies.lives
-        start, travel, angle = (
-            self._proximity.pivots().copy(),
-            np.zeros(len(rows), complex),
-            bodies.angle.copy(),
+        start = np.where(same, np.append(leg.start, 0)[rows], self._proximity.pivots())
+        angle = np.where(same, np.append(leg.angle, 0)[rows], bodies.angle)
+        return Leg(
+            bodies.entities, bodies.lives, start, np.append(leg.travel, 0)[rows] * same, angle, leg.seconds
         )
-        start[same], travel[same], angle[same] = (
-            each[rows[same]] for each in (leg.start, leg.travel, leg.angle)
-        )
-        return start, travel, angle
 
-    def _test(
-        self, rows: Ints, theirs: Convexes, under: Flags, paths: list[_Path], away: Floats
-    ) -> tuple[Flags, Flags]:
+    def _test(self, pairs: _Pairs, paths: list[Leg]) -> tuple[Flags, Flags]:
         """Shape by shape: which of these pairs have touched, and which are close."""
-        bodies, count = self._bodies, len(rows)
-        hulls = [[outline for _, outline in bodies.members[row].solids()] or [POINT] for row in rows.tolist()]
+        bodies, count = self._bodies, len(pairs.rows)
+        hulls = [
+            [outline for _, outline in bodies.members[row].solids()] or [POINT] for row in pairs.rows.tolist()
+        ]
         pair = np.arange(count).repeat([len(hull) for hull in hulls])
-        rows, under, theirs = rows[pair], under[pair], theirs.take(pair)
-        ours, pivot = (
-            Convexes.of([outline for hull in hulls for outline in hull]),
-            self._proximity.pivot[rows],
-        )
+        ours, theirs = Convexes.of([outline for hull in hulls for outline in hull]), pairs.theirs.take(pair)
+        rows, under = pairs.rows[pair], pairs.under[pair]
 
         distance = gap(ours.placed(bodies.position[rows], bodies.angle[rows]), theirs)
-        touched = under & (distance <= 0)
-        for start, travel, angle in paths:
-            k = np.flatnonzero(under & ~touched & (distance <= away[rows]))
-            if len(k):
-                path = ours.take(k).placed(start[rows[k]], angle[rows[k]], pivot[k])
-                touched[k] = touch(path, theirs.take(k), travel[rows[k]]).hit
+        touched, ago = under & (distance <= 0), 0.0
+        for leg in reversed(paths):
+            ago += leg.seconds
+            k = np.flatnonzero(under & ~touched & (distance <= pairs.away[pair]))
+            if len(k):  # the path is seen from the zone, as it is now
+                row, velocity = rows[k], pairs.velocity[pair[k]]
+                path = ours.take(k).placed(
+                    leg.start[row] + velocity * ago, leg.angle[row], self._proximity.pivot[row]
+                )
+                touched[k] = touch(path, theirs.take(k), leg.travel[row] - velocity * leg.seconds).hit
         close = distance < CLEARANCE * bodies.units_per_meter
         return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0
 

@@ -55,7 +55,9 @@ class BoundarySystem(esper.Processor):
         ceiling = zones.numbers("ceiling")
         ceiling = np.where(np.isnan(ceiling), zones.derived("zone_type", _default_ceilings), ceiling)
         height = self._tables[Altitude].join(self._physics.bodies.entities).numbers("height")
-        return self._physics.zones.survey(self._physics.legs, height, ceiling)
+        legs = list(self._physics.legs)
+        self._physics.legs.clear()
+        return self._physics.zones.survey(legs, height, ceiling)
 
     def _leave(self, near: set[tuple[Member, int]]) -> None:
         for key in [key for key in self._stays if key not in near]:

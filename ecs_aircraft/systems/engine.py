@@ -42,7 +42,7 @@ class EngineSystem(esper.Processor):
             engines.numbers("max_rpm"),
         )
         for row in ((stall > idle) | (idle >= most)).nonzero()[0].tolist():
-            engines.records[row].check_order()
+            engines.records[row].check_order(f"Entity {engines.ids[row]}: ")
         throttle, load = self._throttle(engines)
         running = state == RUNNING
 
@@ -75,7 +75,7 @@ class EngineSystem(esper.Processor):
 
     def _announce(self, engines: Table[Engine], state: Ints, new_state: Ints) -> None:
         """Report the changes that the game made, and then make and report ours."""
-        seen = engines.state("seen", 0)
+        seen, owners = engines.state("seen", 0), self._mounts.engine_owners()
         changed = ((seen != state) | (new_state != state)).nonzero()[0].tolist()
         for row in changed:
             engine, entity = engines.records[row], engines.ids[row]
@@ -84,7 +84,7 @@ class EngineSystem(esper.Processor):
             before = EngineState(seen[row]) if seen[row] else first
             for old, new in ((before, engine.state), (engine.state, EngineState(new_state[row]))):
                 if old is not new:
-                    self._events.post(EngineStateChanged(entity, old, new))
+                    self._events.post(EngineStateChanged(entity, old, new), also=int(owners[row]))
             engine.state, seen[row] = new, new_state[row]
         if changed:
-            engines.forget("state")
+            self._tables.forget(Engine, "state")

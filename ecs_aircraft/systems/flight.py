@@ -12,13 +12,13 @@ from ..components import (
     Altitude,
     Controls,
     DamageState,
-    DamageStatus,
     Engine,
     EngineState,
     FixedWing,
     Rotorcraft,
     Wind,
 )
+from ..components.damage import crashed_flags
 from ..components.engine import state_codes
 from ..flight import rotor, wing
 from ..flight.motion import LONGEST_TICK, STICK_LAG, Motion, Stick, share
@@ -28,10 +28,6 @@ from ..tables import Table, Tables
 
 GUST_SECONDS = 3.0
 """How long a gust lasts."""
-
-
-def _crashed(statuses: list[DamageStatus]) -> Flags:
-    return np.array([status is DamageStatus.CRASHED for status in statuses], bool)
 
 
 class FlightSystem(esper.Processor):
@@ -133,7 +129,7 @@ class _Flight:
         known[:] = life
 
         self._heading = body.pick(bodies.heading, 1)
-        deck = physics.heights.deck_velocity()
+        deck = physics.heights.roofs.deck_velocity()
         self._deck = 0j if deck is None else body.pick(deck, 0)
         to_nose = self._heading.conj()
         damage = tables[DamageState]
@@ -143,7 +139,7 @@ class _Flight:
             spin=body.pick(bodies.spin, 0),
             wind=(wind - self._deck / bodies.units_per_meter) * to_nose,
             grounded=altitude.flags("grounded"),
-            crashed=damage.join(entities).pick(damage.derived("status", _crashed), False),
+            crashed=damage.join(entities).pick(damage.derived("status", crashed_flags), False),
         )
 
         controls = tables[Controls].join(entities)

@@ -77,3 +77,15 @@ def test_the_stick_is_centred_when_it_lets_go(fly, how):
         esper.remove_component(plane.entity, air.Autopilot)
     plane.hold(0.1)
     assert (plane.controls.roll, plane.controls.throttle) == (0, 0.75)
+
+
+def test_a_wing_that_is_asked_for_too_little_speed_stays_up(fly):
+    plane = fly(TRAINER, height=100, speed=45, autopilot=air.Autopilot(100, speed=10))
+    assert plane.hold(90, until=lambda: plane.airframe.stalled) is None
+    assert (plane.altitude.height, plane.airframe.airspeed) == pytest.approx((100, 1.1 * 26.2), rel=0.03)
+
+
+def test_a_helicopter_lands_on_its_target(fly):
+    craft = fly(HELICOPTER, height=40, autopilot=air.Autopilot(0, target=(900, 300)))
+    assert craft.hold(90, until=lambda: craft.altitude.grounded)
+    assert (craft.body.position.get_distance((900, 300)) < 2, craft.impacts[0].speed < 1.5) == (True, True)

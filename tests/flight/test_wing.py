@@ -13,7 +13,11 @@ wings = pytest.mark.parametrize("preset", [TRAINER, TWIN], ids=["trainer", "twin
 def test_hands_off_the_wings_level_and_the_height_holds(fly, preset):
     plane = fly(preset, height=300, speed=50)
     plane.hold(2, roll=1, pitch=0.5, yaw=-1)
-    assert (plane.airframe.bank > 0.6, plane.altitude.climb_rate > 3, plane.body.angle > 0) == (True, True, True)
+    assert (plane.airframe.bank > 0.6, plane.altitude.climb_rate > 3, plane.body.angle > 0) == (
+        True,
+        True,
+        True,
+    )
     plane.hold(8, roll=0, pitch=0, yaw=0)
     assert (plane.airframe.bank, plane.altitude.climb_rate, plane.body.angular_velocity) == pytest.approx(
         (0, 0, 0), abs=0.01

@@ -172,3 +172,13 @@ def test_a_body_that_becomes_dynamic_is_swept(game):
     body.mass, body.moment, body.velocity = 5, 500, game.units((300, 0))
     game.play(0.2)
     assert crash_speeds(game) == {plane: pytest.approx(300)}
+
+
+def test_a_fast_thin_zone_finds_what_it_passes_over(game):
+    beam = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    beam.velocity = game.units((200, 0))
+    game.space.add(beam)
+    esper.create_entity(air.BoundaryZone([game.box(0, -10, 0.2, 500, beam)]))
+    drones = [game.plane(at=(20 + k / 6, k * 10), size=(1, 1)) for k in range(20)]
+    game.play(0.3)
+    assert sorted(entry.entity for entry in game.events(air.BoundaryEntered)) == drones

@@ -60,3 +60,25 @@ def test_a_step_in_the_floor_is_still_hit(game, height):
     game.play(2)
     [crash] = game.events(air.Crashed)
     assert crash.speed == pytest.approx(30, rel=0.01)
+
+
+def test_a_spinning_wheel_lands_on_tiles_at_its_sink_rate(game):
+    lay_floor(game, "boxes", length=1)
+    for k in range(20):
+        body = pymunk.Body(1000, 50 * game.scale**2)
+        body.position, body.velocity = game.units((k * 10.05, 0.45 + k / 400)), game.units((45, -2))
+        body.angular_velocity = 150 if game.habits.y_down else -150
+        esper.create_entity(air.RigidBody(body, {pymunk.Circle(body, 0.3 * game.scale): air.RIM_COLLIDER}))
+    game.play(0.5)
+    assert max(hit.impact.speed for hit in game.events(air.Collided)) == pytest.approx(2.8, abs=0.3)
+
+
+@pytest.mark.parametrize("speed", [17, 20, 25, 30, 44])
+def test_a_hull_put_exactly_on_tiles_slides_under_a_games_strong_gravity(game, speed):
+    lay_floor(game, "boxes", length=1, end=100)
+    game.space.gravity *= 6
+    plane = game.plane(at=(0, 0.5), size=(4, 1))
+    game.play(0.5)
+    game.body(plane).velocity = game.units((speed, 0))
+    game.play(1)
+    assert (game.events(air.Crashed), game.where(plane).x >= 0.98 * speed) == ([], True)

@@ -145,3 +145,68 @@ def test_the_components_callbacks_get_the_same_events_at_the_same_moments(air_wo
     air_world.run(seconds=2)
     assert len(own) == 2
     assert own == subscribed
+
+
+def test_a_part_added_to_a_wreck_is_disabled_until_the_repose(air_world):
+    crash(air_world, plane := air_world.aircraft())
+    esper.add_component(plane, engine := air.Engine(air.EngineState.RUNNING))
+    air_world.run(frames=5)
+    assert (engine.enabled, engine.rpm) == (False, 0)
+    air_world.sim.respawn(plane)
+    assert engine.enabled
+
+
+def test_the_game_may_set_the_status_itself(air_world):
+    damage, engine = air.DamageState(auto_respawn_delay=1), air.Engine()
+    air_world.aircraft(damage, engine)
+    for status in (air.DamageStatus.CRASHED, air.DamageStatus.NORMAL, air.DamageStatus.CRASHED):
+        damage.status = status
+        air_world.run()
+        assert engine.enabled == (status is air.DamageStatus.NORMAL)
+    air_world.run(seconds=1)
+    assert (engine.enabled, [type(event) for event in air_world.events(air.Event)]) == (True, [air.Respawned])
+
+
+def test_a_new_damage_state_ends_the_crash(air_world):
+    crash(air_world, plane := air_world.aircraft(engine := air.Engine()))
+    esper.add_component(plane, air.DamageState())
+    air_world.run()
+    assert engine.enabled
+
+
+def test_a_wreck_can_be_respawned_by_a_later_simulation(air_world):
+    crash(air_world, plane := air_world.aircraft(engine := air.Engine()))
+    air_world.sim.close()
+    with air.install(audio=air.Silent()) as sim:
+        sim.respawn(plane)
+    assert engine.enabled
+
+
+def test_a_repose_brings_what_is_jointed_to_the_aircraft(air_world):
+    body, wheel = air_world.body(plane := air_world.aircraft()), pymunk.Body(30, 5)
+    wheel.position = (3, -2)
+    air_world.run()
+    air_world.space.add(wheel, pymunk.PivotJoint(body, wheel, wheel.position))
+    air_world.sim.repose(plane, (3000, 0), math.pi / 2, speed=10)
+    air_world.run(seconds=1)
+    assert (*body.position, *wheel.position) == pytest.approx((3000, 10, 3002, 13))
+
+
+def test_a_crash_survives_an_exception_in_the_games_own_system(air_world):
+    class Faulty(esper.Processor):
+        def process(self, dt):
+            raise KeyError
+
+    air_world.sim.add_system(Faulty(), after=air.CollisionRoutingSystem)
+    with pytest.raises(KeyError):
+        crash(air_world, air_world.aircraft())
+    air_world.sim.remove_system(Faulty)
+    air_world.run()
+    assert len(air_world.events(air.Crashed)) == 1
+
+
+def test_a_callback_that_cannot_be_called_is_named(air_world):
+    plane = air_world.aircraft(damage := air.DamageState())
+    damage.on_crashed.append(None)
+    with pytest.raises(TypeError, match=r"callback for Crashed\(entity=1.* got None"):
+        crash(air_world, plane)

@@ -94,3 +94,11 @@ def test_a_mount_on_nothing_is_named(air_world):
     esper.create_entity(air.Mount(77), air.Engine())
     with pytest.raises(ValueError, match=r"Mount\.aircraft must be an entity, got 77"):
         air_world.run()
+
+
+def test_subscribing_to_an_aircraft_gets_the_changes_of_its_mounted_engines(air_world):
+    twin, heard = air_world.sim.spawn(air.presets.TWIN, (0, 0)), []
+    air_world.sim.on(air.EngineStateChanged, heard.append, entity=twin)
+    air_world.sim.engines(twin)[1].state = STARTING
+    air_world.run()
+    assert heard == [air.EngineStateChanged(twin + 2, OFF, STARTING)]

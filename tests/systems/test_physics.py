@@ -100,6 +100,56 @@ def test_a_helicopter_rides_on_a_moving_deck(game):
     game.box(-30, -10, 30, 10, ship)
     esper.create_entity(air.RigidBody(ship), air.Obstacle(8))
     helicopter = game.spawn(air.presets.HELICOPTER, height=8)
-    game.play(15)
+    for _ in range(150):
+        game.plane(at=(0, 900))  # whatever else comes and goes
+        game.play(0.1)
+        esper.delete_entity(max(esper.get_entities()))
     assert esper.component_for_entity(helicopter, air.Altitude).height == 8
-    assert game.where(helicopter).x == pytest.approx(45, abs=2)
+    assert game.where(helicopter).x == pytest.approx(3 * game.sim.time, abs=2)
+
+
+@pytest.mark.parametrize("rate", [0.06, 2, -0.6])
+def test_a_lift_carries_what_stands_on_it(game, rate):
+    lift = esper.component_for_entity(game.building(-20, -20, 20, 20, height=20), air.Obstacle)
+    altitude = esper.component_for_entity(game.spawn(air.presets.HELICOPTER, height=20), air.Altitude)
+    game.play(0.1)
+    for _ in range(30):
+        lift.height += rate * game.frame()
+    game.play(0.1)
+    assert (altitude.height, game.events(air.Collided)) == (lift.height, [])
+
+
+@pytest.mark.parametrize("change", ["the building is added", "the aircraft is moved", "it becomes dynamic"])
+def test_what_suddenly_comes_to_be_far_above_a_roof_is_left_alone(game, change):
+    body = game.body(plane := game.plane(air.Altitude(500), at=(3, 1)))
+    if change != "the building is added":
+        game.building(-50, -50, 50, 50, height=20)
+    if change == "the aircraft is moved":
+        body.position = game.units((900, 0))
+    elif change == "it becomes dynamic":
+        body.body_type = pymunk.Body.KINEMATIC
+    game.play(0.2)
+    if change == "the building is added":
+        house = game.body(game.building(-50, -50, 50, 50, height=20))
+        game.space.add(house, *house.shapes)
+    body.body_type = pymunk.Body.DYNAMIC
+    body.mass, body.moment, body.position = 1100, 1e6, game.units((3, 1))
+    game.play(0.2)
+    assert (game.where(plane), game.events(air.Collided)) == ((3, 1), [])
+
+
+def test_the_game_may_reject_a_contact_from_above(game):
+    game.space.on_collision(begin=lambda arbiter, *_: setattr(arbiter, "process_collision", False))
+    game.plane(air.Altitude(100))
+    game.plane(altitude := air.Altitude(110, climb_rate=-20), at=(1, 0.5))
+    game.play(1)
+    assert (altitude.height < 95, game.events(air.Collided)) == (True, [])
+
+
+def test_a_body_that_is_out_of_the_space_keeps_its_height(game):
+    body = game.body(game.plane(altitude := air.Altitude(10)))
+    game.play(0.1)
+    game.space.remove(*body.shapes, body)
+    altitude.climb_rate = -30
+    game.play(1)
+    assert (altitude.height, game.events(air.Collided)) == (10, [])

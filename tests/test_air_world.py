@@ -1,0 +1,21 @@
+import esper
+import pymunk
+import pytest
+
+import ecs_aircraft as air
+from ecs_aircraft.testing import AirWorld
+
+
+def test_it_steps_a_space_that_it_is_given_and_takes_any_output():
+    with AirWorld(space=pymunk.Space(), audio=air.Recorder(rate=8000)) as world:
+        world.run(seconds=1)
+        assert (world.sim.time, len(world.audio.samples())) == pytest.approx((1, 8000), abs=1e-6)
+
+
+def test_it_leaves_esper_as_it_was_even_if_it_cannot_be_made():
+    before = esper.current_world, esper.list_worlds()
+    with AirWorld():
+        assert esper.current_world != before[0]
+    with pytest.raises(ValueError, match="tick_rate"):
+        AirWorld(tick_rate=0)
+    assert (esper.current_world, esper.list_worlds()) == before
