@@ -175,12 +175,13 @@ class App:
     def _act(self, action: Action) -> bool:
         """Returns whether the action meant anything just now."""
         flight = self.flight
+        has_failed = flight and flight.outcome and not flight.won
         if action is Action.OVERLAY:
             self.shows_overlay = not self.shows_overlay
         elif action is Action.FULL_SCREEN:
             self.save.settings.full_screen = not self.save.settings.full_screen
             self.settings_changed()
-        elif action is Action.RESPAWN:
+        elif action is Action.RESPAWN or (action is Action.ACCEPT and has_failed and not self.menus):
             self.restart()
         elif self.menus:
             if action in (Action.BACK, Action.PAUSE):

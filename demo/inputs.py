@@ -93,6 +93,8 @@ class Inputs:
                 return KEYS.get(event.key, [])
             case pygame.KEYUP:
                 self._keys.discard(event.key)
+            case pygame.WINDOWSHOWN:  # A new window is not told of keys that were let go in the old one.
+                self._keys.clear()
             case pygame.CONTROLLERBUTTONDOWN:
                 self.using_pad = True
                 self._buttons.add(event.button)

@@ -20,10 +20,6 @@ class Window:
         if pygame.display.get_driver() == "x11":
             # By default SDL shows the picture through OpenGL, which with no GPU gives ten frames a second.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        pygame.display.set_caption("Island Rescue")
-        icon = pygame.Surface((64, 64), pygame.SRCALPHA)
-        Sprite(OURS["trainer"], Vec2d(36, 28), 6, Attitude(-0.8), [(0, 1)]).draw(icon)
-        pygame.display.set_icon(icon)
         self._windowed_size = SIZE
         self._surface = pygame.Surface(SIZE)
         self._open(full_screen)
@@ -32,6 +28,10 @@ class Window:
         if wanted != self._full_screen:
             if wanted:
                 self._windowed_size = self._display.get_size()
+            # A window that has been full screen keeps that size, whatever set_mode asks for, so make a new one.
+            pygame.display.quit()
+            pygame.display.init()
+            self._surface = pygame.Surface(SIZE)
             self._open(wanted)
 
     def surface(self) -> pygame.Surface:
@@ -56,5 +56,9 @@ class Window:
 
     def _open(self, full_screen: bool) -> None:
         self._full_screen = full_screen
+        pygame.display.set_caption("Island Rescue")
+        icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+        Sprite(OURS["trainer"], Vec2d(36, 28), 6, Attitude(-0.8), [(0, 1)]).draw(icon)
+        pygame.display.set_icon(icon)
         size = pygame.display.get_desktop_sizes()[0] if full_screen else self._windowed_size
         self._display = pygame.display.set_mode(size, pygame.FULLSCREEN if full_screen else pygame.RESIZABLE)

@@ -64,6 +64,25 @@ class Flight(esper.Processor):
         sim.add_system(self, before=air.AutopilotSystem)
         self._reset()
 
+    def _reset(self) -> None:
+        plane, mission = self.aircraft, self.mission
+        self.steps = mission.steps()
+        self.step = 0
+        self.seconds = 0.0
+        self.fuel = 1.0 if mission.fuel else None
+        self.sink = 0.0
+        """Of the last landing, m/s."""
+        self.guide = Guide("")
+        self.hazard = ""
+        self.notice: Notice | None = None
+        self.outcome: Outcome | None = None
+        self.failed_engine: air.Engine | None = None
+        self.ditched = False
+        self._touched, self._has_flown = -BOUNCE, False
+        self._lookout.look_afresh()
+        self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
+        plane.reset()
+
     @property
     def won(self) -> bool:
         return bool(self.outcome and self.outcome.medal)
@@ -120,25 +139,6 @@ class Flight(esper.Processor):
         self._burn_fuel(dt)
         self.hazard = self._lookout.watch(dt)
         self._advance(dt)
-
-    def _reset(self) -> None:
-        plane, mission = self.aircraft, self.mission
-        self.steps = mission.steps()
-        self.step = 0
-        self.seconds = 0.0
-        self.fuel = 1.0 if mission.fuel else None
-        self.sink = 0.0
-        """Of the last landing, m/s."""
-        self.guide = Guide("")
-        self.hazard = ""
-        self.notice: Notice | None = None
-        self.outcome: Outcome | None = None
-        self.failed_engine: air.Engine | None = None
-        self.ditched = False
-        self._touched, self._has_flown = -BOUNCE, False
-        self._lookout.look_afresh()
-        self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
-        plane.reset()
 
     def _advance(self, dt: float) -> None:
         guide = self.steps[self.step].follow(self, dt)
@@ -211,9 +211,7 @@ class Flight(esper.Processor):
             for engine in plane.engines:
                 engine.state = air.EngineState.OFF
             if not self.outcome:
-                self._end(
-                    "In the water", "It does not float. Stay above the waves until there is land under you."
-                )
+                self._end("In the water", "It does not float. Keep your height until there is land below.")
         elif event.zone_type is air.ZoneType.OUT_OF_BOUNDS and not plane.crashed and not self.ditched:
             inward = self._way_back()
             speed = 0.0 if plane.grounded else max(plane.speed, plane.stall_speed * 1.3)

@@ -88,7 +88,7 @@ class Lookout:
 def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:
     """A headline and an explanation."""
     impact = crash.impact
-    limit = f"at {crash.speed:.0f} m/s. The airframe takes less than {plane.damage.impact_threshold:g}."
+    limit = f"at {crash.speed:.0f} m/s. From {plane.damage.impact_threshold:g} m/s, a hit is a crash."
     body = impact.other.body if impact.other else None
     if any(body is other.body for other in world.traffic.aircraft):
         return "Mid-air collision", f"You met another aircraft {limit}"

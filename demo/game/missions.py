@@ -55,11 +55,12 @@ def campaign(chart: Chart) -> list[Mission]:
         "Follow the arrow. The runway is off your left wing",
         "Ease the throttle [S] to half, and turn left",
     )
+    thrift = ("Climb to 40 m at full power", "Level off, and ease the throttle [S] to half to save fuel")
     return [
         Mission(
             "circuit",
             "First solo",
-            "Start the trainer, take off, fly once round Gannet Island and land. Prompts guide you through all of it.",
+            "Start the trainer, take off, fly once round Gannet Island and land. Prompts will guide you.",
             "trainer",
             start("Runway"),
             lambda: [TakeOff(home), Checkpoints(course("Circuit"), 40, 42, lessons), Land(home)],
@@ -103,9 +104,7 @@ def campaign(chart: Chart) -> list[Mission]:
             start("Runway"),
             lambda: [
                 TakeOff(home),
-                Checkpoints(
-                    course("Delivery"), 45, 38, ("Turn north, and ease the throttle [S] to save fuel",)
-                ),
+                Checkpoints(course("Delivery"), 40, 38, thrift),
                 Land(strip),
             ],
             {GOLD: 100, SILVER: 135},
@@ -120,7 +119,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "twin",
             start("Twin Start", 95),
             lambda: [LoseEngine(5), Land(home.reversed())],
-            {GOLD: 95, SILVER: 130},
+            {GOLD: 85, SILVER: 130},
             speed=62,
             wind=(3, 0),
         ),

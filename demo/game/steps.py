@@ -110,6 +110,8 @@ class Checkpoints:
             return None
         count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
         prompt = self.advice[self.passed] if self.advice else count
+        if plane.grounded:
+            prompt = "Take off again: full throttle [W], then [Climb] in the green"
         return needs_starting(flight) or Guide(
             prompt, self.rings[self.passed].centre, self.height, self.speed
         )

@@ -84,12 +84,12 @@ class Hud:
             if abs(off) > slack(plane.height - off) and plane.wing:
                 remark, colour = ("  high", BLUE) if off > 0 else ("  low", YELLOW)
             side = -1 if way.y > abs(way.x) else 1
-            canvas.label(f"{clearance:.0f} m{remark}", at + (0, 62 * side), 13, colour, (*INK, 150))
+            canvas.label(f"{clearance:.0f} m{remark}", at + Vec2d(0, 62 * side), 13, colour, (*INK, 150))
 
     def _draw_failure(self, canvas: Canvas, title: str, detail: str) -> None:
         width = max(canvas.measure(detail, 17), canvas.measure(title, 32)) + 72
         middle = canvas.width / 2
-        canvas.panel(middle - width / 2, 96, width, 146)
-        canvas.text(title, (middle, 132), 32, (255, 122, 104), 0.5)
-        canvas.text(detail, (middle, 172), 17, WHITE, 0.5)
-        canvas.text("[R] Go again      [Esc] Menu", (middle, 213), 17, YELLOW, 0.5)
+        canvas.panel(middle - width / 2, 16, width, 146)
+        canvas.text(title, (middle, 52), 32, (255, 122, 104), 0.5)
+        canvas.text(detail, (middle, 92), 17, WHITE, 0.5)
+        canvas.text("[R] Go again      [Esc] Menu", (middle, 133), 17, YELLOW, 0.5)

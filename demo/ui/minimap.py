@@ -34,7 +34,7 @@ class Minimap:
 
         def place(point: Vec2d) -> Vec2d:
             x, y = (point - self._origin) * self._scale
-            return corner + (min(max(x, 0), width), min(max(y, 0), height))
+            return corner + Vec2d(min(max(x, 0), width), min(max(y, 0), height))
 
         for other in self._world.traffic.aircraft:
             canvas.disc(WHITE, place(other.position), 2)

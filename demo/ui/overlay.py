@@ -34,7 +34,7 @@ class Overlay:
             rigid.body: up.height for _, (rigid, up) in esper.get_components(air.RigidBody, air.Altitude)
         }
         for shape in self._sim.space.bb_query(view, pymunk.ShapeFilter()):
-            if not shape.sensor:
+            if shape.body and not shape.sensor:
                 flying = shape.body in heights
                 _outline(
                     canvas.screen, camera, shape, heights.get(shape.body, 0), GREEN if flying else YELLOW
@@ -69,5 +69,5 @@ def _outline(
     elif isinstance(shape, pymunk.Circle):
         local = circle(shape.offset, shape.radius, 10).tolist()
     if shape.body:
-        points = [camera.point(shape.body.local_to_world(tuple(point)), height) for point in local]
+        points = [camera.point(shape.body.local_to_world((x, y)), height) for x, y in local]
         pygame.draw.aalines(screen, colour, True, points)

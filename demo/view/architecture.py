@@ -31,6 +31,7 @@ AEROPLANE = [
         [(2.8, 0.4), (1.9, 0.6)],
     )
 ]
+ROOFS = [(122, 138, 156), (176, 132, 112), (118, 152, 140), (150, 152, 158), (184, 164, 128), (104, 124, 148)]
 FREIGHT = [(206, 76, 60), (52, 122, 184), (232, 166, 52), (64, 150, 120), (222, 226, 228)]
 
 
@@ -111,7 +112,7 @@ def _storeys(plan: Plan, wall: Colour, glass: Colour, top: Colour, storey: float
 
 
 def _block(plan: Plan) -> Iterator[Face]:
-    return _storeys(plan, plan.pick(PLASTER), GLASS, mix((128, 136, 146), plan.pick(TILES), 0.22))
+    return _storeys(plan, plan.pick(PLASTER), GLASS, plan.pick(ROOFS))
 
 
 def _tower(plan: Plan) -> Iterator[Face]:
@@ -196,7 +197,7 @@ def _aeroplane(plan: Plan) -> Iterator[Face]:
     angle = (plan.outline[1] - plan.outline[0]).angle
     shapes = [[plan.centre + Vec2d(*point).rotated(angle) for point in part] for part in AEROPLANE]
     for shape in shapes[:3]:
-        yield _flat((112, 120, 130), [point + (0.8, 0.6) for point in shape], 0)
+        yield _flat((112, 120, 130), [point + Vec2d(0.8, 0.6) for point in shape], 0)
     paint = FREIGHT[plan.seed % 4]
     for shape, colour in zip(shapes, (paint, paint, WHITE, GLASS), strict=True):
         yield _flat(colour, shape, 0)

@@ -59,7 +59,9 @@ class Camera:
         self.unit = min(self.size[0] / SIZE[0], self.size[1] / SIZE[1])
         """How much larger the window is than `SIZE`."""
         self._vanishing = np.multiply(self.size, VANISHING_POINT)
-        self._altitude = height + FOCAL_LENGTH / self._zoom
+        # Very high up the lens grows longer, or the whole map would have to be drawn at once.
+        self._focal_length = max(FOCAL_LENGTH, 5 * height)
+        self._altitude = height + self._focal_length / self._zoom
         self.scale = self.scale_at(0.0)
         on_screen = np.divide(self.size, 2) + np.multiply(self.shake - self._lead, self.unit)
         self.eye = np.subtract(position, (on_screen - self._vanishing) / self.scale_at(height))
@@ -82,7 +84,7 @@ class Camera:
 
     def scale_at(self, height: float) -> float:
         """Pixels to a metre."""
-        return FOCAL_LENGTH * self.unit / max(self._altitude - height, self._altitude * NEAREST)
+        return self._focal_length * self.unit / max(self._altitude - height, self._altitude * NEAREST)
 
     def point(self, position: Sequence[float], height: float = 0.0) -> Vec2d:
         scale = self.scale_at(height)
@@ -96,7 +98,9 @@ class Camera:
     def solid(self, points: Array) -> Array:
         """Project points `[n, 3]`."""
         depth = np.maximum(self._altitude - points[:, 2:], self._altitude * NEAREST)
-        return np.asarray((points[:, :2] - self.eye) * (FOCAL_LENGTH * self.unit / depth) + self._vanishing)
+        return np.asarray(
+            (points[:, :2] - self.eye) * (self._focal_length * self.unit / depth) + self._vanishing
+        )
 
     def sees(self, low: Array, high: Array, margin: float = 0.0) -> NDArray[np.bool_]:
         """Which boxes on the ground, given by their corners `[n, 2]`, are in view."""

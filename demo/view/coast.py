@@ -78,7 +78,7 @@ class Coast:
         islands = [whole] if self._all_land else [_clipped(s, camera) for s in shores if s.is_island]
         outline = [point for land in islands if land for point in (*land, land[0], [-9.0, -9.0])] + holes
         if len(outline) > 2:
-            pygame.draw.polygon(surface, (0, 0, 0), [(x / shrink, y / shrink) for x, y in outline])
+            pygame.draw.polygon(surface, (0, 0, 0), (np.array(outline) / shrink).tolist())
 
 
 def _clipped(shore: _Shore, camera: Camera) -> list[list[float]]:

@@ -89,12 +89,13 @@ class Figure:
 
     def burst(self, impact: air.Impact) -> None:
         emit, height, velocity = self._particles.emit, self.aircraft.height, self.aircraft.body.velocity
+        emit(stuff.SMOKE, impact.point, height, 20, velocity * 0.3, 30)
         for colour in (self._model.colour, (236, 238, 240), mix(self._model.colour, (20, 20, 24), 0.8)):
             shard = replace(stuff.DEBRIS, colour=colour)
-            emit(shard, impact.point, height + 1, 12, velocity * 0.5 + impact.normal * 8, 24)
-        emit(stuff.SMOKE, impact.point, height, 12, velocity * 0.3, 14)
-        emit(stuff.FIRE, impact.point, height, 18, velocity * 0.4, 36)
-        emit(stuff.FLASH, impact.point, height, 10, velocity * 0.4, 22)
+            emit(shard, impact.point, height + 1, 14, velocity * 0.5 + impact.normal * 14, 42)
+        emit(stuff.FIREBALL, impact.point, height, 26, velocity * 0.4, 70)
+        emit(stuff.FLASH, impact.point, height, 14, velocity * 0.4, 44)
+        emit(stuff.SPARK, impact.point, height + 1, 30, spread=90)
 
     def _trail(self, dt: float, camera: Camera, failed: air.Engine | None) -> None:
         plane, emit = self.aircraft, self._particles.emit
@@ -105,8 +106,8 @@ class Figure:
             return position + Vec2d(x, y).rotated(self.pose.angle) * size
 
         if plane.crashed:
-            emit(stuff.FIRE, position, height, 9 * dt, spread=7)
-            emit(stuff.SMOKE, position, height + 1, 10 * dt, (2, -2), 3)
+            emit(stuff.FIRE, position, height, 14 * dt, spread=12)
+            emit(stuff.SMOKE, position, height + 1, 9 * dt, (9, -12), 3)
             return
         for engine, spinner in zip(plane.engines, self._model.spinners, strict=True):
             exhaust = place(spinner.hub[0] - 2, spinner.hub[1])

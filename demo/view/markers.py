@@ -96,7 +96,7 @@ def _chevron(screen: pygame.Surface, colour: Colour, at: Vec2d, angle: float, si
 
 def _pylon(screen: pygame.Surface, camera: Camera, foot: Vec2d, height: float) -> None:
     tip = foot + Vec2d(*SHADOW_OFFSET) * height
-    glaze(screen, SHADOW, [camera.point(point) for point in (foot + (-2, 4), foot + (2, -4), tip)])
+    glaze(screen, SHADOW, [camera.point(point) for point in (foot + Vec2d(-2, 4), foot + Vec2d(2, -4), tip)])
     for band in range(4):
         low, high = (height * level / 4 for level in (band, band + 1))
         colour, radius = RED if band % 2 else WHITE, (4.2 - band * 0.75) * camera.scale_at(low)
@@ -120,7 +120,7 @@ def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time
 
 
 def _draw_stretcher(screen: pygame.Surface, camera: Camera, aircraft: Vec2d, transfer: Transfer) -> None:
-    door = transfer.pad.centre + (transfer.pad.radius * 1.3, transfer.pad.radius * 0.3)
+    door = transfer.pad.centre + Vec2d(transfer.pad.radius * 1.3, transfer.pad.radius * 0.3)
     walked = transfer.progress if transfer.boarding else 1 - transfer.progress
     middle, way = door.interpolate_to(aircraft, walked), (aircraft - door).normalized()
     scale = camera.scale_at(transfer.pad.height)

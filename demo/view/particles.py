@@ -33,18 +33,20 @@ class Stuff:
     """Of the aircraft."""
 
 
-SMOKE = Stuff((52, 52, 58), 2.8, (1.0, 6.0), 0.62, rise=5, in_front=True)
+SMOKE = Stuff((52, 52, 58), 2.8, (1.5, 7.0), 0.55, rise=5, in_front=True)
 SOOT = Stuff((48, 48, 54), 1.7, (0.7, 3.2), 0.5)
 EXHAUST = Stuff((214, 220, 228), 1.3, (0.4, 2.4), 0.5, rise=1)
-FIRE = Stuff((255, 128, 30), 0.8, (3.0, 1.2), drag=4, rise=4, in_front=True)
-FLASH = Stuff((255, 228, 130), 0.45, (3.2, 0.8), drag=4, rise=4, in_front=True)
+FIRE = Stuff((255, 150, 40), 0.7, (2.2, 0.6), drag=4, rise=4, in_front=True)
+FIREBALL = Stuff((255, 112, 24), 1.1, (7.0, 1.5), drag=4, rise=4, in_front=True)
+FLASH = Stuff((255, 228, 130), 0.7, (6.0, 1.0), drag=4, rise=4, in_front=True)
 DUST = Stuff((222, 210, 176), 1.1, (0.6, 2.8), 0.34)
 SPRAY = Stuff((240, 252, 255), 1.2, (0.8, 2.8), 0.75, drag=2.2)
+PLUME = Stuff((244, 252, 255), 1.7, (2.0, 5.0), 0.8, drag=2.6, rise=5)
 VAPOUR = Stuff(WHITE, 0.7, (0.45, 0.7), 0.5, drag=0)
-DROP = Stuff((226, 246, 255), 1.4, (0.5, 0.2), drag=0.6, rise=10, shape="shard")
-DEBRIS = Stuff(WHITE, 9.0, (0.8, 0.7), drag=1.1, rise=8, shape="shard")
+DROP = Stuff((226, 246, 255), 1.4, (0.8, 0.3), drag=0.6, rise=10, shape="shard")
+DEBRIS = Stuff(WHITE, 9.0, (1.1, 0.8), drag=1.1, rise=8, shape="shard")
 SPARK = Stuff((255, 220, 110), 0.5, (0.4, 0.1), drag=2, rise=3, shape="shard")
-RIPPLE = Stuff((232, 250, 250), 2.4, (3.0, 24.0), shape="ring")
+RIPPLE = Stuff((232, 250, 250), 2.4, (4.0, 38.0), shape="ring")
 
 
 @dataclass(slots=True)

@@ -61,7 +61,8 @@ class Boat:
             (pygame.draw.polygon if start else fill)(screen, colour, points[start:end])
 
     def _track(self, metres: Array) -> Array:
-        return np.interp(metres % self._length, self._stations, self._route).view(float).reshape(-1, 2)
+        points = np.interp(metres % self._length, self._stations, self._route)
+        return np.column_stack([points.real, points.imag])
 
     def _draw_wake(self, screen: pygame.Surface, camera: Camera, metres: Array) -> None:
         track = self._track(metres)

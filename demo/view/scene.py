@@ -126,7 +126,7 @@ class Scene:
         figure = self._figure_of(event.entity)
         if figure and event.zone_type is air.ZoneType.WATER:
             position, velocity = figure.aircraft.position, figure.aircraft.body.velocity
-            self.particles.emit(stuff.SPRAY, position, 0, 46, velocity * 0.7, 26)
-            self.particles.emit(stuff.DROP, position, 0.5, 50, velocity * 0.5, 18)
+            self.particles.emit(stuff.PLUME, position, 0, 44, velocity * 0.8, 46)
+            self.particles.emit(stuff.DROP, position, 0.5, 50, velocity * 0.6, 30)
             for seconds in (0.0, 0.2, 0.4):
                 self.particles.emit(stuff.RIPPLE, position + velocity * seconds, 0)

@@ -144,7 +144,7 @@ def test_the_sea_zone_is_everywhere_that_land_is_not(islands):
     lake, dice, wet = islands.named("Mirror Lake").centre, random.Random(1), 0
     shores = [point for island in islands.chart.land for point in island.outline if abs(point - lake) > 170]
     for shore in dice.sample(shores, 300):
-        point = shore + (dice.uniform(-15, 15), dice.uniform(-15, 15))
+        point = shore + Vec2d(dice.uniform(-15, 15), dice.uniform(-15, 15))
         covered = any(box.contains_vect(point) and s.point_query(point).distance <= 0 for box, s in boxes)
         assert covered == islands.chart.is_water(point), point
         wet += covered

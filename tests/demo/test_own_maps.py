@@ -2,7 +2,8 @@ import pytest
 
 import ecs_aircraft as air
 
-KINDS = "land water out_of_bounds building runway apron taxiway road field forest pad spawn checkpoint route boat windsock"
+KINDS = "land water out_of_bounds building runway apron taxiway road field forest "
+KINDS += "pad spawn checkpoint route boat windsock"
 SHAPES = {
     "rectangle": 'width="60" height="40">',
     "ellipse": 'width="60" height="40"><ellipse/>',

@@ -88,6 +88,14 @@ def test_settings_act_at_once_and_are_saved(player, save_path):
     assert player.app.flight.aircraft.controls.pitch > 0
 
 
+def test_full_screen_comes_back_to_the_window_that_it_left(player, save_path):
+    player.press("f11")
+    assert pygame.display.get_surface().get_size() == pygame.display.get_desktop_sizes()[0]
+    assert Save(save_path).settings.full_screen
+    player.press("f11")
+    assert pygame.display.get_surface().get_size() == (1280, 720)
+
+
 def test_the_cockpit_key_muffles_the_engine(player):
     def treble():
         player.wait(0.5)

@@ -19,6 +19,10 @@ def test_the_camera_draws_back_with_speed_and_with_height():
     assert settled().scale > settled(velocity=(50, 0)).scale > settled(100, (50, 0)).scale
 
 
+def test_no_height_shows_the_whole_map_at_once():
+    assert settled(10_000, (60, 0)).scale > 0.8
+
+
 def test_the_camera_leads_the_aircraft():
     assert settled(50).point(HERE, 50) == pytest.approx((640, 360))
     assert settled(50, (50, 0)).point(HERE, 50).x < 450
