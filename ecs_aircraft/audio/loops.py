@@ -10,6 +10,7 @@ from . import sources as field
 from .checks import MAX_PITCH
 from .clip import Clip, as_clip
 from .sources import REFERENCE_DISTANCE, Sources
+from .waves import Indices
 
 GOLDEN = 0.6180339887498949
 """Its multiples, less their whole parts, stay as far apart as any can."""
@@ -38,6 +39,7 @@ class Loops:
         self._sources, self._group, self._on_begin = sources, group, on_begin
         self._joined = count() if scatter else None
         self._keys = self._labels = self._slots = np.zeros(0, np.intp)
+        self._columns: slice | Indices = self._slots
         self._clips = np.zeros(0, object)
 
     def assign(self, keys: ArrayLike, clips: Sequence[Clip], entities: ArrayLike | None = None) -> None:
@@ -62,6 +64,9 @@ class Loops:
         slots[joining] = [self._join(as_clip(clip)) for clip in new_clips[joining]]
         self._sources.retire(self._slots[leaving].tolist())
         self._keys, self._clips, self._slots = new_keys, new_clips, slots
+        # A slice is written several times as fast as a list of the same slots.
+        in_a_row = len(slots) and (np.diff(slots) == 1).all()
+        self._columns = slice(slots[0], slots[-1] + 1) if in_a_row else slots
         self._labels = new_keys if entities is None else np.array(entities, np.intp)
 
     def set(
@@ -101,11 +106,17 @@ class Loops:
             raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
 
         data = self._sources.data
-        old_volume = data[field.VOLUME].take(self._slots)
-        data[field.STATED, self._slots] = stated
+        begun: list[int] = []
         if self._on_begin:
-            for index in np.logical_and(old_volume == 0, stated[field.VOLUME]).nonzero()[0].tolist():
-                self._on_begin(self._labels.item(index), self._slots[index])
+            begun = (
+                np.logical_and(data[field.VOLUME, self._columns] == 0, stated[field.VOLUME])
+                .nonzero()[0]
+                .tolist()
+            )
+        data[field.STATED, self._columns] = stated
+        for index in begun:
+            assert self._on_begin
+            self._on_begin(self._labels.item(index), self._slots.item(index))
 
     def _join(self, clip: Clip) -> int:
         slot = self._sources.add(clip, self._group, loop=True)
