@@ -51,6 +51,8 @@ def flags(values: list[Any]) -> Flags:
 
 def points(values: list[Any]) -> Vectors:
     """None becomes NaN."""
+    if values.count(None) == len(values):
+        return np.full(len(values), np.nan, complex)
     return np.array([np.nan if value is None else complex(*value) for value in values], complex)
 
 

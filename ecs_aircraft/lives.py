@@ -6,7 +6,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from .components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody
+from .components import Altitude, DamageState, DamageStatus, FixedWing, Impact, Pose, RigidBody, Rotorcraft
 from .components.damage import crashed_flags
 from .dispatch import EventQueue, Identity
 from .events import Crashed, Respawned
@@ -124,6 +124,10 @@ class Lives:
         rigid.impacts = []
         if altitude:
             altitude.height, altitude.climb_rate, altitude.grounded = pose.height, 0.0, pose.height == 0
+        if wing := esper.try_component(entity, FixedWing):
+            wing.airspeed, wing.bank, wing.stalled = speed, 0.0, False
+        if rotor := esper.try_component(entity, Rotorcraft):
+            rotor.airspeed, rotor.bank = speed, 0.0
         self._wrecks.pop((entity, damage), None)
         self._enable(damage)
         damage.status = DamageStatus.NORMAL

@@ -6,11 +6,10 @@ Components stay the only truth. A column is read from them again whenever the ga
 
 from __future__ import annotations
 
-from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, filterfalse
-from operator import is_
 from typing import Any, Generic, TypeVar, cast
 
 import esper
@@ -49,6 +48,7 @@ class Table(Generic[T]):
         self._next_serial = serials
         self._query: list[tuple[int, T]] | None = None
         self._dead: set[int] = set()
+        self._by_entity: dict[int, T] = {}
         self._guarded = issubclass(kind, Guarded)
         self._columns: dict[str, _Column] = {}
         self._state: dict[str, tuple[NDArray[Any], Any]] = {}
@@ -62,26 +62,33 @@ class Table(Generic[T]):
         query = esper.get_component(self.kind)
         # esper hands out the same list until some entity or component comes or goes.
         if (query is not self._query and query != self._query) or dead is not self._dead:
-            living = [row for row in query if row[0] not in dead] if dead else query
-            if query != self._query or len(living) != len(self.ids) or not dead.isdisjoint(self.ids):
-                self._rebuild(living)
+            living = dict(query)
+            for entity in dead:
+                living.pop(entity, None)
+            if changed := {entity for entity, _ in living.items() ^ self._by_entity.items()}:
+                self._update(living, sorted(changed))
         self._query, self._dead = query, dead
 
-    def _rebuild(self, rows: list[tuple[int, T]]) -> None:
-        by_entity = dict(rows)
-        ids = sorted(by_entity)
-        records = list(map(by_entity.__getitem__, ids))
-        entities = np.frombuffer(array("q", ids), np.int64)
-        before = find(self.entities, entities)
-        if self.records:
-            earlier = map(self.records.__getitem__, before.tolist())
-            before[~np.fromiter(map(is_, earlier, records), bool, len(records))] = -1
-        fresh = before < 0
-        self.ids, self.records, self.entities = ids, records, entities
-        self.serials = np.append(self.serials, 0)[before]
-        self.serials[fresh] = np.fromiter(self._next_serial, np.int64, np.count_nonzero(fresh))
+    def _update(self, living: dict[int, T], changed: list[int]) -> None:
+        """Take out and put in the rows of these entities, and keep what is known of the others."""
+        ids, records, before = self.ids[:], self.records[:], np.ones(len(self), bool)
+        for entity in reversed(changed):
+            if entity in self._by_entity:
+                row = bisect_left(ids, entity)
+                before[row] = False
+                del ids[row], records[row]
+        arrivals = [entity for entity in changed if entity in living]
+        for entity in arrivals:
+            row = bisect_left(ids, entity)
+            ids.insert(row, entity)
+            records.insert(row, living[entity])
+        entities = np.concatenate((self.entities[before], np.array(arrivals, np.int64)))
+        order = entities.argsort(kind="stable")
+        serials = np.fromiter(self._next_serial, np.int64, len(arrivals))
+        self.serials = np.concatenate((self.serials[before], serials))[order]
         for name, (values, fill) in self._state.items():
-            self._state[name] = np.concatenate((values, (fill,)))[before], fill
+            self._state[name] = np.concatenate((values[before], np.full(len(arrivals), fill)))[order], fill
+        self.ids, self.records, self.entities, self._by_entity = ids, records, entities[order], living
         self._columns.clear()
         self._joins.clear()
 
@@ -111,7 +118,9 @@ class Table(Generic[T]):
 
     def derived(self, name: str, convert: Callable[[list[Any]], R]) -> R:
         """`convert(values)`, worked out again only when the field changes. Pass the same function each time."""
-        column = self._column(name)
+        column = self._columns.get(name)
+        if column is None or column.epoch != self.epoch:
+            column = self._column(name)
         form: R | None = column.forms.get(convert)
         if form is None:
             form = column.forms[convert] = convert(column.values)
@@ -131,10 +140,18 @@ class Table(Generic[T]):
         form = columns.flags if array.dtype == bool else columns.numbers
         column = self._columns.get(name)
         known = column.forms.get(form) if column and column.epoch == self.epoch else None
-        if known is None or np.count_nonzero(array != known):
+        changed = None if known is None else (array != known).nonzero()[0]
+        if column is None or changed is None or len(changed) > len(array) // 3:
             values = array.tolist()
             columns.writer(name)(self.records, values)
-            self._columns[name] = _Column(values, {form: array}, self.epoch)
+        elif len(changed):
+            values = column.values[:]
+            for row, value in zip(changed.tolist(), array[changed].tolist(), strict=True):
+                values[row] = value
+                setattr(self.records[row], name, value)
+        else:
+            return
+        self._columns[name] = _Column(values, {form: array}, self.epoch)
 
     def forget(self, name: str) -> None:
         self._columns.pop(name, None)
@@ -176,7 +193,8 @@ class Join(Generic[T]):
         return np.concatenate((column, np.array([default], column.dtype)))[self.rows]
 
     def numbers(self, name: str, default: float = 0.0) -> Floats:
-        return self.pick(self.table.numbers(name), default)
+        column = self.table.derived(name, columns.numbers)
+        return column if self._aligned else self.pick(column, default)
 
     def flags(self, name: str, default: bool = False) -> Flags:
         return self.pick(self.table.flags(name), default)

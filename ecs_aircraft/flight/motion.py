@@ -59,8 +59,7 @@ def skid(velocity: Vectors, most: Floats) -> Vectors:
 
 def stacked(airframes: list[A], figures: Callable[[A], dict[str, float]]) -> dict[str, Any]:
     """An array of each figure, worked out once for each distinct airframe."""
-    distinct = {id(airframe): airframe for airframe in airframes}
-    index = {key: row for row, key in enumerate(distinct)}
-    rows = np.array([index[id(airframe)] for airframe in airframes])
-    each = [figures(airframe) for airframe in distinct.values()]
+    ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
+    _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
+    each = [figures(airframes[row]) for row in first.tolist()]
     return {name: np.array([one[name] for one in each])[rows] for name in each[0]}

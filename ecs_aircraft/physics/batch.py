@@ -38,12 +38,15 @@ class Snapshot:
     angle: Floats
     spin: Floats
     finite: bool
+    _index: tuple[Ints, Ints] | None = None
 
     def slots(self, body_ids: Ints) -> Ints:
         """The slot of each body, or -1 for one that is not in the space."""
-        ids = np.frombuffer(self.order, np.uintp).astype(np.int64)
-        by_id = ids.argsort()
-        return np.append(by_id, -1)[find(ids[by_id], body_ids)]
+        if self._index is None:
+            ids = np.frombuffer(self.order, np.uintp).astype(np.int64)
+            by_id = ids.argsort()
+            self._index = ids[by_id], np.append(by_id, -1)
+        return self._index[1][find(self._index[0], body_ids)]
 
 
 def read(space: pymunk.Space) -> Snapshot:
@@ -73,4 +76,4 @@ def touching(space: pymunk.Space) -> set[int]:
     """The ids of the bodies that have, or lately had, a contact."""
     _INBOX.clear()
     batch.get_space_arbiters(space, _PAIRS, _INBOX)
-    return set(np.frombuffer(_INBOX.int_buf(), np.uintp).tolist())
+    return set(memoryview(_INBOX.int_buf()).cast("P"))

@@ -96,7 +96,7 @@ class Bodies:
                 del gone[body]
             else:
                 check_body(entity, body, self.space)
-                member = Member(entity, rigid, body, body.id, self._new_life())
+                member = Member(entity, rigid, body, body.id, self._new_life(), body.body_type == body.STATIC)
                 arrivals.append(member)
             members.append(member)
         by_id = {member.body_id: member for member in members}
@@ -130,10 +130,15 @@ class Bodies:
             self.velocity[member.row] = self.spin[member.row] = 0
 
     def _lay_out(self) -> None:
-        self.slots, self._stale = self.snapshot.slots(self._ids), False
+        slots = self.snapshot.slots(np.append(self._ids, self.space.static_body.id))
+        self.slots, self._stale = slots[:-1], False
         self._absent = [self.members[row] for row in np.flatnonzero(self.slots < 0).tolist()]
-        types = np.array([member.body.body_type for member in self.members])
-        self.moving = (self.slots >= 0) & (types != pymunk.Body.STATIC)
+        # Static bodies have the slots round the space's own, so only a body on the wrong side has changed type.
+        static = np.array([member.static for member in self.members], bool)
+        for row in np.flatnonzero(static != (slots[:-1] > slots[-1])).tolist():
+            member = self.members[row]
+            static[row] = member.static = member.body.body_type == pymunk.Body.STATIC
+        self.moving = (self.slots >= 0) & ~static
         self.movers = np.flatnonzero(self.moving)
 
     def dynamic(self, rows: Ints) -> Flags:

@@ -58,9 +58,12 @@ class Contacts:
     def before_solver(self, dt: float) -> None:
         self.solved, self._hits = set(), {}
         self._surfaces.age(dt)
-        self._fall = complex(*self._bodies.space.gravity) * FLICKER_STEPS * dt / self._bodies.units_per_meter
         members, touching = self._bodies.by_id, batch.touching(self._bodies.space)
         self.any_touching = bool(touching)
+        if touching:
+            self._fall = (
+                complex(*self._bodies.space.gravity) * FLICKER_STEPS * dt / self._bodies.units_per_meter
+            )
         for body_id in filter(members.__contains__, touching):
             member = members[body_id]
             found: list[_Contact] = []

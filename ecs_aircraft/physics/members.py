@@ -38,6 +38,7 @@ class Member:
     body_id: int
     life: int
     """A number that no other body has, and that changes at each repose."""
+    static: bool
     row: int = -1
     owned: bool = False
     """We put the body in the space, so we take it out."""

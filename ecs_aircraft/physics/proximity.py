@@ -103,6 +103,8 @@ class Proximity:
     def near(self, seconds: float, extra: Floats | float = 0.0) -> Near:
         """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""
         bodies, scenery, movers = self._bodies, self.scenery, self._movers
+        if len(self._searched) < 2:
+            return Near(NO_ROWS, NO_ROWS)
         speed = np.abs(bodies.velocity[movers])
         ours = Boxes.round(bodies.position[movers], (self.reach + extra)[movers] + speed * seconds)
         things, speeds = ours, speed

@@ -8,9 +8,6 @@ from ..components.boundary import SHAPES, BoundaryZone
 from .boxes import NO_BOXES, Boxes
 from .convex import Outline, outline_of
 
-REMEASURED = 2
-"""Shapes measured again each tick, in turn, as nothing announces pymunk's `unsafe_set_radius` and its like."""
-
 
 class ZoneShapes:
     """The shapes of all zones, with a row for each."""
@@ -41,7 +38,8 @@ class ZoneShapes:
                 shape.sensor = True
 
     def follow(self) -> None:
-        for _ in range(min(REMEASURED, len(self._shapes))):
+        # Nothing announces pymunk's `unsafe_set_radius` and its like, so one shape a tick is measured again.
+        if self._shapes:
             self._turn = (self._turn + 1) % len(self._shapes)
             old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
             if (old.points, old.radius) != (new.points, new.radius):

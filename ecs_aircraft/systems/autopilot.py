@@ -12,6 +12,9 @@ from ..flight.motion import LONGEST_TICK
 from ..physics.bodies import Bodies
 from ..tables import Table, Tables
 
+NOTCHES = 1024
+"""A control moves in steps, as a real stick reports them, so a steady one need not be written every tick."""
+
 
 class AutopilotSystem(esper.Processor):
     def __init__(self, tables: Tables, bodies: Bodies) -> None:
@@ -29,13 +32,12 @@ class AutopilotSystem(esper.Processor):
                 self._bodies.join(wings.entities).pick(self._bodies.lives, 0),
                 wings.state("trimmed", 0),
             )
-            if len(reposed := (life != known).nonzero()[0]):
-                trim.pitch[reposed] = trim.throttle[reposed] = 0
-                known[:] = life
             goal, now = self._brief(wings)
-            # A new or reposed aircraft's airspeed has not been measured yet.
-            now.airspeed = now.airspeed.copy() if len(reposed) else now.airspeed
-            now.airspeed[reposed] = np.abs(now.velocity[reposed])
+            if np.count_nonzero(
+                fresh := life != known
+            ):  # new or reposed, so its airspeed has yet to be measured
+                trim.pitch[fresh] = trim.throttle[fresh] = 0
+                now.airspeed, known[:] = np.where(fresh, np.abs(now.velocity), now.airspeed), life
             self._command(wings, guidance.fly_wing(figures, goal, now, trim, min(dt, LONGEST_TICK)))
         if rotors := self._tables[Rotorcraft]:
             self._command(
@@ -72,10 +74,13 @@ class AutopilotSystem(esper.Processor):
         engaged = self._tables[Autopilot].join(airframes.entities).flags("enabled") & controls.flags(
             "enabled"
         )
-        for name, command in commands.items():
+        commanded = np.rint(np.array([*commands.values()]) * NOTCHES) / NOTCHES
+        commanded[:, ~engaged] = np.nan
+        for name, command, free in zip(commands, commanded, np.isnan(commanded), strict=True):
             current, last = controls.numbers(name), airframes.state(f"commanded {name}", np.nan)
-            holding = engaged & ~np.isnan(command)
-            if name != "throttle":
-                current = np.where(current == last, 0, current)
-            controls.write(name, np.where(holding, command, current))
-            last[:] = np.where(holding, command, np.nan)
+            if np.count_nonzero(free):
+                released = current if name == "throttle" else np.where(current == last, 0, current)
+                controls.write(name, np.where(free, released, command))
+            else:
+                controls.write(name, command)
+            last[:] = command

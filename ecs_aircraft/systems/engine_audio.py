@@ -3,7 +3,7 @@
 import esper
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Vectors
+from ..arrays import Flags, Floats, Ints, Vectors, clamp
 from ..audio import Mixer
 from ..audio.loops import GOLDEN
 from ..chorus import Chorus
@@ -98,7 +98,7 @@ class EngineAudioSystem(esper.Processor):
 
 def _under(load: Floats, unloaded: float) -> Floats:
     """From `unloaded` with no load to 1 at full load."""
-    return np.interp(load, (0, 1), (unloaded, 1))
+    return unloaded + (1 - unloaded) * clamp(load, 0, 1)
 
 
 def _blades(airframes: list[RotorAirframe]) -> Floats:

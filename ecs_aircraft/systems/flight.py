@@ -15,6 +15,7 @@ from ..components import (
     Engine,
     EngineState,
     FixedWing,
+    Mount,
     Rotorcraft,
     Wind,
 )
@@ -66,15 +67,18 @@ class FlightSystem(esper.Processor):
             * self._running()
         )
         owners = self._owners(wings)
-        across = self._mounts.engine_offsets().imag / self._physics.bodies.units_per_meter
-        state = wing.Wing(wings.numbers("bank") * ~flight.reposed, wings.flags("stalled") & ~flight.reposed)
+        off_centre = np.zeros(len(wings))
+        if self._tables[Mount]:
+            across = self._mounts.engine_offsets().imag / self._physics.bodies.units_per_meter
+            off_centre = _total(owners, power * across, len(wings))
+        state = wing.Wing(wings.numbers("bank"), wings.flags("stalled"))
         airspeed = wing.fly(
             wings.derived("airframe", wing.figures_of),
             flight.motion,
             state,
             flight.stick,
             _total(owners, power, len(wings)),
-            _total(owners, power * across, len(wings)),
+            off_centre,
             dt,
         )
         flight.finish(airspeed)
@@ -143,11 +147,12 @@ class _Flight:
         )
 
         controls = tables[Controls].join(entities)
-        enabled = controls.flags("enabled")
+        enabled, any_reposed = controls.flags("enabled"), np.count_nonzero(self.reposed)
 
         def smoothed(name: str) -> Floats:
             held: Floats = airframes.state(name, 0.0)
-            held[self.reposed] = 0
+            if any_reposed:
+                held[self.reposed] = 0
             held += (controls.numbers(name) * enabled - held) * share(dt, STICK_LAG)
             return held
 

@@ -133,6 +133,7 @@ def test_a_wreck_falls_and_a_respawn_flies_on(fly):
     plane.world.impact(plane.entity, 50)
     assert plane.hold(5, until=lambda: plane.altitude.grounded, roll=0) == pytest.approx(3.1, abs=0.2)
     plane.world.sim.respawn(plane.entity)
+    assert (plane.airframe.airspeed, plane.airframe.bank) == (50, 0)
     plane.hold(10)
     assert (plane.crashed, plane.body.angle, plane.altitude.height) == (False, 0, pytest.approx(45, abs=0.5))
 
