@@ -2,9 +2,10 @@
 
 from pymunk import Vec2d
 
+from .approach import APPROACH, Land
 from .flight import LIVE, Flight
 from .geometry import clamp, turn
-from .steps import APPROACH, Land, Roam, TakeOff, Transfer
+from .steps import Roam, TakeOff, Transfer
 
 # The autopilot trails a falling height by about this many seconds.
 LAG = 2.8

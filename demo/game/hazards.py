@@ -56,7 +56,8 @@ class Lookout:
         if plane.wing and clearance > 2:
             if plane.wing.stalled:
                 return "STALL: nose down [Dive], full power [W]"
-            if plane.wing.airspeed < plane.stall_speed * 1.06 / math.sqrt(math.cos(plane.wing.bank)):
+            margin = 1.06 if plane.controls.throttle > 0.9 or clearance < 5 else 1.19
+            if plane.wing.airspeed < plane.stall_speed * margin / math.sqrt(math.cos(plane.wing.bank)):
                 return "NEAR THE STALL: more power [W]"
         if self._obstacle_ahead():
             return "OBSTACLE AHEAD: " + ("brake or steer away" if plane.grounded else f"climb {rise} or turn")

@@ -7,9 +7,10 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
+from .approach import Land
 from .chart import Chart, Spot
 from .landings import GOLD, SILVER
-from .steps import Checkpoints, Land, LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
+from .steps import Checkpoints, LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
 
 KEYS = ("circuit", "rescue", "race", "delivery", "engine-out")
 
@@ -52,8 +53,8 @@ def campaign(chart: Chart) -> list[Mission]:
         "Climb over the lake, and fly through the ring",
         "Hold [Left] to bank towards the next ring",
         "Level off near 40 m with [Climb][Dive]",
-        "Follow the arrow. The runway is off your left wing",
-        "Ease the throttle [S] to half, and turn left",
+        "Ease the throttle [S] to half. The runway is off your left wing",
+        "Turn left, back towards the runway",
     )
     thrift = ("Climb to 40 m at full power", "Level off, and ease the throttle [S] to half to save fuel")
     return [

@@ -83,8 +83,8 @@ class Hud:
             remark, colour = "", WHITE
             if abs(off) > slack(plane.height - off) and plane.wing:
                 remark, colour = ("  high", BLUE) if off > 0 else ("  low", YELLOW)
-            side = -1 if way.y > abs(way.x) else 1
-            canvas.label(f"{clearance:.0f} m{remark}", at + Vec2d(0, 62 * side), 13, colour, (*INK, 150))
+            side = -1 if way.y > 0 and way.x < 0 else 1  # Clear of the arrow, and of the shadow on the right.
+            canvas.label(f"{clearance:.0f} m{remark}", at + Vec2d(-62, 52 * side), 13, colour, (*INK, 150))
 
     def _draw_failure(self, canvas: Canvas, title: str, detail: str) -> None:
         width = max(canvas.measure(detail, 17), canvas.measure(title, 32)) + 72

@@ -103,7 +103,7 @@ def _plain(colour: Colour) -> Callable[[Plan], Iterator[Face]]:
     return build
 
 
-def _storeys(plan: Plan, wall: Colour, glass: Colour, top: Colour, storey: float = 5.0) -> Iterator[Face]:
+def _storeys(plan: Plan, wall: Colour, glass: Colour, top: Colour, storey: float = 7.0) -> Iterator[Face]:
     yield from _walls(wall, plan.outline, 0, plan.height)
     yield from _windows(plan, glass, storey)
     yield _flat(mix(wall, WHITE, 0.45), plan.outline, plan.height)
@@ -116,7 +116,7 @@ def _block(plan: Plan) -> Iterator[Face]:
 
 
 def _tower(plan: Plan) -> Iterator[Face]:
-    return _storeys(plan, (196, 214, 226), (48, 112, 164), (92, 108, 126), 6.5)
+    return _storeys(plan, (196, 214, 226), (48, 112, 164), (92, 108, 126), 9.0)
 
 
 def _hospital(plan: Plan) -> Iterator[Face]:
@@ -186,9 +186,9 @@ def _pier(plan: Plan) -> Iterator[Face]:
         start, end, width = long_axis(plan.outline)
         along = (end - start).normalized()
         side = along.perpendicular() * width / 2
-        for metres in range(4, min(int(abs(end - start)), 600) - 4, 8):
-            a, b = start + along * metres, start + along * (metres + 4)
-            board = _flat(mix(timber, INK, 0.06), [a - side, b - side, b + side, a + side], plan.height)
+        for metres in range(9, min(int(abs(end - start)), 600) - 9, 18):
+            a, b = start + along * metres, start + along * (metres + 9)
+            board = _flat(mix(timber, INK, 0.05), [a - side, b - side, b + side, a + side], plan.height)
             yield board._replace(smooth=False)
 
 

@@ -35,9 +35,9 @@ class Backdrop:
         if self._is_fresh:
             self._paint(self._picture, camera, time)
             self._corners = np.array([camera.low, camera.high])
-        screen.blit(self._picture, (0, 0))
-        if not self._is_fresh:
-            screen.scroll(*slide.astype(int).tolist())
+            slide *= 0
+        # The strip that a slide uncovers keeps what the last frame left there.
+        screen.blit(self._picture, slide.tolist())
 
     def _paint(self, picture: pygame.Surface, camera: Camera, time: float) -> None:
         self.terrain.draw(picture, camera, time)

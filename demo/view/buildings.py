@@ -58,7 +58,9 @@ class Buildings:
             glaze(screen, SHADOW, pixels[start:end])
         # A building leans away from the eye, over those beyond it, so the furthest is painted first.
         faces, distance = np.flatnonzero(seen[self._owner]), np.hypot(*(self._centres - camera.eye).T)
-        self._mesh.draw(screen, faces[np.argsort(-distance[self._owner[faces]], kind="stable")], camera.solid)
+        self._mesh.draw(
+            screen, faces[np.argsort(-distance[self._owner[faces]], kind="stable")], camera.solid, least=20
+        )
 
 
 def _shadows(plan: Plan) -> list[list[Vec2d]]:

@@ -28,9 +28,8 @@ class Attitude:
         (ch, sh), (cb, sb), (cp, sp) = (
             (math.cos(a), math.sin(a)) for a in (self.heading, self.bank, self.pitch)
         )
-        roll = np.array([[1, 0, 0], [0, cb, -sb], [0, sb, cb]])
-        pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
-        return np.asarray(roll @ pitch @ np.array([[ch, sh, 0], [-sh, ch, 0], [0, 0, 1]]))
+        tilt = np.array([[cp, 0, sp], [sb * sp, cb, -sb * cp], [-cb * sp, sb, cb * cp]])
+        return np.asarray(tilt @ np.array([[ch, sh, 0], [-sh, ch, 0], [0, 0, 1]]))
 
 
 Spin = tuple[float, float]

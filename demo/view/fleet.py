@@ -122,7 +122,7 @@ class Figure:
             emit(stuff.SPRAY if wet else stuff.DUST, position, self._floor, wash, spread=30)
         elif plane.wing and not plane.grounded and abs(plane.frame.bank) > 0.5:
             for side in (-5.4, 5.4):
-                emit(stuff.VAPOUR, place(0, side * math.cos(plane.frame.bank)), height, 60 * dt)
+                emit(stuff.VAPOUR, place(0, side * math.cos(plane.frame.bank)), height, 40 * dt)
         elif plane.grounded and plane.speed > 6:
             paved = any(runway.paved and runway.holds(position) for runway in self._world.chart.runways)
             emit(stuff.DUST, place(-2, 0), height, 22 * dt * (not paved), velocity * 0.2, 3)

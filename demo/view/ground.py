@@ -57,7 +57,7 @@ class Ground:
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         shown = camera.sees(self._low, self._high) & (self._zoom < camera.scale / camera.unit)
-        self._mesh.draw(screen, np.flatnonzero(shown), camera.flat)
+        self._mesh.draw(screen, np.flatnonzero(shown), camera.flat, least=3)
 
 
 def pad_marks(pad: Spot) -> Iterator[Mark]:

@@ -6,9 +6,10 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
+from ..game.approach import Land
 from ..game.chart import Spot
 from ..game.flight import Flight
-from ..game.steps import Checkpoints, Land, LandOnPad, Transfer
+from ..game.steps import Checkpoints, LandOnPad, Transfer
 from .camera import Camera
 from .paint import GREEN, INK, RED, SHADOW, SHADOW_OFFSET, WHITE, YELLOW, Colour, circle, fill, glaze, stroke
 

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from .paint import Array, Colour
 
 Indices = NDArray[np.intp]
-# Square pixels. A smaller face is not drawn.
-SMALLEST_FACE = 5.0
 
 
 class Mesh:
@@ -28,8 +26,10 @@ class Mesh:
         self._corners = np.array([corner for polygon in polygons for corner in polygon], dtype=float)
         self._smooth = np.ones(len(polygons), bool) if smooth is None else np.array(smooth, bool)
 
-    def draw(self, screen: pygame.Surface, chosen: Indices, project: Callable[[Array], Array]) -> None:
-        """Paint the chosen polygons in the order given."""
+    def draw(
+        self, screen: pygame.Surface, chosen: Indices, project: Callable[[Array], Array], least: float
+    ) -> None:
+        """Paint the chosen polygons in the order given, but none of under `least` square pixels."""
         if not len(chosen):
             return
         sizes = self._sizes[chosen]
@@ -39,10 +39,10 @@ class Mesh:
         index += 1
         index[ends - 1] = starts
         (x, y), (next_x, next_y) = pixels.T, pixels[index].T
-        shown = (np.add.reduceat(x * next_y - y * next_x, starts) > 2 * SMALLEST_FACE) | (sizes == 2)
+        shown = (np.add.reduceat(x * next_y - y * next_x, starts) > 2 * least) | (sizes == 2)
         # Smoothing costs more than filling, and a level, upright or short edge has few steps to smooth.
         across, down = np.abs(next_x - x), np.abs(next_y - y)
-        stepped = (np.minimum(across, down) > 0.5) & (across + down > 9) & self._smooth[chosen].repeat(sizes)
+        stepped = (np.minimum(across, down) > 0.5) & (across + down > 14) & self._smooth[chosen].repeat(sizes)
         steps = np.add.reduceat(stepped, starts, dtype=int)[shown].tolist()
         kept, sizes = shown.repeat(sizes), sizes[shown]
         points = list(zip(x[kept].tolist(), y[kept].tolist(), strict=True))

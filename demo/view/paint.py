@@ -70,8 +70,8 @@ def circle(
     centre: Sequence[float], radius: float, corners: int = 24, start: float = 0.0, sweep: float | None = None
 ) -> Array:
     """Points round a circle, or along an arc of it."""
-    angles = start + np.linspace(0, sweep or 2 * np.pi, corners, endpoint=sweep is not None)
-    return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * radius + tuple(centre))
+    angles = start + np.arange(corners) * (sweep / (corners - 1) if sweep else 2 * np.pi / corners)
+    return np.asarray((np.exp(1j * angles) * radius + complex(*centre)).view(float).reshape(-1, 2))
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,9 @@
 import pytest
+from ecs_aircraft_demo.game.approach import Land
 from ecs_aircraft_demo.game.autoplay import Autoplay
 from ecs_aircraft_demo.game.landings import BRONZE, GOLD, SILVER, grade
 from ecs_aircraft_demo.game.missions import KEYS, campaign
-from ecs_aircraft_demo.game.steps import Land, Transfer
+from ecs_aircraft_demo.game.steps import Transfer
 
 import ecs_aircraft as air
 
