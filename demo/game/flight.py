@@ -125,9 +125,8 @@ class Flight(esper.Processor):
             plane.body.velocity *= 1 - 2.5 * dt
         if self.outcome:
             return
-        if self.seconds or plane.any_engine(
-            *LIVE
-        ):  # The clock waits for a newcomer to read the first prompt.
+        # The clock waits for a newcomer to read the first prompt.
+        if self.seconds or plane.any_engine(*LIVE):
             self.seconds += dt
         if self.pilot:
             self.pilot(dt)

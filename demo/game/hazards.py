@@ -100,7 +100,7 @@ def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout
         name = building.name if building.name[:1].isupper() else f"the {building.name or 'building'}"
         return "Crashed", f"You hit {name} {limit}"
     if lookout.since_stall < 4:
-        return "Stalled", f"Below {plane.stall_speed:.0f} m/s the wing stops flying. Keep your speed up."
+        return "Stalled", f"Pulling up near {plane.stall_speed:.0f} m/s stalls the wing. Keep your speed up."
     if abs(lookout.bank) > STEEP_BANK and impact.closing_speed < HARD_SINK:
         tip = "rotor" if plane.rotor else "wing tip"
         return (
