@@ -33,6 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _fail("there is no display to open a window on. To run without one, give --seconds")
         if not options.mute:
             pygame.init()
+            if not pygame.mixer.get_init():
+                options.mute = True
+                print(
+                    "ecs-aircraft: no audio device, so no sound. Connect one, or pass --mute.",
+                    file=sys.stderr,
+                )
         _play(options)
     except (air.LevelError, OSError, pygame.error) as error:
         return _fail(str(error))

@@ -33,6 +33,13 @@ def test_a_map_of_ones_own_is_flown(write_map, tmp_path):
     assert blue > 2 * red
 
 
+def test_with_no_audio_device_it_says_so_once_and_plays_on(monkeypatch, capsys, recwarn):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    assert main(["--autoplay", "--seconds", "0.3"]) == 0
+    assert capsys.readouterr().err.count("no audio device") == 1
+    assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
+
+
 def test_a_missing_map_is_one_line_of_error(tmp_path, capsys):
     assert main([str(tmp_path / "nowhere.tmx"), "--mute"]) == 1
     [line] = capsys.readouterr().err.splitlines()
