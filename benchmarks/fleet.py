@@ -9,6 +9,7 @@ and frames are paced at 60 a second so that it is mixed as in a game.
 
 import argparse
 import gc
+import json
 import math
 import os
 import platform
@@ -179,7 +180,7 @@ def resident_bytes():
 
 
 def memory():
-    """Run in a process of its own, whose heap has no room left over from another scene."""
+    """Resident size, on Linux. A small fleet first loads all that any fleet needs."""
     small = Fleet(10, air.Silent())
     for _ in range(30):
         small.frame()
@@ -215,61 +216,77 @@ def start_up():
     return [statistics.median(each) for each in zip(*runs, strict=True)]
 
 
-SCENES = [
-    ("1,000 aircraft", lambda: Fleet(1000), 1000, 0.5),
-    ("10,000 aircraft", lambda: Fleet(10_000), 10_000, 0.5),
-    ("1,000, an unrelated entity made and deleted each frame", lambda: Bullets(1000), 1000, 1),
-    ("1,000, one spawned and one deleted each frame", lambda: Turnover(1000), 1000, 1.5),
-    ("1,000, over a town of 2,000 buildings and 200 zones", lambda: Town(1000), 1000, 1),
-    ("One aircraft, against a baseline of 100", lambda: Fleet(1), 100, 1),
-]
+SCENES = {
+    "1,000 aircraft": (lambda: Fleet(1000), 1000, 0.5),
+    "10,000 aircraft": (lambda: Fleet(10_000), 10_000, 0.5),
+    "1,000, an unrelated entity made and deleted each frame": (lambda: Bullets(1000), 1000, 1),
+    "1,000, one spawned and one deleted each frame": (lambda: Turnover(1000), 1000, 1.5),
+    "1,000, over a town of 2,000 buildings and 200 zones": (lambda: Town(1000), 1000, 1),
+    "One aircraft, against a baseline of 100": (lambda: Fleet(1), 100, 1),
+}
+PILE_UP, START_UP = (
+    "200 of 1,000 crashing in one tick",
+    "Import, install and first frame, against numpy + pymunk",
+)
+
+
+def measure(name, frames):
+    """Prints one row's figures as JSON."""
+    import pygame
+
+    pygame.mixer.init()
+    if name == PILE_UP:
+        worst = statistics.median(pile_up() for _ in range(5))
+        figures = {
+            "ours": worst,
+            "baseline": statistics.fmean(cpu_times(Baseline(1000).frame, 30)),
+            "limit": 3,
+        }
+    elif name == START_UP:
+        figures = dict(zip(("ours", "baseline"), start_up(), strict=True), limit=3)
+    else:
+        make, baseline_count, limit = SCENES[name]
+        scene = make()
+        figures = dict(zip(("ours", "baseline", "step"), compare(scene, baseline_count, frames), strict=True))
+        figures |= {
+            "limit": limit,
+            "systems": {each: total / scene.frames for each, total in scene.timings.items()},
+        }
+    print(json.dumps(figures))
 
 
 def main():
-    import pygame
-
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="*", default=[""])
-    parser.add_argument("--frames", type=int, default=300)
+    parser.add_argument("--frames", type=int, default=600)
+    parser.add_argument("--row", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.words == ["Memory"]:
-        return memory()
+    if args.row:
+        measure(args.row, args.frames)
+        return
 
-    def wanted(name):
-        return any(word in name for word in args.words)
-
-    def row(name, ours, theirs, limit, floor=None):
-        bare = "" if floor is None else f"{floor * 1000:8.2f}"
-        print(
-            f"{name:56}{ours * 1000:8.2f}{theirs * 1000:10.2f}{ours / theirs:7.2f}{limit:7}{bare}", flush=True
-        )
-
-    pygame.mixer.init()
     print(f"{platform.machine()}, Python {platform.python_version()}, pymunk {pymunk.version}")
     print(f"{'Scene (ms)':56}{'ours':>8}{'baseline':>10}{'ratio':>7}{'limit':>7}{'step':>8}")
-    by_system, costs = {}, {}
-    for name, make, baseline_count, limit in SCENES:
-        if wanted(name):
-            scene = make()
-            costs[name], theirs, floor = compare(scene, baseline_count, args.frames)
-            row(name, costs[name], theirs, limit, floor)
-            by_system[name] = {system: total / scene.frames for system, total in scene.timings.items()}
-    if wanted(name := "200 of 1,000 crashing in one tick"):
-        worst = statistics.median(pile_up() for _ in range(5))
-        row(name, worst, statistics.fmean(cpu_times(Baseline(1000).frame, 20)), 3)
-    if wanted(name := "Import, install and first frame, against numpy + pymunk"):
-        row(name, *start_up(), 3)
-    if wanted(""):
+    rows = {}
+    for name in (*SCENES, PILE_UP, START_UP):
+        if any(word in name for word in args.words):
+            # A process each, since a heap that an earlier scene has left in pieces is slower.
+            command = [sys.executable, __file__, "--row", name, "--frames", str(args.frames)]
+            row = rows[name] = json.loads(subprocess.check_output(command))
+            ours, theirs = row["ours"] * 1000, row["baseline"] * 1000
+            step = f"{row['step'] * 1000:8.2f}" if "step" in row else ""
+            print(f"{name:56}{ours:8.2f}{theirs:10.2f}{ours / theirs:7.2f}{row['limit']:7}{step}", flush=True)
+    small, large, *_ = SCENES
+    if small in rows and large in rows:
         print(
-            f"From 1,000 to 10,000, cost grows {costs[SCENES[1][0]] / costs[SCENES[0][0]]:.1f} times (limit 12)"
+            f"From 1,000 to 10,000, cost grows {rows[large]['ours'] / rows[small]['ours']:.1f} times (limit 12)"
         )
-    if by_system:
+    if by_system := [row["systems"] for row in rows.values() if "systems" in row]:
         print("\nms by system, by the wall clock, for the scenes above in order")
-        for system in next(iter(by_system.values())):
-            print(f"{system:24}", *(f"{times[system] * 1000:7.2f}" for times in by_system.values()))
-    if wanted("Memory"):
-        subprocess.run([sys.executable, __file__, "Memory"], check=True)
-    return None
+        for system in by_system[0]:
+            print(f"{system:24}", *(f"{times[system] * 1000:7.2f}" for times in by_system))
+    if any(word in "Memory" for word in args.words):
+        memory()
 
 
 if __name__ == "__main__":

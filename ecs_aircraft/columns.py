@@ -7,9 +7,10 @@ from functools import cache
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .arrays import Flags, Floats, Vectors
-from .components.rules import Instance, Range, Rule
+from .arrays import Flags, Floats, Ints, Vectors
+from .components.rules import Range, Rule
 
 Forms = dict[Callable[[list[Any]], Any], Any]
 """What each converting function has made of a column."""
@@ -58,8 +59,6 @@ def points(values: list[Any]) -> Vectors:
 
 def checked(rule: Rule, values: list[Any]) -> Forms | None:
     """Tests a whole column at once. Returns what it converted on the way, or None if it has doubts."""
-    if isinstance(rule, Instance):
-        return {} if set(map(type, values)) <= {rule.kind} else None
     if not isinstance(rule, Range):
         return None
     try:
@@ -68,3 +67,25 @@ def checked(rule: Rule, values: list[Any]) -> Forms | None:
         return None
     failing = len(values) - np.count_nonzero(rule.holds(converted))
     return {numbers: converted} if not failing or (rule.optional and failing == values.count(None)) else None
+
+
+class Edit:
+    """Takes some rows out of columns that are in order of entity, and puts others in."""
+
+    def __init__(self, entities: Ints, gone: list[int], arrivals: list[int]) -> None:
+        """`gone` are rows and `arrivals` are entities, both ascending."""
+        kept = np.delete(np.arange(len(entities)), gone)
+        rows = entities[kept].searchsorted(arrivals)
+        self._sources = np.insert(kept, rows, len(entities) + np.arange(len(arrivals)))
+        self._gone, self._rows = gone[::-1], (rows + np.arange(len(arrivals))).tolist()
+
+    def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
+        return np.concatenate((column, added))[self._sources]
+
+    def of_list(self, column: list[Any], added: list[Any]) -> list[Any]:
+        column = column[:]
+        for row in self._gone:
+            del column[row]
+        for row, value in zip(self._rows, added, strict=True):
+            column.insert(row, value)
+        return column

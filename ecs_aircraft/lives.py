@@ -61,13 +61,14 @@ class Lives:
         )  # always empty, but a new list whenever any component comes or goes
         if crashed is self._statuses and structure is self._structure:
             return
-        self._statuses, self._structure = crashed, structure
+        parts_changed, self._statuses, self._structure = structure is not self._structure, crashed, structure
         wrecked = dict.fromkeys((table.ids[row], table.records[row]) for row in crashed.nonzero()[0].tolist())
         for key in [key for key in self._wrecks if key not in wrecked]:
             if self._wrecks.pop(key).owner.alive():
                 self._enable(key[1])
-        for entity, damage in wrecked:
-            self._disable(entity, damage)
+        for key in wrecked:
+            if parts_changed or key not in self._wrecks:
+                self._disable(*key)
 
     def wrecks(self) -> list[Wreck]:
         """Those that could be respawned."""

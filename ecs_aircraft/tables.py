@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 from . import columns
 from .arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find
 from .components import RigidBody
-from .components.rules import Guarded, rules_of
+from .components.guards import Guard
+from .components.rules import rules_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,7 +31,9 @@ class _Column:
     values: list[Any]
     forms: columns.Forms
     epoch: int
-    assignments: int = -1
+    guard: Guard | None = None
+    changes: int = -1
+    """The guard's count when the values were read."""
 
 
 class Table(Generic[T]):
@@ -49,7 +52,6 @@ class Table(Generic[T]):
         self._query: list[tuple[int, T]] | None = None
         self._dead: set[int] = set()
         self._by_entity: dict[int, T] = {}
-        self._guarded = issubclass(kind, Guarded)
         self._columns: dict[str, _Column] = {}
         self._state: dict[str, tuple[NDArray[Any], Any]] = {}
         self._joins: dict[int, Join[T]] = {}
@@ -71,42 +73,42 @@ class Table(Generic[T]):
 
     def _update(self, living: dict[int, T], changed: list[int]) -> None:
         """Take out and put in the rows of these entities, and keep what is known of the others."""
-        ids, records, before = self.ids[:], self.records[:], np.ones(len(self), bool)
-        for entity in reversed(changed):
-            if entity in self._by_entity:
-                row = bisect_left(ids, entity)
-                before[row] = False
-                del ids[row], records[row]
+        gone = [bisect_left(self.ids, entity) for entity in changed if entity in self._by_entity]
         arrivals = [entity for entity in changed if entity in living]
-        for entity in arrivals:
-            row = bisect_left(ids, entity)
-            ids.insert(row, entity)
-            records.insert(row, living[entity])
-        entities = np.concatenate((self.entities[before], np.array(arrivals, np.int64)))
-        order = entities.argsort(kind="stable")
-        serials = np.fromiter(self._next_serial, np.int64, len(arrivals))
-        self.serials = np.concatenate((self.serials[before], serials))[order]
+        newcomers = [living[entity] for entity in arrivals]
+        edit = columns.Edit(self.entities, gone, arrivals)
+        self.ids, self.records = edit.of_list(self.ids, arrivals), edit.of_list(self.records, newcomers)
+        self.entities, self._by_entity = edit.of_array(self.entities, np.array(arrivals, np.int64)), living
+        self.serials = edit.of_array(self.serials, np.fromiter(self._next_serial, np.int64, len(arrivals)))
         for name, (values, fill) in self._state.items():
-            self._state[name] = np.concatenate((values[before], np.full(len(arrivals), fill)))[order], fill
-        self.ids, self.records, self.entities, self._by_entity = ids, records, entities[order], living
-        self._columns.clear()
+            self._state[name] = edit.of_array(values, np.full(len(arrivals), fill)), fill
+        self._columns = {name: column for name, column in self._columns.items() if column.guard}
+        for name, column in self._columns.items():
+            added = columns.reader(name)(newcomers)
+            column.values = edit.of_list(column.values, added)
+            arrays = {convert: form for convert, form in column.forms.items() if isinstance(form, np.ndarray)}
+            column.forms = {convert: edit.of_array(form, convert(added)) for convert, form in arrays.items()}
         self._joins.clear()
 
     def _column(self, name: str) -> _Column:
         column = self._columns.get(name)
-        if column is not None and column.epoch == self.epoch:
+        if column and (
+            column.guard.changes == column.changes if column.guard else column.epoch == self.epoch
+        ):
+            column.epoch = self.epoch
             return column
-        assignments = Guarded.assignments(name) if self._guarded else -1
-        if column is None or not self._guarded or column.assignments != assignments:
-            values = columns.reader(name)(self.records)
-            if column is None or not columns.same(values, column.values):
-                column = self._columns[name] = _Column(values, self._check(name, values), self.epoch)
-        column.epoch, column.assignments = self.epoch, assignments
+        guard = attribute if isinstance(attribute := getattr(self.kind, name), Guard) else None
+        values = columns.reader(guard.slot_name if guard else name)(self.records)
+        if column is None or not columns.same(values, column.values):
+            column = self._columns[name] = _Column(
+                values, {} if guard else self._check(name, values), 0, guard
+            )
+        column.epoch, column.changes = self.epoch, guard.changes if guard else -1
         return column
 
     def _check(self, name: str, values: list[Any]) -> columns.Forms:
         rule = rules_of(cast(type, self.kind)).get(name)
-        forms = columns.checked(rule, values) if rule and not self._guarded else {}
+        forms = columns.checked(rule, values) if rule else {}
         if rule and forms is None:
             for entity, value in zip(self.ids, values, strict=True):
                 rule.accept(f"Entity {entity}: {self.kind.__name__}.{name}", value)
@@ -117,7 +119,10 @@ class Table(Generic[T]):
         return self._column(name).values
 
     def derived(self, name: str, convert: Callable[[list[Any]], R]) -> R:
-        """`convert(values)`, worked out again only when the field changes. Pass the same function each time."""
+        """`convert(values)`, worked out again only when the field changes. Pass the same function each time.
+
+        If it returns an array, each item must depend on its own value alone.
+        """
         column = self._columns.get(name)
         if column is None or column.epoch != self.epoch:
             column = self._column(name)
@@ -257,6 +262,11 @@ class Tables:
     @struck.setter
     def struck(self, bodies: list[tuple[int, RigidBody]]) -> None:
         self._struck = self.epoch, bodies
+
+    @property
+    def last_struck(self) -> list[tuple[int, RigidBody]]:
+        """As they were last seen, which saves looking at every body."""
+        return self._struck[1]
 
 
 def deleted_entities() -> set[int]:

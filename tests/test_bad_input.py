@@ -33,6 +33,7 @@ from ecs_aircraft.testing import AirWorld
         (lambda: air.BoundaryZone(pymunk.Circle(None, 1)), "BoundaryZone.shapes must be a list"),
         (lambda: air.FixedWing(air.presets.TRAINER), "FixedWing.airframe must be of type WingAirframe"),
         (lambda: setattr(air.Autopilot(), "target", (0, math.nan)), "Autopilot.target must be two finite"),
+        (lambda: setattr(air.Engine(), "state", 3), "Engine.state must be of type EngineState, got 3"),
         (lambda: air.Wind((1, math.inf)), "Wind.velocity must be two finite numbers (x, y), got (1, inf)"),
         (lambda: air.out_of_bounds(pymunk.Space(), pymunk.BB(0, 9, 9, 0)), "bottom < top"),
         (
@@ -57,9 +58,8 @@ def test_a_bad_value_is_named(make, message):
     [
         (air.Controls, "throttle", 2),
         (air.Controls, "roll", None),
-        (air.Engine, "throttle", math.nan),
-        (air.Engine, "state", 3),
         (air.Engine, "idle_rpm", 5000),
+        (air.Engine, "rpm", math.nan),
         (air.Altitude, "height", -1),
         (air.Altitude, "climb_rate", "1"),
     ],

@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple
 import pymunk
 from pymunk import Vec2d
 
-from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Guarded, Instance
+from .guards import guarded
+from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Instance
 
 RIM_COLLIDER = "RimCollider"
 """The name of a wheel's shape: it rolls, so only its closing speed counts, and it makes no crash sound."""
@@ -41,8 +42,9 @@ class Impact:
     """None for the ground."""
 
 
+@guarded(but="impacts")
 @dataclass(slots=True, eq=False)
-class RigidBody(Guarded):
+class RigidBody:
     """A pymunk body. One that is not in the space is added with its shapes, and leaves with the entity."""
 
     body: Annotated[pymunk.Body, Instance(pymunk.Body)]
@@ -51,6 +53,7 @@ class RigidBody(Guarded):
     """This tick's impacts, one for each pair of shapes."""
 
 
+@guarded(but="height climb_rate grounded")
 @dataclass(slots=True, eq=False)
 class Altitude(Checked):
     """Height, carried beside the 2D space. The body meets only what overlaps it in height."""
@@ -69,8 +72,9 @@ class Altitude(Checked):
         self.grounded = self.height == 0
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Obstacle(Guarded):
+class Obstacle:
     """Gives this entity's body a roof, to fly over or land on."""
 
     height: Annotated[float, NOT_NEGATIVE]

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import pymunk
 
-from .rules import Checked, Each, Instance, Range
+from .guards import guarded
+from .rules import Each, Instance, Range
 
 SHAPES = Each(Instance(pymunk.Shape))
 
@@ -17,8 +18,9 @@ class ZoneType(Enum):
     OUT_OF_BOUNDS = auto()
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class BoundaryZone(Checked):
+class BoundaryZone:
     """A zone pushes nothing and decides nothing. Its shapes are made sensors, and need not be in the space."""
 
     shapes: Annotated[list[pymunk.Shape], SHAPES]
@@ -28,7 +30,6 @@ class BoundaryZone(Checked):
     _bodies: list[pymunk.Body | None] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        Checked.__post_init__(self)
         # A shape holds its body weakly, and reads freed memory once that has gone.
         self._bodies = [shape.body for shape in self.shapes]
 

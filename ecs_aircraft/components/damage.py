@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Flags
 from .body import Pose
 from .engine import Controls, Engine
-from .rules import FINITE, NOT_NEGATIVE, Each, Guarded, Instance, Point
+from .guards import guarded
+from .rules import FINITE, NOT_NEGATIVE, Each, Instance, Point
 
 
 class DamageStatus(Enum):
@@ -49,8 +50,9 @@ class _Callback:
         return value
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class DamageState(Guarded):
+class DamageState:
     """Lets an aircraft crash and be reposed."""
 
     impact_threshold: Annotated[float, NOT_NEGATIVE] = 15.0

@@ -8,7 +8,8 @@ from typing import Annotated
 import numpy as np
 
 from ..arrays import Ints
-from .rules import NOT_NEGATIVE, POSITIVE, Checked, Guarded, Instance, Point, Range
+from .guards import guarded
+from .rules import NOT_NEGATIVE, POSITIVE, Checked, Instance, Point, Range
 
 RADIANS_PER_SECOND = math.tau / 60
 """In one RPM."""
@@ -21,6 +22,7 @@ class EngineState(Enum):
     STOPPING = auto()
 
 
+@guarded(but="rpm load")
 @dataclass(slots=True, eq=False)
 class Engine(Checked):
     """Set `state` to STARTING to crank it, and to STOPPING to wind it down."""
@@ -61,8 +63,9 @@ class Engine(Checked):
         return self.stall_rpm * RADIANS_PER_SECOND
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Mount(Guarded):
+class Mount:
     """Puts this entity's engine on another entity. Deleting that aircraft deletes this entity."""
 
     aircraft: Annotated[int, Instance(int)]
@@ -70,6 +73,7 @@ class Mount(Guarded):
     """On the aircraft's body, in the space's units."""
 
 
+@guarded(but="throttle brake pitch roll yaw collective")
 @dataclass(slots=True, eq=False)
 class Controls(Checked):
     """What the pilot asks for."""

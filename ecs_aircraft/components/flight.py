@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from .airframes import RotorAirframe, WingAirframe
-from .rules import NOT_NEGATIVE, Checked, Guarded, Instance, Point, Range
+from .guards import guarded
+from .rules import NOT_NEGATIVE, Checked, Instance, Point, Range
 
 
+@guarded(but="airspeed bank stalled")
 @dataclass(slots=True, eq=False)
 class FixedWing(Checked):
     """An aeroplane, with its nose along the body's +x."""
@@ -19,6 +21,7 @@ class FixedWing(Checked):
     stalled: bool = False
 
 
+@guarded(but="airspeed bank rotor_rpm load")
 @dataclass(slots=True, eq=False)
 class Rotorcraft(Checked):
     """A helicopter, with its nose along the body's +x."""
@@ -33,8 +36,9 @@ class Rotorcraft(Checked):
     """The share of the engines' power that the rotor draws, 0 to 1."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Autopilot(Guarded):
+class Autopilot:
     """Holds what is set by writing to Controls, and leaves the other controls to the game."""
 
     height: Annotated[float | None, Range(0, optional=True)] = None
@@ -48,8 +52,9 @@ class Autopilot(Guarded):
     enabled: bool = True
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Wind(Guarded):
+class Wind:
     """The air's motion, the same everywhere. A world has at most one."""
 
     velocity: Annotated[tuple[float, float], Point()]

@@ -1,7 +1,6 @@
 """What a field may hold. A rule sits in the field's annotation, so it is stated once."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
@@ -102,31 +101,12 @@ def rules_of(kind: type) -> dict[str, Rule]:
 
 
 class Checked:
-    """Checked when made, and by the next tick after a change: for fields that are written every tick."""
+    """Puts every field that no guard watches to its rule when the record is made."""
 
     __slots__ = ()
 
     def __post_init__(self) -> None:
         kind: type = type(self)
         for name, rule in rules_of(kind).items():
-            object.__setattr__(self, name, rule.accept(f"{kind.__name__}.{name}", getattr(self, name)))
-
-
-class Guarded:
-    """Checked at every assignment, which makes a write ten times dearer, but saves reading it every tick."""
-
-    __slots__ = ()
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        kind: type = type(self)
-        rule = rules_of(kind).get(name)
-        object.__setattr__(self, name, rule.accept(f"{kind.__name__}.{name}", value) if rule else value)
-        _assignments[name] += 1
-
-    @staticmethod
-    def assignments(name: str) -> int:
-        """How often a field of this name has been set, on any guarded component."""
-        return _assignments[name]
-
-
-_assignments: Counter[str] = Counter()
+            if not isinstance(getattr(kind, name), property):
+                object.__setattr__(self, name, rule.accept(f"{kind.__name__}.{name}", getattr(self, name)))

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from ..audio import Clip, clips
 from ..audio.clip import ClipLike, as_clip
 from ..audio.sources import REFERENCE_DISTANCE
-from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Guarded, Instance, Point, Range
+from .guards import guarded
+from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Point, Range
 
 PITCH, VOLUME = Range(0, 2), Range(0, 1)
 
@@ -28,8 +29,9 @@ class _SomeClips:
         return tuple(_OneClip().accept(label, each) for each in given)
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class CrashSound(Guarded):
+class CrashSound:
     """Sounds each impact of this entity's body, crash or not, from where it happened."""
 
     clips: Annotated[Sequence[ClipLike], _SomeClips()] = clips.CRASHES
@@ -44,8 +46,9 @@ class CrashSound(Guarded):
     """How fast volume grows with speed, 0 to 5. At 1 it reaches `base_volume` at 40 m/s."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class StartSound(Guarded):
+class StartSound:
     """The starter motor, looped while this entity's engine cranks."""
 
     clip: Annotated[ClipLike, _OneClip()] = clips.STARTER
@@ -57,8 +60,9 @@ class StartSound(Guarded):
     """Rate added by the time the engine reaches stall RPM, 0 to 4."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class RunningSound(Guarded):
+class RunningSound:
     """This entity's engine, from when it catches until it has wound down. Load makes it louder and brighter."""
 
     clip: Annotated[ClipLike, _OneClip()] = clips.PISTON
@@ -68,8 +72,9 @@ class RunningSound(Guarded):
     """Playback rate at the engine's `max_rpm`, 0 to 4: 2 for a clip that was recorded at half that."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class RotorSound(Guarded):
+class RotorSound:
     """The blade slap of this entity's Rotorcraft, whether or not an engine drives it."""
 
     clip: Annotated[ClipLike, _OneClip()] = clips.ROTOR
@@ -79,8 +84,9 @@ class RotorSound(Guarded):
     """In the clip, at pitch 1."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class WindSound(Guarded):
+class WindSound:
     """The air rushing over this entity's body: silent at rest, louder and higher with airspeed."""
 
     clip: Annotated[ClipLike, _OneClip()] = clips.WIND
@@ -90,8 +96,9 @@ class WindSound(Guarded):
     """The airspeed at which the clip plays at pitch 1, m/s."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Acoustics(Guarded):
+class Acoustics:
     """How all of one aircraft's sounds carry, and how things sound from inside it."""
 
     volume: Annotated[float, NOT_NEGATIVE] = 1.0
@@ -103,8 +110,9 @@ class Acoustics(Guarded):
     """Added to every group while the listener is inside."""
 
 
+@guarded()
 @dataclass(slots=True, eq=False)
-class Listener(Guarded):
+class Listener:
     """Where the world is heard from. A world has at most one; with none, place makes no difference."""
 
     position: Annotated[tuple[float, float], Point()] = (0.0, 0.0)

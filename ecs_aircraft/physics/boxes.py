@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, spread
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, spread
+
+FEW = 4
+"""So many boxes are quicker to look round one by one than all are to search again."""
 
 
 @dataclass(slots=True)
@@ -38,9 +41,14 @@ class Boxes:
     def grown(self, margin: Floats | float) -> "Boxes":
         return Boxes(self.centre, self.half + margin * (1 + 1j))
 
-    def within(self, other: "Boxes") -> bool:
+    def take(self, rows: Ints) -> "Boxes":
+        return Boxes(self.centre[rows], self.half[rows])
+
+    def outside(self, other: "Boxes") -> Ints:
+        """The rows that do not lie within the same row of `other`."""
         offset = np.abs((self.centre - other.centre).view(float))
-        return not np.count_nonzero(offset > (other.half - self.half).view(float))
+        beyond = offset > (other.half - self.half).view(float)
+        return (beyond[::2] | beyond[1::2]).nonzero()[0] if np.count_nonzero(beyond) else NO_ROWS
 
     def overlap(self, rows: Ints, other: "Boxes", other_rows: Ints) -> Flags:
         offset = self.centre[rows] - other.centre[other_rows]
@@ -52,26 +60,59 @@ NO_BOXES = Boxes(np.zeros(0, complex), np.zeros(0, complex))
 
 
 class Neighbours:
-    """Searches among boxes with room to move, and again only when one has used that room up."""
+    """Searches among boxes with room to move, and again only for those that have used that room up."""
 
     def __init__(self, among_themselves: bool = False) -> None:
-        """With `among_themselves`, the second set begins with the first, and each such pair comes once."""
+        """With `among_themselves`, the first set's boxes count as the start of the second, and pair once."""
         self._among_themselves = among_themselves
-        self._roomy = NO_BOXES, NO_BOXES
+        self._keys = NO_ROWS
+        self._roomy_a = self._roomy_b = NO_BOXES
         self._candidates = NO_ROWS, NO_ROWS
 
-    def pairs(self, a: Boxes, b: Boxes, room_a: Floats | float, room_b: Floats | float) -> tuple[Ints, Ints]:
-        """The rows of `a` and of `b` that overlap."""
-        roomy_a, roomy_b = self._roomy
-        if (len(a), len(b)) != (len(roomy_a), len(roomy_b)) or not (a.within(roomy_a) and b.within(roomy_b)):
-            self._roomy = a.grown(room_a), b.grown(room_b)
-            i, j = overlapping(*self._roomy)
+    def pairs(
+        self, keys: Ints, a: Boxes, b: Boxes, room_a: Floats, room_b: Floats | float
+    ) -> tuple[Ints, Ints]:
+        """The rows of `a` and of `b` that overlap. `keys` ascend, and follow `a`'s rows as those come and go."""
+        if keys is not self._keys:
+            self._follow(keys)
+        escaped = a.outside(self._roomy_a)
+        if len(escaped) > FEW or len(b) != len(self._roomy_b) or (len(b) and len(b.outside(self._roomy_b))):
+            self._roomy_a, self._roomy_b = a.grown(room_a), b.grown(room_b)
+            i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
             self._candidates = (i[i < j], j[i < j]) if self._among_themselves else (i, j)
+        else:
+            for row in escaped.tolist():
+                self._search_round(row, a.grown(room_a))
         i, j = self._candidates
         if len(i):
-            near = a.overlap(i, b, j)
+            near = a.overlap(i, self._second(a, b), j)
             return i[near], j[near]
         return i, j
+
+    def _second(self, a: Boxes, b: Boxes) -> Boxes:
+        return b if not self._among_themselves else a + b if len(b) else a
+
+    def _follow(self, keys: Ints) -> None:
+        """A new row gets a box that nothing fits in."""
+        was, now = find(self._keys, keys), find(keys, self._keys)
+        self._keys, self._roomy_a = keys, (self._roomy_a + Boxes.of([(0j, -1 - 1j)])).take(was)
+        i, j = self._candidates
+        if self._among_themselves:
+            j = np.concatenate((now, len(keys) + np.arange(len(self._roomy_b))))[j]
+        kept = (now[i] >= 0) & (j >= 0)
+        self._candidates = now[i][kept], j[kept]
+
+    def _search_round(self, row: int, roomy: Boxes) -> None:
+        a = self._roomy_a = Boxes(self._roomy_a.centre.copy(), self._roomy_a.half.copy())
+        a.centre[row], a.half[row] = roomy.centre[row], roomy.half[row]
+        second, (i, j) = self._second(a, self._roomy_b), self._candidates
+        found = a.overlap(np.array([row]), second, np.arange(len(second))).nonzero()[0]
+        if self._among_themselves:
+            kept, found = (i != row) & (j != row), found[found != row]
+            new = np.minimum(found, row), np.maximum(found, row)
+        else:
+            kept, new = i != row, (np.full(len(found), row), found)
+        self._candidates = np.concatenate((i[kept], new[0])), np.concatenate((j[kept], new[1]))
 
 
 def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ import pymunk
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
 from .bodies import Bodies
-from .boxes import Boxes, Neighbours
+from .boxes import NO_BOXES, Boxes, Neighbours
 from .convex import Convexes, Outline, gap
 from .members import Member
 from .scenery import Scenery
@@ -51,6 +51,8 @@ class Proximity:
         self.swing: Floats = np.zeros(0)
         self.thin: Floats = np.zeros(0)
         self.pivot: Vectors = np.zeros(0, complex)
+        self.mover_keys: Ints = NO_ROWS
+        """The entities of `bodies.movers`."""
         self._neighbours = Neighbours(among_themselves=True)
         self._listed: list[pymunk.Shape] = []
         self._movers: Ints = NO_ROWS
@@ -89,6 +91,7 @@ class Proximity:
             member.measure()
             owners.update(dict.fromkeys(member.shapes, member))
         self._listed, self._movers, self._measured = listed, bodies.movers, movers
+        self.mover_keys = bodies.entities[bodies.movers]
 
         sizes = [member.size for member in bodies.members]
         self.reach = np.array([size.reach for size in sizes])
@@ -107,12 +110,10 @@ class Proximity:
             return Near(NO_ROWS, NO_ROWS)
         speed = np.abs(bodies.velocity[movers])
         ours = Boxes.round(bodies.position[movers], (self.reach + extra)[movers] + speed * seconds)
-        things, speeds = ours, speed
-        if scenery.shapes:
-            things = ours + scenery.boxes.grown(scenery.speed * seconds)
-            speeds = np.concatenate((speed, scenery.speed))
-        room = speeds * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
-        i, j = self._neighbours.pairs(ours, things, room[: len(ours)], room)
+        others = scenery.boxes.grown(scenery.speed * seconds) if scenery.shapes else NO_BOXES
+        room = ROOM_METERS * bodies.units_per_meter
+        rooms = speed * ROOM_SECONDS + room, scenery.speed * ROOM_SECONDS + room
+        i, j = self._neighbours.pairs(self.mover_keys, ours, others, *rooms)
         return Near(movers[i], self._searched[j])
 
     def pivots(self) -> Vectors:

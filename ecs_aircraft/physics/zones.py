@@ -54,7 +54,9 @@ class Zones:
         drift = np.abs(shapes.velocity) * sum(leg.seconds for leg in paths)
         boxes = Boxes.round(here[movers], (proximity.reach + away + clearance)[movers])
         room = np.abs(bodies.velocity[movers]) * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
-        near, pieces = self._neighbours.pairs(boxes, shapes.boxes.grown(drift), room, 10 * drift)
+        near, pieces = self._neighbours.pairs(
+            proximity.mover_keys, boxes, shapes.boxes.grown(drift), room, 10 * drift
+        )
         rows = movers[near]
         above = height[rows] - ceiling[shapes.zone[pieces]]
         low = above < CLEARANCE

@@ -14,7 +14,7 @@ class CollisionRoutingSystem(esper.Processor):
         self._tables, self._contacts, self._events = tables, contacts, events
 
     def process(self, dt: float) -> None:
-        for _, rigid in self._tables.struck:
+        for _, rigid in self._tables.last_struck:
             rigid.impacts = []
         taken = self._contacts.take()
         self._tables.struck = [(member.entity, member.rigid) for member, _ in taken]

@@ -1,0 +1,41 @@
+"""Checks a field when it is assigned, and counts the assignments so that systems need not read it every tick.
+
+A guarded write costs ten times a plain one, so fields that are written every tick stay plain. Those are
+read, and checked, in the next tick.
+"""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from .rules import rules_of
+
+T = TypeVar("T")
+
+
+class Guard(property):
+    def __init__(self, kind: type, name: str) -> None:
+        slot, rule, label = getattr(kind, name), rules_of(kind).get(name), f"{kind.__name__}.{name}"
+        self.changes = 0
+        """On any instance, not counting the assignment that made it."""
+        self.slot_name = f"_{name}_slot"
+        """Reads the field at the speed of a plain one."""
+        setattr(kind, self.slot_name, slot)
+
+        def assign(record: object, value: Any) -> None:
+            self.changes += hasattr(record, self.slot_name)
+            slot.__set__(record, rule.accept(label, value) if rule else value)
+
+        super().__init__(slot.__get__, assign)
+
+
+def guarded(*, but: str = "") -> Callable[[type[T]], type[T]]:
+    """For a dataclass with slots: guards all of its fields but those named."""
+
+    def guard(kind: Any) -> Any:
+        for field in fields(kind):
+            if field.name not in but.split():
+                setattr(kind, field.name, Guard(kind, field.name))
+        return kind
+
+    return guard

@@ -1,0 +1,78 @@
+"""The array geometry, against pymunk's own and against brute force."""
+
+import math
+import random
+
+import numpy as np
+import pymunk
+import pytest
+
+from ecs_aircraft.physics.boxes import Boxes, Neighbours
+from ecs_aircraft.physics.convex import Convexes, gap, outline_of, touch
+
+
+def random_shape(rng):
+    def point():
+        return rng.uniform(-3, 3), rng.uniform(-3, 3)
+
+    radius = rng.choice([0.01, rng.uniform(0.1, 1.5)])
+    kind = rng.choice([pymunk.Circle, pymunk.Segment, pymunk.Poly])
+    if kind is pymunk.Poly:
+        return pymunk.Poly(None, [point() for _ in range(rng.randint(3, 9))], radius=radius)
+    return (
+        pymunk.Circle(None, radius, point())
+        if kind is pymunk.Circle
+        else kind(None, point(), point(), radius)
+    )
+
+
+def pymunk_gap(a, b, offset):
+    """For shapes that are apart: the nearest that a corner of either comes to the other."""
+    a.update(pymunk.Transform.translation(offset.real, offset.imag))
+    b.update(pymunk.Transform.identity())
+    return min(
+        other.point_query(((corner + shift).real, (corner + shift).imag)).distance - one.radius
+        for one, other, shift in ((a, b, offset), (b, a, 0))
+        for corner in outline_of(one).points
+    )
+
+
+def test_gaps_and_times_of_contact_agree_with_pymunk():
+    rng = random.Random(1)
+    pairs = [(random_shape(rng), random_shape(rng)) for _ in range(400)]
+    start = 14 * np.exp(1j * np.array([rng.uniform(0, math.tau) for _ in pairs]))
+    travel = -2 * start * np.exp(1j * np.array([rng.uniform(-0.4, 0.4) for _ in pairs]))
+    ours, theirs = (Convexes.of([outline_of(pair[side]) for pair in pairs]) for side in (0, 1))
+    ours = ours.placed(start, np.zeros(len(pairs)))
+    distance, met = gap(ours, theirs), touch(ours, theirs, travel)
+    assert 100 < met.hit.sum() < 300
+    for k, pair in enumerate(pairs):
+        assert distance[k] == pytest.approx(pymunk_gap(*pair, start[k]))
+        if met.hit[k]:
+            assert pymunk_gap(*pair, start[k] + travel[k] * met.enter[k]) == pytest.approx(0, abs=1e-9)
+        else:
+            assert min(pymunk_gap(*pair, start[k] + travel[k] * share) for share in np.linspace(0, 1, 30)) > 0
+
+
+@pytest.mark.parametrize("among_themselves", [False, True])
+def test_neighbours_agree_with_brute_force_as_boxes_move_come_and_go(among_themselves):
+    rng, neighbours = np.random.default_rng(1), Neighbours(among_themselves)
+
+    def points(count, size):
+        return rng.uniform(0, size, count) + 1j * rng.uniform(0, size, count)
+
+    centre, half, present = points(300, 200), points(300, 6), rng.random(300) < 0.7
+    walls, total = Boxes(points(40, 200), points(40, 4) * rng.choice([1, 1, 50], 40)), 0
+    for frame in range(150):
+        centre += points(300, 0.4) - (0.2 + 0.2j)
+        centre[rng.integers(0, 300, frame % 3)] = points(frame % 3, 200)
+        present[rng.integers(0, 300, frame % 4)] ^= True
+        keys = np.flatnonzero(present)
+        ours = Boxes(centre[keys], half[keys])
+        others = ours + walls if among_themselves else walls
+        i, j = np.indices((len(ours), len(others))).reshape(2, -1)
+        expected = ours.overlap(i, others, j) & ((i < j) | (not among_themselves))
+        found = neighbours.pairs(keys, ours, walls, np.full(len(keys), 2.0), 0.0)
+        assert sorted(zip(*found, strict=True)) == list(zip(i[expected], j[expected], strict=True))
+        total += expected.sum()
+    assert total > 10_000

@@ -1,0 +1,43 @@
+import copy
+import pickle
+import random
+
+import esper
+import pytest
+
+import ecs_aircraft as air
+from ecs_aircraft.tables import Tables
+
+
+def test_columns_and_state_follow_the_components_through_any_change(air_world):
+    rng, tables, stamps = random.Random(1), Tables(), {}
+    for step in range(400):
+        for _ in range(rng.choice([0, 1, 1, 6])):
+            entity = rng.choice([*esper.get_entities(), None, None, None, None])
+            if entity is None:
+                esper.create_entity(air.Engine(start_time=rng.random(), rpm=rng.random()))
+            elif (action := rng.random()) < 0.2:
+                esper.delete_entity(entity, immediate=True)
+            elif action < 0.4:
+                esper.try_remove_component(entity, air.Engine)
+            elif action < 0.6:
+                esper.add_component(entity, air.Engine(start_time=rng.random()))
+            elif engine := esper.try_component(entity, air.Engine):
+                setattr(engine, rng.choice(["start_time", "rpm"]), rng.random())
+        tables.touch()
+        table, rows = tables[air.Engine], sorted(esper.get_component(air.Engine))
+        assert list(zip(table.entities, table.records, strict=True)) == rows
+        for name in ("start_time", "rpm"):
+            assert table.numbers(name).tolist() == [getattr(engine, name) for _, engine in rows]
+        born = table.state("born", -1)
+        born[born < 0] = step
+        assert born.tolist() == [stamps.setdefault(engine, step) for _, engine in rows]
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))]
+)
+def test_components_are_plain_records_to_copy_and_save(duplicate):
+    engine = air.Engine(air.EngineState.RUNNING, 0.5, rpm=900)
+    records = engine, air.DamageState(spawn_pose=air.Pose((1, 2))), air.FixedWing(air.presets.TWIN.airframe)
+    assert [repr(duplicate(record)) for record in records] == [repr(record) for record in records]
