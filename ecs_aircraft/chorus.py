@@ -29,13 +29,15 @@ class Chorus:
         self._prepared: Ints = NO_ROWS
 
     def sounds(self) -> Table[Any]:
-        """The components' table. It also has the mixer make the clips of new ones ready."""
-        sounds: Table[Any] = self._tables[self._kind]
+        return self._tables[self._kind]
+
+    def prepare(self) -> None:
+        """Have the mixer make the clips of new components ready."""
+        sounds: Table[Any] = self._tables.glance(self._kind)
         if sounds.entities is not self._prepared:
             self._prepared = sounds.entities
             for clip in dict.fromkeys(sound.clip for sound in newcomers(sounds)):
                 self._mixer.prepare(clip, loop=True)
-        return sounds
 
     def hush(self) -> None:
         if len(self._rows):

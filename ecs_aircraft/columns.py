@@ -74,10 +74,10 @@ class Edit:
 
     def __init__(self, entities: Ints, gone: list[int], arrivals: list[int]) -> None:
         """`gone` are rows and `arrivals` are entities, both ascending."""
-        kept = np.delete(np.arange(len(entities)), gone)
-        rows = entities[kept].searchsorted(arrivals)
-        self._sources = np.insert(kept, rows, len(entities) + np.arange(len(arrivals)))
-        self._gone, self._rows = gone[::-1], (rows + np.arange(len(arrivals))).tolist()
+        order = np.concatenate((entities, np.array(arrivals, np.int64)))
+        order[gone] = -1
+        self._sources = order.argsort(kind="stable")[len(gone) :]
+        self._gone, self._rows = gone[::-1], (self._sources >= len(entities)).nonzero()[0].tolist()
 
     def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
         return np.concatenate((column, added))[self._sources]

@@ -46,13 +46,13 @@ class Partners:
 
     def check(self) -> None:
         for kind, needs in NEEDS.items():
-            table: Table[object] = self._tables[kind]
+            table: Table[object] = self._tables.glance(kind)
             if self._checked.get(kind) is table.entities:
                 continue
             checked = table.state("partnered", False)
             for row in np.flatnonzero(~checked).tolist():
                 checked[row], entity = True, table.ids[row]
-                for need in needs:
+                for need in needs if esper.try_component(entity, kind) is table.records[row] else ():
                     if not any(esper.has_component(entity, partner) for partner in need):
                         names = " or ".join(partner.__name__ for partner in need)
                         raise ValueError(

@@ -4,7 +4,6 @@ import esper
 import pymunk
 
 from .components import (
-    Acoustics,
     Altitude,
     Controls,
     CrashSound,
@@ -43,9 +42,7 @@ def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_met
         flier, controls = Rotorcraft(airframe, speed, rotor_rpm=airframe.rotor_rpm * running), Controls()
     altitude = Altitude(pose.height, thickness=preset.thickness)
     damage = DamageState(spawn_pose=pose, respawn_speed=speed)
-    entity = esper.create_entity(
-        rigid, altitude, flier, controls, damage, CrashSound(), WindSound(), Acoustics()
-    )
+    entity = esper.create_entity(rigid, altitude, flier, controls, damage, CrashSound(), WindSound())
     if isinstance(flier, Rotorcraft):
         esper.add_component(entity, RotorSound())
 

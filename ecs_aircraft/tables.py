@@ -25,6 +25,8 @@ from .components.rules import rules_of
 T = TypeVar("T")
 R = TypeVar("R")
 
+ROWS_PER_GLANCE = 100
+
 
 @dataclass(slots=True)
 class _Column:
@@ -230,6 +232,11 @@ class Tables:
         if table.epoch != self.epoch:
             table.refresh(self.epoch, self._dead)
         return table
+
+    def glance(self, kind: type[T]) -> Table[T]:
+        """For what can wait a moment. Any new entity makes esper list every table again, so a long one may be stale."""
+        table = self._tables.get(kind)
+        return table if table and self.epoch - table.epoch < len(table) // ROWS_PER_GLANCE else self[kind]
 
     def touch(self) -> None:
         """Components may have been changed other than through a table."""

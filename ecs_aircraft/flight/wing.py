@@ -100,6 +100,7 @@ def fly(
     slipping = sideways / steady_speed
     bank = clamp(stick.roll * f.max_bank - DIHEDRAL * slipping, -f.max_bank, f.max_bank)
     wing.bank = wing.bank + (bank * flying - wing.bank) * share(dt, ROLL_LAG)
+    wing.bank *= np.abs(wing.bank) > 1e-6  # level is level, which saves writing it every tick
     cos_bank = np.cos(wing.bank)
     engine_thrust = clamp(f.thrust - f.thrust_fade * forward, 0, f.static_thrust)
     thrust = engine_thrust * power

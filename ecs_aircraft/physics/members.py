@@ -1,9 +1,9 @@
 """One RigidBody's standing in the space."""
 
 import cmath
+from array import array
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 import pymunk
 
@@ -11,23 +11,13 @@ from ..components import RigidBody
 from .convex import POINT, Outline, outline_of
 
 
-class Size(NamedTuple):
-    reach: float
-    """No part of the body is further than this from its position, however it turns about its pivot."""
-    swing: float
-    """How far turning one radian can move its surface."""
-    thin: float
-    """Half the width of its thinnest shape."""
-    pivot: complex
-    """The centre of gravity, which the body turns about."""
-
-
 @lru_cache(maxsize=256)
-def _size(outlines: tuple[Outline, ...], pivot: complex) -> Size:
+def _size(outlines: tuple[Outline, ...], pivot: complex) -> bytes:
+    """Five floats, which `Proximity` explains: reach, swing, thin, and the pivot's x and y."""
     swing = max(abs(point - pivot) for outline in outlines for point in outline.points)
     reach = max(abs(point - pivot) + outline.radius for outline in outlines for point in outline.points)
     thin = max(min(outline.half_width for outline in outlines), reach / 50, 1e-6)
-    return Size(reach + 3 * abs(pivot), swing, thin, pivot)
+    return array("d", (reach + 3 * abs(pivot), swing, thin, pivot.real, pivot.imag)).tobytes()
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +34,7 @@ class Member:
     """We put the body in the space, so we take it out."""
     shapes: tuple[pymunk.Shape, ...] = ()
     outlines: tuple[Outline, ...] = ()
-    size: Size = field(default=_size((POINT,), 0j))
+    size: bytes = field(default=_size((POINT,), 0j))
 
     def measure(self) -> None:
         self.shapes = tuple(shape for shape in self.body.shapes if shape.space is not None)

@@ -47,10 +47,13 @@ class Proximity:
         self.thing_rows: Ints = NO_ROWS
         """The RigidBody row that each thing belongs to, or -1."""
         self.reach: Floats = np.zeros(0)
-        """This and the next three are each row's `Size`."""
+        """No part of a row's body is further than this from its position, however it turns about its pivot."""
         self.swing: Floats = np.zeros(0)
+        """How far turning one radian can move its surface."""
         self.thin: Floats = np.zeros(0)
+        """Half the width of its thinnest shape."""
         self.pivot: Vectors = np.zeros(0, complex)
+        """Its centre of gravity, which it turns about."""
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
         self._neighbours = Neighbours(among_themselves=True)
@@ -94,10 +97,8 @@ class Proximity:
         self.mover_keys = bodies.entities[bodies.movers]
 
         sizes = [member.size for member in bodies.members]
-        self.reach = np.array([size.reach for size in sizes])
-        self.swing = np.array([size.swing for size in sizes])
-        self.thin = np.array([size.thin for size in sizes])
-        self.pivot = np.array([size.pivot for size in sizes], complex)
+        table = np.frombuffer(b"".join(sizes)).reshape(-1, 5).T.copy()
+        self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
         self.scenery.relist([shape for shape in listed if shape not in owners], changed)
         rows, pieces = np.arange(len(sizes)), np.arange(len(self.scenery.shapes))
         self.thing_rows = np.concatenate((rows, self.scenery.rows))

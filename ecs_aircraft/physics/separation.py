@@ -33,9 +33,12 @@ class Separation:
 
     def part(self, keys: Ints, rows: Ints, others: Ints) -> None:
         """Inside a step a joint counts only from the next, so until then the pair's contacts are voided."""
+        known = self.apart(keys)
         lacking = len(self._joints) < len(self._keys)
-        new = np.arange(len(keys)) if lacking else np.flatnonzero(~self.apart(keys))
-        for key, row, other in zip(keys[new].tolist(), rows[new].tolist(), others[new].tolist(), strict=True):
+        todo = np.arange(len(keys)) if lacking else (~known).nonzero()[0]
+        for key, row, other in zip(
+            keys[todo].tolist(), rows[todo].tolist(), others[todo].tolist(), strict=True
+        ):
             if key in self._joints:
                 continue
             a, b = self.void(row, other)
@@ -46,8 +49,8 @@ class Separation:
                 joint = self._joints[key] = inert_joint(a, b)
                 joint.collide_bodies = False
                 self._bodies.space.add(joint)
-        if len(new):
-            self._keys = np.union1d(self._keys, keys[new])
+        if added := list(set(keys[~known].tolist())):
+            self._keys = np.sort(np.concatenate((self._keys, added)))
 
     def void(self, row: int, other: int) -> tuple[pymunk.Body, pymunk.Body]:
         """Until the next `keep_only`."""

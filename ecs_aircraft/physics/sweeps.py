@@ -51,6 +51,11 @@ class _Paths:
     thin: Floats
     can_hold: Flags
 
+    def motion(self, a: Ints, b: Ints) -> Floats:
+        """The most that any point of one can move towards the other."""
+        swing = np.abs(self.turn[a]) * self.swing[a] + np.abs(self.turn[b]) * self.swing[b]
+        return np.abs(self.travel[a] - self.travel[b]) + swing
+
 
 @dataclass(slots=True)
 class _Hold:
@@ -111,7 +116,7 @@ class Sweeper:
             np.zeros(len(scenery.shapes)),
         )
         can_hold = np.zeros(len(proximity.thing_rows), bool)
-        rows = np.union1d(near.rows, near.things[near.things < len(turn)])
+        rows = np.concatenate((near.rows, near.things[near.things < len(turn)]))
         can_hold[rows] = self._bodies.dynamic(rows)
         return _Paths(
             start=np.concatenate((leg.start, scenery.position - travel * moved)),
@@ -149,13 +154,9 @@ class Sweeper:
         to be stopped, and the speed of their impact is known only after that.
         """
         travel_share, turn_share = np.ones((2, len(paths.travel)))
-        swing = np.abs(paths.turn) * paths.swing
-        motion = (
-            np.abs(paths.travel[near.rows] - paths.travel[near.things])
-            + swing[near.rows]
-            + swing[near.things]
+        fast = near.where(
+            paths.motion(*near) > np.minimum(paths.thin[near.rows], paths.thin[near.things]) / 2
         )
-        fast = near.where(motion > np.minimum(paths.thin[near.rows], paths.thin[near.things]) / 2)
         if (pairs := self._proximity.shape_pairs(fast)) is None:
             return travel_share
         a, b = fast.rows[pairs.near], fast.things[pairs.near]
@@ -179,10 +180,15 @@ class Sweeper:
         """(pair, share of the travel, share of the turn) for each contact, the earliest first."""
         thin = np.minimum(paths.thin[a], paths.thin[b])
         bite = np.minimum(BITE * self._bodies.units_per_meter, thin / 2)
-        depth = self._allowed_depth(pairs, a, b, paths) + (-bite if trailing else bite)
+        ours = pairs.ours.placed(paths.start[a], paths.angle[a], paths.pivot[a])
+        distance = gap(ours, pairs.theirs.placed(paths.start[b], paths.angle[b], paths.pivot[b]))
+        in_reach = distance < paths.motion(a, b) + bite
+        if not np.count_nonzero(in_reach):
+            return []
+        depth = self._allowed_depth(pairs, a, distance) + (-bite if trailing else bite)
         swing = np.abs(paths.turn) * paths.swing
-        slices = np.ceil((swing[a] + swing[b]) / thin).clip(1, MAX_SLICES).astype(np.int64) * np.isfinite(
-            depth
+        slices = np.ceil((swing[a] + swing[b]) / thin).clip(1, MAX_SLICES).astype(np.int64) * (
+            in_reach & np.isfinite(depth)
         )
         pair, index = spread(slices)
         if not len(pair):
@@ -209,12 +215,10 @@ class Sweeper:
         hits = hits[share[hits].argsort(kind="stable")]
         return list(zip(pair[hits].tolist(), share[hits].clip(0).tolist(), end[hits].tolist(), strict=True))
 
-    def _allowed_depth(self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths) -> Floats:
+    def _allowed_depth(self, pairs: ShapePairs, a: Ints, distance: Floats) -> Floats:
         """How deep each pair is allowed already; infinite for a pair that the game lets pass through."""
-        ours = pairs.ours.placed(paths.start[a], paths.angle[a], paths.pivot[a])
-        theirs = pairs.theirs.placed(paths.start[b], paths.angle[b], paths.pivot[b])
-        depth = np.maximum(-gap(ours, theirs), 0)
-        members, sunk = self._bodies.members, np.zeros(len(paths.travel))
+        depth, members = np.maximum(-distance, 0), self._bodies.members
+        sunk = np.zeros(len(members))
         for k in np.flatnonzero(depth).tolist():
             if pairs.shapes[k] in self._contacts.solved or self._bodies.is_fresh(members[a[k]]):
                 sunk[a[k]] = max(sunk[a[k]], depth[k])

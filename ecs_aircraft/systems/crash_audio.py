@@ -77,7 +77,7 @@ class CrashAudioSystem(esper.Processor):
 
     def _prepare_clips(self) -> None:
         """So that the moment of a crash has no hitch."""
-        sounds = self._tables[CrashSound]
+        sounds = self._tables.glance(CrashSound)
         if sounds.entities is not self._prepared:
             self._prepared = sounds.entities
             for clips in dict.fromkeys(sound.clips for sound in newcomers(sounds)):

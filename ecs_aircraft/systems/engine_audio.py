@@ -53,20 +53,22 @@ class EngineAudioSystem(esper.Processor):
             chorus.hush()
 
     def _crank(self, level: Floats, caught: Floats) -> None:
-        sounds = self._starters.sounds()
+        self._starters.prepare()
         if not np.count_nonzero(level):
             self._starters.hush()
             return
+        sounds = self._starters.sounds()
         engines = self._tables[Engine].join(sounds.entities)
         volume = sounds.numbers("base_volume") * engines.pick(level, 0)
         pitch = sounds.numbers("base_pitch") + engines.pick(caught, 0) * sounds.numbers("pitch_range")
         self._starters.sing(self._aircraft(engines), volume, pitch, offset=self._offsets(engines))
 
     def _run(self, level: Floats, running: Flags) -> None:
-        sounds = self._engines.sounds()
+        self._engines.prepare()
         if not np.count_nonzero(level):
             self._engines.hush()
             return
+        sounds = self._engines.sounds()
         engines = self._tables[Engine].join(sounds.entities)
         rpm = engines.numbers("rpm")
         # An engine that has just caught works hard to pull itself up to idle, which is its first roar.
@@ -79,6 +81,7 @@ class EngineAudioSystem(esper.Processor):
         self._engines.sing(self._aircraft(engines), volume, pitch, brightness, self._offsets(engines))
 
     def _slap(self) -> None:
+        self._rotors.prepare()
         sounds = self._rotors.sounds()
         if not sounds:
             self._rotors.hush()

@@ -20,6 +20,7 @@ class WindAudioSystem(esper.Processor):
         self._chorus = Chorus(WindSound, tables, bodies, mixer, "Wind")
 
     def process(self, dt: float) -> None:
+        self._chorus.prepare()
         sounds, bodies = self._chorus.sounds(), self._bodies
         if not sounds:
             self._chorus.hush()
