@@ -18,7 +18,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 
 import esper
@@ -76,7 +76,7 @@ class Fleet:
             air.out_of_bounds(self.sim.space, pymunk.BB(-900, -900, width + 900, width + 900))
         )
         self.lake((width / 2, width / 2), width / 4)
-        self.timings, self.frames = Counter(), 0
+        self.timings, self.frames = deque(maxlen=600), 0
 
     def spawn(self, position, angle):
         height = self.rng.uniform(60, 1000)
@@ -90,8 +90,8 @@ class Fleet:
 
     def frame(self):
         esper.process(DT)
-        self.timings.update(self.sim.timings)
         self.frames += 1
+        self.timings.append(self.sim.timings)
 
     def close(self):
         self.sim.close()
@@ -144,7 +144,7 @@ def compare(scene, baseline_count, frames):
     """Mean seconds a frame: ours, the baseline's, and the bare step's."""
     baseline, ours, theirs, floor = Baseline(baseline_count), [], [], []
     cpu_times(scene.frame, 30)
-    scene.timings, scene.frames = Counter(), 0
+    scene.timings, scene.frames = deque(maxlen=600), 0
     gc.collect()
     for _ in range(frames // BURST):
         ours += cpu_times(scene.frame, BURST)
@@ -250,7 +250,10 @@ def measure(name, frames):
         figures = dict(zip(("ours", "baseline", "step"), compare(scene, baseline_count, frames), strict=True))
         figures |= {
             "limit": limit,
-            "systems": {each: total / scene.frames for each, total in scene.timings.items()},
+            "systems": {
+                system: statistics.fmean(each.get(system, 0) for each in scene.timings)
+                for system in scene.timings[-1]
+            },
         }
     print(json.dumps(figures))
 

@@ -147,6 +147,8 @@ class Table(Generic[T]):
         form = columns.flags if array.dtype == bool else columns.numbers
         column = self._columns.get(name)
         known = column.forms.get(form) if column and column.epoch == self.epoch else None
+        if array is known:
+            return
         changed = None if known is None else (array != known).nonzero()[0]
         if column is None or changed is None or len(changed) > len(array) // 3:
             values = array.tolist()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, spread
 
+_BOTH = np.array(1 + 1j)
 FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
 
@@ -23,7 +24,7 @@ class Boxes:
 
     @classmethod
     def round(cls, centre: Vectors, radius: Floats) -> "Boxes":
-        return cls(centre, radius + 1j * radius)
+        return cls(centre, radius * _BOTH)
 
     @classmethod
     def of(cls, boxes: list[tuple[complex, complex]]) -> "Boxes":
@@ -39,7 +40,7 @@ class Boxes:
         return Boxes(np.concatenate((self.centre, other.centre)), np.concatenate((self.half, other.half)))
 
     def grown(self, margin: Floats | float) -> "Boxes":
-        return Boxes(self.centre, self.half + margin * (1 + 1j))
+        return Boxes(self.centre, self.half + margin * _BOTH)
 
     def take(self, rows: Ints) -> "Boxes":
         return Boxes(self.centre[rows], self.half[rows])

@@ -53,7 +53,9 @@ class Heights:
 
     def _span(self, bottom: Floats) -> None:
         altitudes = self._tables[Altitude].join(self._bodies.entities)
-        top = np.where(altitudes.found, bottom + altitudes.numbers("thickness"), self._roof())
+        top = bottom + altitudes.numbers("thickness")
+        if np.count_nonzero(altitudes.found) < len(top):
+            top = np.where(altitudes.found, top, self._roof())
         self._bottom, self._top = np.concatenate((bottom, (-np.inf,))), np.concatenate((top, (np.inf,)))
 
     def advance(self, near: Near, dt: float) -> tuple[Near, list[Meeting]]:
@@ -72,11 +74,13 @@ class Heights:
             floor = self.roofs.floors(near, before, before + climb, roof)
         after = before + climb
         grounded = altitudes.found & (rate <= 0) & (after <= floor + LEVEL)
-        landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
-        meetings = [self._landing(row, -rate.item(row)) for row in landed]
-        after = np.where(grounded, floor, after)
+        meetings, final_rate = [], rate
+        if np.count_nonzero(grounded):
+            landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
+            meetings = [self._landing(row, -rate.item(row)) for row in landed]
+            after, final_rate = np.where(grounded, floor, after), np.where(grounded, 0.0, rate)
         altitudes.write("height", after)
-        altitudes.write("climb_rate", np.where(grounded, 0.0, rate))
+        altitudes.write("climb_rate", final_rate)
         altitudes.write("grounded", grounded)
         self._span(after)
         if not len(near.rows):
@@ -112,8 +116,8 @@ class Heights:
         if merged:
             overlapping = np.isin(keys, list(merged))
             apart, spared = apart & ~overlapping, apart | overlapping
-        separation.keep_only(keys[apart])
-        separation.part(keys[apart], rows[apart], others[apart])
+        separation.keep_only(parted := keys[apart])
+        separation.part(parted, rows[apart], others[apart])
         separation.merged = np.array(sorted(merged), np.int64)
         for pair in merged.values():
             separation.void(rows.item(pair), others.item(pair))

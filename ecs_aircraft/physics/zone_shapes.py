@@ -23,6 +23,7 @@ class ZoneShapes:
         self.zone: Ints = NO_ROWS
         self.position: Vectors = np.zeros(0, complex)
         self.velocity: Vectors = np.zeros(0, complex)
+        self.speed: Floats = np.zeros(0)
         self.angle: Floats = np.zeros(0)
         self.boxes = NO_BOXES
 
@@ -49,6 +50,7 @@ class ZoneShapes:
             self._poses = poses
             x, y, self.angle, vx, vy = np.nan_to_num(poses).reshape(-1, 5)[self._body_of].T
             self.position, self.velocity = x + 1j * y, vx + 1j * vy
+            self.speed = np.abs(self.velocity)
             self.boxes = Boxes.of([outline.box for outline in self.outlines]).placed(
                 self.position, self.angle
             )

@@ -1,6 +1,7 @@
 """Which bodies are in, near, or have just passed through which zones."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -47,16 +48,18 @@ class Zones:
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
         paths = [self._path(leg) for leg in legs]
         here = proximity.pivots()
-        away = np.zeros(len(here))  # the furthest that any point of a body has been from where it is now
-        for leg in paths:
-            moved = np.maximum(np.abs(leg.start - here), np.abs(leg.start + leg.travel - here))
-            away = np.maximum(away, moved + np.abs(leg.angle - bodies.angle) * proximity.swing)
-        drift = np.abs(shapes.velocity) * sum(leg.seconds for leg in paths)
+        # The furthest that any point of a body has been from where it is now.
+        away = (
+            reduce(np.maximum, (self._strayed(leg, here) for leg in paths)) if paths else np.zeros(len(here))
+        )
+        drift = shapes.speed * sum(leg.seconds for leg in paths)
         boxes = Boxes.round(here[movers], (proximity.reach + away + clearance)[movers])
         room = np.abs(bodies.velocity[movers]) * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
         near, pieces = self._neighbours.pairs(
             proximity.mover_keys, boxes, shapes.boxes.grown(drift), room, 10 * drift
         )
+        if not len(near):
+            return set(), set()
         rows = movers[near]
         above = height[rows] - ceiling[shapes.zone[pieces]]
         low = above < CLEARANCE
@@ -77,6 +80,11 @@ class Zones:
             touched[k], close[k] = self._test(pairs, paths)
         zones = shapes.zone[pieces]
         return _visits(rows[touched], zones[touched]), _visits(rows[close], zones[close])
+
+    def _strayed(self, leg: Leg, here: Vectors) -> Floats:
+        offset = leg.start - here
+        moved = np.maximum(np.abs(offset), np.abs(offset + leg.travel))
+        return moved + np.abs(leg.angle - self._bodies.angle) * self._proximity.swing
 
     def _path(self, leg: Leg) -> Leg:
         """A leg by today's rows. A body added or reposed since has gone nowhere."""

@@ -3,7 +3,7 @@
 import esper
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Vectors, clamp
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, clamp
 from ..audio import Mixer
 from ..audio.loops import GOLDEN
 from ..chorus import Chorus
@@ -33,6 +33,7 @@ DETUNE = 0.012
 class EngineAudioSystem(esper.Processor):
     def __init__(self, tables: Tables, bodies: Bodies, mounts: Mounts, mixer: Mixer) -> None:
         self._tables, self._mounts = tables, mounts
+        self._detuned, self._detune = NO_ROWS, np.zeros(0)
         self._starters = Chorus(StartSound, tables, bodies, mixer, "Engine", scatter=False)
         self._engines = Chorus(RunningSound, tables, bodies, mixer, "Engine")
         self._rotors = Chorus(RotorSound, tables, bodies, mixer, "Engine")
@@ -76,7 +77,9 @@ class EngineAudioSystem(esper.Processor):
         load = np.maximum(engines.numbers("load"), pulling)
         volume = sounds.numbers("base_volume") * engines.pick(level, 0) * _under(load, UNLOADED_VOLUME)
         pitch = sounds.numbers("base_pitch") * rpm / engines.numbers("max_rpm", 1)
-        pitch *= 1 - DETUNE / 2 + DETUNE * np.modf(sounds.entities * GOLDEN)[0]
+        if sounds.entities is not self._detuned:
+            self._detuned, self._detune = sounds.entities, 1 + DETUNE * (sounds.entities * GOLDEN % 1 - 0.5)
+        pitch *= self._detune
         brightness = _under(load, UNLOADED_BRIGHTNESS)
         self._engines.sing(self._aircraft(engines), volume, pitch, brightness, self._offsets(engines))
 
