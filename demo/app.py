@@ -81,7 +81,7 @@ class App:
             self.menus[-1].draw(canvas, self.save.trouble)
         elif self.flight:
             self._hud.draw(canvas, self.flight, self.save.settings.pull_to_climb)
-        if self.shows_overlay:
+        if self.shows_overlay and not self.menus:
             self._overlay.draw(canvas, self.scene.camera, self._drawing_seconds)
         self._drawing_seconds = time.perf_counter() - began
         self.window.show(cursor=bool(self.menus))

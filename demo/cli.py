@@ -57,6 +57,11 @@ def _play(options: argparse.Namespace) -> None:
     recorder = air.Recorder(also=None if options.mute else output) if options.record else None
     app = App(options.map, Save(default_path()), recorder or output, options.autoplay)
     try:
+        if unknown := app.world.chart.unknown_kinds:
+            print(
+                f"ecs-aircraft: {options.map}: ignoring objects of class {', '.join(unknown)}",
+                file=sys.stderr,
+            )
         choices = app.missions + app.free_flights
         if options.fly or options.autoplay:
             app.fly(next(mission for mission in choices if options.fly in (None, mission.key)))

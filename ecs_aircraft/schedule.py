@@ -43,11 +43,6 @@ class Place:
     stop: Callable[[], object] | None = None
     """Silences a system's loops when it is taken out."""
 
-    def vacate(self) -> None:
-        self.run = None
-        if self.stop:
-            self.stop()
-
 
 def _place(system: esper.Processor) -> Place:
     return Place(type(system), system.process, stop=getattr(system, "stop", None))
@@ -90,6 +85,7 @@ class Schedule:
             _place(crash_audio),
             _place(WindAudioSystem(tables, physics.bodies, mixer)),
         ]
+        self._tables = tables
         self.timings: dict[str, float] = {}
 
     def keep_only(self, kinds: Collection[SystemType]) -> None:
@@ -97,7 +93,7 @@ class Schedule:
             self._find(kind)
         for place in self.each_tick + self.each_frame:
             if place.kind not in kinds:
-                place.vacate()
+                self._vacate(place)
 
     def add(self, system: esper.Processor, before: SystemType | None, after: SystemType | None) -> None:
         if isinstance(system, type) or not callable(getattr(system, "process", None)):
@@ -118,9 +114,15 @@ class Schedule:
         if not found:
             raise ValueError(f"{_name(kind)} is not running, so it cannot be removed")
         for place in found:
-            place.vacate()
+            self._vacate(place)
         for places in (self.each_tick, self.each_frame):
             places[:] = [place for place in places if place.ours or place.run]
+
+    def _vacate(self, place: Place) -> None:
+        place.run = None
+        if place.stop:
+            place.stop()
+        self._tables.forget_all()  # what it used to write is now the game's to set
 
     def _find(self, kind: SystemType) -> tuple[list[Place], int]:
         for places in (self.each_tick, self.each_frame):

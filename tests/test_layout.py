@@ -9,7 +9,7 @@ PACKAGE = Path(ecs_aircraft.__file__).parent
 LAYERS = [
     "audio arrays",
     "components",
-    "tables columns dispatch events",
+    "tables dispatch events",
     "physics flight",
     "lives mounts chorus listening",
     "systems",

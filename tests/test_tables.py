@@ -41,3 +41,13 @@ def test_components_are_plain_records_to_copy_and_save(duplicate):
     engine = air.Engine(air.EngineState.RUNNING, 0.5, rpm=900)
     records = engine, air.DamageState(spawn_pose=air.Pose((1, 2))), air.FixedWing(air.presets.TWIN.airframe)
     assert [repr(duplicate(record)) for record in records] == [repr(record) for record in records]
+
+
+def test_what_a_removed_system_wrote_is_the_games_to_set(air_world):
+    plane = air_world.sim.spawn(air.presets.TRAINER, (0, 0), running=True)
+    air_world.run(seconds=0.3)
+    [idling] = air_world.sim.mixer.audible
+    air_world.sim.remove_system(air.EngineSystem)
+    esper.component_for_entity(plane, air.Engine).load = 1
+    air_world.run()
+    assert air_world.sim.mixer.audible[0].gain == pytest.approx(idling.gain / 0.6)

@@ -16,6 +16,10 @@ from .geometry import area, box_round, contains, long_axis
 ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 # Metres. A smaller map is set in the middle of this much space, so that a wing can turn round.
 SMALLEST_PLAY_AREA = 2400.0
+KINDS = {
+    "apron", "boat", "building", "checkpoint", "field", "forest", "land", "out_of_bounds", "pad", "road", "route",
+    "runway", "spawn", "taxiway", "water", "windsock",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,11 @@ class Chart:
         self.checkpoints = [self._spot(item) for item in level.find("checkpoint")]
         half = SMALLEST_PLAY_AREA / 2
         self.bounds = level.bounds.merge(BB.newForCircle(level.bounds.center(), half))
+
+    @property
+    def unknown_kinds(self) -> list[str]:
+        """Most likely misspelt."""
+        return sorted({item.kind for item in self.level.objects if item.kind} - KINDS)
 
     def areas(self, kind: str) -> list[air.LevelObject]:
         return [item for item in self.level.find(kind) if item.closed and area(item.outline)]

@@ -1,7 +1,7 @@
 """The player's flight: a system that runs each tick, and decides what the library's events mean."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import esper
@@ -27,6 +27,8 @@ SKIP = 2.0
 IDLE_FLOW = 0.2
 # How far back inside the edge an aircraft is put, m.
 TURNED_BACK = 25.0
+# Seconds of pushing against something before the player is told how to get away.
+STUCK = 3.0
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Flight(esper.Processor):
         plane, mission = self.aircraft, self.mission
         self.steps = mission.steps()
         self.step = 0
-        self.seconds = 0.0
+        self.seconds = self._stuck = 0.0
         self.fuel = 1.0 if mission.fuel else None
         self.sink = 0.0
         """Of the last landing, m/s."""
@@ -147,7 +149,12 @@ class Flight(esper.Processor):
                 self._finish()
                 return
             guide = self.steps[self.step].follow(self, dt)
-        self.guide = guide
+        plane = self.aircraft
+        straining = plane.controls.throttle > 0.5 and not plane.controls.brake and plane.speed < 0.5
+        self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
+        self.guide = (
+            replace(guide, prompt="Stuck? Press [R] to start again") if self._stuck > STUCK else guide
+        )
         if self.fuel == 0 and self.aircraft.parked:
             self._end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
 

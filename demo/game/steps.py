@@ -65,7 +65,7 @@ class TakeOff:
         if waiting := needs_starting(flight):
             return waiting
         if plane.rotor:
-            return Guide("Hold [W] to lift off")
+            return Guide("Hold [W] to lift off" if plane.grounded else "Keep climbing with [W]")
         ahead = self.runway.at(self.runway.locate(plane.position).x + 250) if self.runway else None
         rotate = plane.stall_speed * ROTATE
         if plane.height > 2:

@@ -78,3 +78,10 @@ def test_the_demo_uses_only_the_librarys_public_names():
                 used.add(node.attr)
     assert "install" in used
     assert used <= set(air.__all__)
+
+
+@pytest.mark.parametrize("kind", ["Buliding", "Building"])
+def test_a_misspelt_class_is_named(write_map, capsys, kind):
+    path = write_map(f'<object id="1" type="{kind}" x="0" y="0" width="40" height="40"/>')
+    assert main([str(path), "--seconds", "0.05", "--mute"]) == 0
+    assert ("ignoring objects of class" in capsys.readouterr().err) == (kind == "Buliding")

@@ -149,3 +149,9 @@ def test_the_sea_zone_is_everywhere_that_land_is_not(islands):
         assert covered == islands.chart.is_water(point), point
         wet += covered
     assert 100 < wet < 200
+
+
+def test_pushing_against_a_wall_says_how_to_get_away(islands):
+    flight = islands.put("trainer", islands.named("blast wall").centre - (0, 5), math.pi / 2, speed=1)
+    islands.run(9, power=1)
+    assert flight.guide.prompt.startswith("Stuck?")

@@ -9,8 +9,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Flags, Floats, Ints, Vectors
-from .components.rules import Range, Rule
+from ..arrays import Flags, Floats, Ints, Vectors
+from ..components.rules import Range, Rule
 
 Forms = dict[Callable[[list[Any]], Any], Any]
 """What each converting function has made of a column."""

@@ -1,31 +1,24 @@
-"""Components as arrays: a table for each type, with a row for each entity and a column for each field.
-
-Components stay the only truth. A column is read from them again whenever the game's code may have run
-(`Tables.touch`), but it is checked and converted only when it differs from what was there before.
-"""
+"""The components of one type."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count, filterfalse
 from typing import Any, Generic, TypeVar, cast
 
 import esper
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..components.guards import Guard
+from ..components.rules import rules_of
 from . import columns
-from .arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find
-from .components import RigidBody
-from .components.guards import Guard
-from .components.rules import rules_of
+from .join import Join
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-ROWS_PER_GLANCE = 100
 
 
 @dataclass(slots=True)
@@ -36,6 +29,11 @@ class _Column:
     guard: Guard | None = None
     changes: int = -1
     """The guard's count when the values were read."""
+    reported: bool = False
+    """A system keeps writing it, and it has no rule: it is for the game to read, so we need not."""
+
+    def is_current(self, epoch: int) -> bool:
+        return self.guard.changes == self.changes if self.guard else self.reported or self.epoch == epoch
 
 
 class Table(Generic[T]):
@@ -50,6 +48,7 @@ class Table(Generic[T]):
         self.serials: Ints = NO_ROWS
         """A number for each row that is never used again, as entity ids are."""
         self.epoch = -1
+        self._rules = rules_of(cast(type, kind))
         self._next_serial = serials
         self._query: list[tuple[int, T]] | None = None
         self._dead: set[int] = set()
@@ -84,7 +83,9 @@ class Table(Generic[T]):
         self.serials = edit.of_array(self.serials, np.fromiter(self._next_serial, np.int64, len(arrivals)))
         for name, (values, fill) in self._state.items():
             self._state[name] = edit.of_array(values, np.full(len(arrivals), fill)), fill
-        self._columns = {name: column for name, column in self._columns.items() if column.guard}
+        self._columns = {
+            name: column for name, column in self._columns.items() if column.guard or column.reported
+        }
         for name, column in self._columns.items():
             added = columns.reader(name)(newcomers)
             column.values = edit.of_list(column.values, added)
@@ -94,22 +95,18 @@ class Table(Generic[T]):
 
     def _column(self, name: str) -> _Column:
         column = self._columns.get(name)
-        if column and (
-            column.guard.changes == column.changes if column.guard else column.epoch == self.epoch
-        ):
-            column.epoch = self.epoch
-            return column
-        guard = attribute if isinstance(attribute := getattr(self.kind, name), Guard) else None
-        values = columns.reader(guard.slot_name if guard else name)(self.records)
-        if column is None or not columns.same(values, column.values):
-            column = self._columns[name] = _Column(
-                values, {} if guard else self._check(name, values), 0, guard
-            )
-        column.epoch, column.changes = self.epoch, guard.changes if guard else -1
+        if column is None or not column.is_current(self.epoch):
+            guard = attribute if isinstance(attribute := getattr(self.kind, name), Guard) else None
+            values = columns.reader(guard.slot_name if guard else name)(self.records)
+            if column is None or not columns.same(values, column.values):
+                forms = {} if guard else self._check(name, values)
+                column = self._columns[name] = _Column(values, forms, self.epoch, guard)
+            column.changes = guard.changes if guard else -1
+        column.epoch = self.epoch
         return column
 
     def _check(self, name: str, values: list[Any]) -> columns.Forms:
-        rule = rules_of(cast(type, self.kind)).get(name)
+        rule = self._rules.get(name)
         forms = columns.checked(rule, values) if rule else {}
         if rule and forms is None:
             for entity, value in zip(self.ids, values, strict=True):
@@ -146,7 +143,7 @@ class Table(Generic[T]):
         """Set a number or flag field of every row. The table keeps the array."""
         form = columns.flags if array.dtype == bool else columns.numbers
         column = self._columns.get(name)
-        known = column.forms.get(form) if column and column.epoch == self.epoch else None
+        known = column.forms.get(form) if column and column.is_current(self.epoch) else None
         if array is known:
             return
         changed = None if known is None else (array != known).nonzero()[0]
@@ -159,8 +156,8 @@ class Table(Generic[T]):
                 values[row] = value
                 setattr(self.records[row], name, value)
         else:
-            return
-        self._columns[name] = _Column(values, {form: array}, self.epoch)
+            values = column.values
+        self._columns[name] = _Column(values, {form: array}, self.epoch, reported=name not in self._rules)
 
     def forget(self, name: str) -> None:
         self._columns.pop(name, None)
@@ -179,105 +176,3 @@ class Table(Generic[T]):
                 self._joins.clear()
             join = self._joins[id(entities)] = Join(self, entities)
         return join
-
-
-class Join(Generic[T]):
-    """A table lined up with a list of entities, some of which may lack the component."""
-
-    def __init__(self, table: Table[T], entities: Ints) -> None:
-        self.table = table
-        self.entities = entities
-        self._aligned = table.entities.tobytes() == entities.tobytes()
-        self.rows = np.arange(len(entities)) if self._aligned else find(table.entities, entities)
-        """The table's row for each entity, or -1."""
-        self.found: Flags = self.rows >= 0
-        self._complete = np.count_nonzero(self.found) == len(entities)
-
-    def pick(self, column: NDArray[Any], default: Any) -> NDArray[Any]:
-        """Line up an array that has the table's rows."""
-        if self._aligned:
-            return column
-        if self._complete:
-            return column[self.rows]
-        return np.concatenate((column, np.array([default], column.dtype)))[self.rows]
-
-    def numbers(self, name: str, default: float = 0.0) -> Floats:
-        column = self.table.derived(name, columns.numbers)
-        return column if self._aligned else self.pick(column, default)
-
-    def flags(self, name: str, default: bool = False) -> Flags:
-        return self.pick(self.table.flags(name), default)
-
-    def write(self, name: str, array: Floats | Flags) -> None:
-        """Set the field on those of the entities that have the component."""
-        if not self._aligned:
-            whole: Any = (self.table.flags if array.dtype == bool else self.table.numbers)(name).copy()
-            whole[self.rows[self.found]] = array[self.found]
-            array = whole
-        self.table.write(name, array)
-
-
-class Tables:
-    """The tables of the current esper world."""
-
-    def __init__(self) -> None:
-        self.epoch = 0
-        self._tables: dict[type, Table[Any]] = {}
-        self._serials = count(1)
-        self._dead: set[int] = set()
-        self._struck: tuple[int, list[tuple[int, RigidBody]]] = -1, []
-
-    def __getitem__(self, kind: type[T]) -> Table[T]:
-        table = self._tables.get(kind)
-        if table is None:
-            table = self._tables[kind] = Table(kind, self._serials)
-        if table.epoch != self.epoch:
-            table.refresh(self.epoch, self._dead)
-        return table
-
-    def glance(self, kind: type[T]) -> Table[T]:
-        """For what can wait a moment. Any new entity makes esper list every table again, so a long one may be stale."""
-        table = self._tables.get(kind)
-        return table if table and self.epoch - table.epoch < len(table) // ROWS_PER_GLANCE else self[kind]
-
-    def touch(self) -> None:
-        """Components may have been changed other than through a table."""
-        self.epoch += 1
-        if any(map(esper.entity_exists, self._dead)):  # `clear_database` has let an id be used again
-            self._dead = deleted_entities()
-
-    def forget(self, kind: type, name: str) -> None:
-        """Read one field again, after it was set on the components themselves."""
-        if kind in self._tables:
-            self._tables[kind].forget(name)
-
-    def drop_deleted(self) -> None:
-        """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""
-        self.epoch += 1
-        dead = deleted_entities()
-        if dead != self._dead:
-            self._dead = dead
-
-    @property
-    def struck(self) -> list[tuple[int, RigidBody]]:
-        """The bodies that have impacts, with their entities. Whoever gives them impacts may set it."""
-        if self._struck[0] != self.epoch:
-            bodies = self[RigidBody]
-            rows = zip(bodies.ids, bodies.records, strict=True)
-            any_struck = [True for rigid in bodies.records if rigid.impacts]
-            self.struck = [row for row in rows if row[1].impacts] if any_struck else []
-        return self._struck[1]
-
-    @struck.setter
-    def struck(self, bodies: list[tuple[int, RigidBody]]) -> None:
-        self._struck = self.epoch, bodies
-
-    @property
-    def last_struck(self) -> list[tuple[int, RigidBody]]:
-        """As they were last seen, which saves looking at every body."""
-        return self._struck[1]
-
-
-def deleted_entities() -> set[int]:
-    """Those that are deleted, but still in esper's queries."""
-    return set(filterfalse(esper.entity_exists, esper.get_entities()))
