@@ -150,7 +150,8 @@ class Flight(esper.Processor):
                 return
             guide = self.steps[self.step].follow(self, dt)
         plane = self.aircraft
-        straining = plane.controls.throttle > 0.5 and not plane.controls.brake and plane.speed < 0.5
+        pushing = plane.wing is not None and plane.controls.throttle > 0.5 and not plane.controls.brake
+        straining = pushing and plane.speed < 0.5
         self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
         self.guide = (
             replace(guide, prompt="Stuck? Press [R] to start again") if self._stuck > STUCK else guide
