@@ -124,16 +124,11 @@ class Lives:
         self._bodies.place(rigid.body, pose, speed)
         rigid.impacts = []
         if altitude:
-            altitude.height, altitude.climb_rate = pose.height, 0.0
-        for kind, fields in (
-            (Altitude, {"grounded": pose.height == 0}),
-            (FixedWing, {"airspeed": speed, "bank": 0.0, "stalled": False}),
-            (Rotorcraft, {"airspeed": speed, "bank": 0.0}),
-        ):
-            if component := esper.try_component(entity, kind):
-                for name, value in fields.items():
-                    setattr(component, name, value)
-                    self._tables.forget(kind, name)
+            altitude.height, altitude.climb_rate, altitude.grounded = pose.height, 0.0, pose.height == 0
+        if wing := esper.try_component(entity, FixedWing):
+            wing.airspeed, wing.bank, wing.stalled = speed, 0.0, False
+        if rotor := esper.try_component(entity, Rotorcraft):
+            rotor.airspeed, rotor.bank = speed, 0.0
         self._wrecks.pop((entity, damage), None)
         self._enable(damage)
         damage.status = DamageStatus.NORMAL

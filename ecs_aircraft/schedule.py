@@ -43,6 +43,11 @@ class Place:
     stop: Callable[[], object] | None = None
     """Silences a system's loops when it is taken out."""
 
+    def vacate(self) -> None:
+        self.run = None
+        if self.stop:
+            self.stop()
+
 
 def _place(system: esper.Processor) -> Place:
     return Place(type(system), system.process, stop=getattr(system, "stop", None))
@@ -85,7 +90,6 @@ class Schedule:
             _place(crash_audio),
             _place(WindAudioSystem(tables, physics.bodies, mixer)),
         ]
-        self._tables = tables
         self.timings: dict[str, float] = {}
 
     def keep_only(self, kinds: Collection[SystemType]) -> None:
@@ -93,7 +97,7 @@ class Schedule:
             self._find(kind)
         for place in self.each_tick + self.each_frame:
             if place.kind not in kinds:
-                self._vacate(place)
+                place.vacate()
 
     def add(self, system: esper.Processor, before: SystemType | None, after: SystemType | None) -> None:
         if isinstance(system, type) or not callable(getattr(system, "process", None)):
@@ -114,15 +118,9 @@ class Schedule:
         if not found:
             raise ValueError(f"{_name(kind)} is not running, so it cannot be removed")
         for place in found:
-            self._vacate(place)
+            place.vacate()
         for places in (self.each_tick, self.each_frame):
             places[:] = [place for place in places if place.ours or place.run]
-
-    def _vacate(self, place: Place) -> None:
-        place.run = None
-        if place.stop:
-            place.stop()
-        self._tables.forget_all()  # what it used to write is now the game's to set
 
     def _find(self, kind: SystemType) -> tuple[list[Place], int]:
         for places in (self.each_tick, self.each_frame):

@@ -29,11 +29,9 @@ class _Column:
     guard: Guard | None = None
     changes: int = -1
     """The guard's count when the values were read."""
-    reported: bool = False
-    """A system keeps writing it, and it has no rule: it is for the game to read, so we need not."""
 
     def is_current(self, epoch: int) -> bool:
-        return self.guard.changes == self.changes if self.guard else self.reported or self.epoch == epoch
+        return self.guard.changes == self.changes if self.guard else self.epoch == epoch
 
 
 class Table(Generic[T]):
@@ -83,9 +81,7 @@ class Table(Generic[T]):
         self.serials = edit.of_array(self.serials, np.fromiter(self._next_serial, np.int64, len(arrivals)))
         for name, (values, fill) in self._state.items():
             self._state[name] = edit.of_array(values, np.full(len(arrivals), fill)), fill
-        self._columns = {
-            name: column for name, column in self._columns.items() if column.guard or column.reported
-        }
+        self._columns = {name: column for name, column in self._columns.items() if column.guard}
         for name, column in self._columns.items():
             added = columns.reader(name)(newcomers)
             column.values = edit.of_list(column.values, added)
@@ -156,8 +152,8 @@ class Table(Generic[T]):
                 values[row] = value
                 setattr(self.records[row], name, value)
         else:
-            values = column.values
-        self._columns[name] = _Column(values, {form: array}, self.epoch, reported=name not in self._rules)
+            return
+        self._columns[name] = _Column(values, {form: array}, self.epoch)
 
     def forget(self, name: str) -> None:
         self._columns.pop(name, None)

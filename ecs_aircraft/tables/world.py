@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
 from itertools import count, filterfalse
 from typing import Any, TypeVar
 
@@ -49,11 +48,6 @@ class Tables:
         """Read one field again, after it was set on the components themselves."""
         if kind in self._tables:
             self._tables[kind].forget(name)
-
-    def forget_all(self) -> None:
-        for kind, table in self._tables.items():
-            for field in fields(kind):
-                table.forget(field.name)
 
     def drop_deleted(self) -> None:
         """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""
