@@ -181,6 +181,9 @@ def resident_bytes():
 
 def memory():
     """Resident size, on Linux. A small fleet first loads all that any fleet needs."""
+    before, baseline = resident_bytes(), Baseline(1000)
+    baseline.frame()
+    print(f"Memory, kB for each of the baseline's bodies: {(resident_bytes() - before) / 1e6:.1f}")
     small = Fleet(10, air.Silent())
     for _ in range(30):
         small.frame()
