@@ -112,10 +112,14 @@ class Proximity:
         speed = np.abs(bodies.velocity[movers])
         ours = Boxes.round(bodies.position[movers], (self.reach + extra)[movers] + speed * seconds)
         others = scenery.boxes.grown(scenery.speed * seconds) if scenery.shapes else NO_BOXES
-        room = ROOM_METERS * bodies.units_per_meter
-        rooms = speed * ROOM_SECONDS + room, scenery.speed * ROOM_SECONDS + room
-        i, j = self._neighbours.pairs(self.mover_keys, ours, others, *rooms)
+        i, j = self._neighbours.pairs(
+            self.mover_keys, ours, others, self.room(speed), self.room(scenery.speed)
+        )
         return Near(movers[i], self._searched[j])
+
+    def room(self, speed: Floats) -> Floats:
+        """How far a box at each speed may move before its neighbours are searched for again."""
+        return speed * ROOM_SECONDS + ROOM_METERS * self._bodies.units_per_meter
 
     def pivots(self) -> Vectors:
         """Where each row's centre of gravity is now."""

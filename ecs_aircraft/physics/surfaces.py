@@ -23,6 +23,11 @@ SUNK = 0.15
 """How far inside a surface a sliding body can be, beyond the space's `collision_slop`, m."""
 
 
+def deepest_slide(space: pymunk.Space, units_per_meter: float) -> float:
+    """In the space's units. Sweeps and seams must agree on it."""
+    return SUNK * units_per_meter + space.collision_slop
+
+
 class Seam(NamedTuple):
     """The normals of the face that a body has been sliding on, and of the one that it slides onto."""
 
@@ -65,7 +70,7 @@ class Surfaces:
 
     def seam(self, own: pymunk.Shape, other: pymunk.Shape, point: complex, normal: complex) -> Seam | None:
         """Whether this contact with `other` only carries on a surface that `own` has just been touching."""
-        sunk = SUNK * self._scale + self._space.collision_slop
+        sunk = deepest_slide(self._space, self._scale)
         for last, (last_normal, _) in reversed(self._touched.get(own, {}).items()):
             old = _face(last, last_normal)
             if old and (normal / old.normal).real > -0.1 and old.height(point) >= -sunk:

@@ -15,7 +15,7 @@ from .contacts import Contacts
 from .convex import gap, touch
 from .members import Member
 from .proximity import Near, Proximity, ShapePairs, may_collide
-from .surfaces import SUNK
+from .surfaces import deepest_slide
 
 BITE = 0.02
 """How far into an obstacle a held body ends the step, m. A shallower graze is left to pymunk."""
@@ -51,10 +51,13 @@ class _Paths:
     thin: Floats
     can_hold: Flags
 
+    def swung(self, a: Ints, b: Ints) -> Floats:
+        """The most that turning can move any point of one towards the other."""
+        return np.abs(self.turn[a]) * self.swing[a] + np.abs(self.turn[b]) * self.swing[b]
+
     def motion(self, a: Ints, b: Ints) -> Floats:
         """The most that any point of one can move towards the other."""
-        swing = np.abs(self.turn[a]) * self.swing[a] + np.abs(self.turn[b]) * self.swing[b]
-        return np.abs(self.travel[a] - self.travel[b]) + swing
+        return np.abs(self.travel[a] - self.travel[b]) + self.swung(a, b)
 
 
 @dataclass(slots=True)
@@ -186,8 +189,7 @@ class Sweeper:
         if not np.count_nonzero(in_reach):
             return []
         depth = self._allowed_depth(pairs, a, distance) + (-bite if trailing else bite)
-        swing = np.abs(paths.turn) * paths.swing
-        slices = np.ceil((swing[a] + swing[b]) / thin).clip(1, MAX_SLICES).astype(np.int64) * (
+        slices = np.ceil(paths.swung(a, b) / thin).clip(1, MAX_SLICES).astype(np.int64) * (
             in_reach & np.isfinite(depth)
         )
         pair, index = spread(slices)
@@ -225,7 +227,7 @@ class Sweeper:
             elif depth[k] > BITE * self._bodies.units_per_meter / 4:
                 depth[k] = np.inf
         # A body rests a little inside a wall, so it is that far inside the wall's next tile too.
-        most = SUNK * self._bodies.units_per_meter + self._bodies.space.collision_slop
+        most = deepest_slide(self._bodies.space, self._bodies.units_per_meter)
         return np.maximum(depth, np.minimum(sunk, most)[a])
 
 

@@ -10,7 +10,7 @@ from ..arrays import Flags, Floats, Ints, Vectors, find
 from .bodies import Bodies
 from .boxes import Boxes, Neighbours
 from .convex import POINT, Convexes, gap, touch
-from .proximity import ROOM_METERS, ROOM_SECONDS, Proximity
+from .proximity import Proximity
 from .roofs import LEVEL
 from .sweeps import Leg
 from .zone_shapes import ZoneShapes
@@ -54,7 +54,7 @@ class Zones:
         )
         drift = shapes.speed * sum(leg.seconds for leg in paths)
         boxes = Boxes.round(here[movers], (proximity.reach + away + clearance)[movers])
-        room = np.abs(bodies.velocity[movers]) * ROOM_SECONDS + ROOM_METERS * bodies.units_per_meter
+        room = proximity.room(np.abs(bodies.velocity[movers]))
         near, pieces = self._neighbours.pairs(
             proximity.mover_keys, boxes, shapes.boxes.grown(drift), room, 10 * drift
         )
