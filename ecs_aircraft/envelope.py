@@ -72,7 +72,7 @@ def measure_envelope(aircraft: Preset | WingAirframe | RotorAirframe) -> Envelop
 def _fly_together(procedures: dict[str, Procedure]) -> dict[str, float | None]:
     results: dict[str, float | None] = {}
     while len(results) < len(procedures):
-        for name in procedures.keys() - results.keys():
+        for name in [name for name in procedures if name not in results]:
             try:
                 next(procedures[name])
             except StopIteration as finished:
@@ -95,9 +95,8 @@ def _steady(reading: Callable[[], float]) -> Generator[None, None, float]:
 
 
 class _Aircraft:
-    def __init__(self, entity: int, autopilot: Autopilot) -> None:
-        esper.add_component(entity, autopilot)
-        self.entity, self.autopilot = entity, autopilot
+    def __init__(self, entity: int) -> None:
+        self.entity = entity
         self.body = esper.component_for_entity(entity, RigidBody).body
         self.altitude = esper.component_for_entity(entity, Altitude)
         self.controls = esper.component_for_entity(entity, Controls)
@@ -110,6 +109,12 @@ class _Aircraft:
 
     def climb(self) -> float:
         return self.altitude.climb_rate
+
+
+def _level(aircraft: _Aircraft, reading: Callable[[], float]) -> Procedure:
+    """A figure of level flight, which an aircraft that sinks does not have."""
+    figure = yield from _steady(reading)
+    return figure if aircraft.climb() > -0.1 else None
 
 
 class _TestRange:
@@ -126,15 +131,14 @@ class _TestRange:
             self._preset, (0, 1e6 * self._lanes), height=height, speed=speed, running=True
         )
         esper.add_component(entity, Controls(**controls, enabled=True))
-        return _Aircraft(entity, autopilot)
+        esper.add_component(entity, autopilot)
+        return _Aircraft(entity)
 
     def wing_procedures(self, airframe: WingAirframe) -> dict[str, Procedure]:
         return {
-            "top_speed": self._level(airframe.propeller_speed, 1.0),
-            "cruise_speed": self._level(airframe.propeller_speed, CRUISE_POWER),
-            "climb_rate": _steady(
-                self._launch(airframe.climb_speed, Autopilot(speed=airframe.climb_speed), throttle=1).climb
-            ),
+            "top_speed": self._speed(airframe, 1.0),
+            "cruise_speed": self._speed(airframe, CRUISE_POWER),
+            "climb_rate": self._climb(airframe.climb_speed, throttle=1),
             "turn_rate": self._turn(airframe),
             "glide_ratio": self._glide(GLIDE * airframe.stall_speed),
             "stall_speed": self._stall(airframe),
@@ -142,23 +146,26 @@ class _TestRange:
         }
 
     def rotor_procedures(self) -> dict[str, Procedure]:
+        flat_out = self._launch(ROTOR_SPEED, Autopilot(), pitch=-1)
+        turning = self._launch(ROTOR_SPEED, Autopilot(HEIGHT, ROTOR_SPEED), roll=1)
         return {
-            "top_speed": _steady(self._launch(ROTOR_SPEED, Autopilot(), pitch=-1).speed),
+            "top_speed": _level(flat_out, flat_out.speed),
             "cruise_speed": self._governed_cruise(),
-            "climb_rate": _steady(
-                self._launch(ROTOR_SPEED, Autopilot(speed=ROTOR_SPEED), collective=1).climb
-            ),
-            "turn_rate": _steady(self._launch(ROTOR_SPEED, Autopilot(HEIGHT, ROTOR_SPEED), roll=1).spin),
+            "climb_rate": self._climb(ROTOR_SPEED, collective=1),
+            "turn_rate": _level(turning, turning.spin),
             "glide_ratio": self._glide(ROTOR_SPEED),
         }
 
-    def _level(self, first_speed: float, throttle: float) -> Procedure:
-        aircraft = self._launch(first_speed, Autopilot(HEIGHT), throttle=throttle)
-        speed = yield from _steady(aircraft.speed)
-        return speed if aircraft.climb() > -0.1 else None
+    def _speed(self, airframe: WingAirframe, throttle: float) -> Procedure:
+        aircraft = self._launch(airframe.propeller_speed, Autopilot(HEIGHT), throttle=throttle)
+        return _level(aircraft, aircraft.speed)
+
+    def _climb(self, speed: float, **controls: float) -> Procedure:
+        rate = yield from _steady(self._launch(speed, Autopilot(speed=speed), **controls).climb)
+        return rate if rate > 0 else None
 
     def _turn(self, airframe: WingAirframe) -> Procedure:
-        top_speed = yield from self._level(airframe.propeller_speed, 1.0)
+        top_speed = yield from self._speed(airframe, 1.0)
         if top_speed is None:
             return None
         speed = (airframe.stall_speed + top_speed) / 2
@@ -193,10 +200,9 @@ class _TestRange:
         rotor = esper.component_for_entity(aircraft.entity, Rotorcraft)
 
         def speed_while_trimming() -> float:
-            pitch = aircraft.controls.pitch or -0.5
-            aircraft.controls.pitch = min(
-                max(pitch + 0.05 * (rotor.load - CRUISE_POWER) / TICK_RATE, -1), -0.01
-            )
+            pitch = (aircraft.controls.pitch or -0.5) + 0.05 * (rotor.load - CRUISE_POWER) / TICK_RATE
+            aircraft.controls.pitch = min(max(pitch, -1), -0.01)
             return aircraft.speed()
 
-        return (yield from _steady(speed_while_trimming))
+        speed = yield from _level(aircraft, speed_while_trimming)
+        return speed if rotor.load < CRUISE_POWER + 0.02 else None

@@ -27,14 +27,19 @@ def design_airframe(
 
     `climb_rate` is its best. `turn_rate` is a level turn at full roll, midway between stall and top speed.
     """
-    given = {"mass": mass, "top_speed": top_speed, "stall_speed": stall_speed, "climb_rate": climb_rate}
-    for name, value in (given | {"turn_rate": turn_rate}).items():
-        POSITIVE.accept(name, value)
+    POSITIVE.accept("mass", mass)
+    POSITIVE.accept("top_speed", top_speed)
+    POSITIVE.accept("stall_speed", stall_speed)
+    POSITIVE.accept("climb_rate", climb_rate)
+    POSITIVE.accept("turn_rate", turn_rate)
     Range(1).accept("engines", engines)
-    if top_speed < LEAST_SPEED_RANGE * stall_speed:
+    if round(top_speed / stall_speed, 9) < LEAST_SPEED_RANGE:
+        # Each figure of advice is rounded to the side on which it is accepted.
+        least_top = math.ceil(LEAST_SPEED_RANGE * stall_speed * 100) / 100
+        most_stall = math.floor(top_speed / LEAST_SPEED_RANGE * 100) / 100
         raise ValueError(
-            f"top_speed {top_speed:g} is too near the stall: raise it to {LEAST_SPEED_RANGE * stall_speed:.3g} "
-            f"or more, or lower stall_speed to {top_speed / LEAST_SPEED_RANGE:.3g} or less"
+            f"top_speed {top_speed:g} is too near the stall: raise it to {least_top:g} or more, "
+            f"or lower stall_speed to {most_stall:g} or less"
         )
     if climb_rate > stall_speed:
         raise ValueError(
@@ -59,9 +64,8 @@ def design_airframe(
         return thrust, drag, speed
 
     # The speed that needs the least thrust for this climb is the one at which it is the best climb.
-    thrust, drag, climb_speed = min(
-        map(to_climb_at, np.linspace(1.25 * stall_speed, 0.9 * top_speed, 60).tolist())
-    )
+    speeds = np.linspace(1.25 * stall_speed, 0.9 * top_speed, 60).tolist()
+    thrust, drag, climb_speed = min(map(to_climb_at, speeds))
     if drag < LEAST_PARASITE_DRAG:
         raise ValueError(
             f"top_speed {top_speed:g} needs more power than climb_rate {climb_rate:g} leaves room for: "
@@ -75,11 +79,10 @@ def design_airframe(
     load = 0.98 * min(by_thrust, by_lift, MAX_LOAD)
     fastest = GRAVITY * math.sqrt(max(load**2 - 1, 0)) / turn_speed
     if turn_rate > fastest:
-        other = "raise climb_rate" if by_thrust < min(by_lift, MAX_LOAD) else "lower stall_speed"
-        raise ValueError(
-            f"turn_rate {turn_rate:g} rad/s cannot be held at {turn_speed:g} m/s: "
-            f"lower it to {math.floor(fastest * 1000) / 1000:g} or less, or {other}"
-        )
+        advice = "raise climb_rate" if by_thrust < min(by_lift, MAX_LOAD) else "lower stall_speed"
+        if most_turn := math.floor(fastest * 1000) / 1000:
+            advice = f"lower it to {most_turn:g} or less, or {advice}"
+        raise ValueError(f"turn_rate {turn_rate:g} rad/s cannot be held at {turn_speed:g} m/s: {advice}")
 
     each = mass * GRAVITY * thrust / engines
     return WingAirframe(

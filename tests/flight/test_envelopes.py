@@ -1,5 +1,6 @@
 import dataclasses
 import math
+import re
 
 import esper
 import pytest
@@ -70,6 +71,7 @@ def test_a_designed_airframe_flies_its_figures(figures):
         ({"top_speed": 30}, "top_speed 30 is too near the stall: raise it to 37.5"),
         ({"climb_rate": 40}, "climb_rate 40 .* lower it to 25"),
         ({"turn_rate": 2}, r"turn_rate 2 rad/s .* lower it to 0\.\d+ or less"),
+        ({"top_speed": 38, "climb_rate": 0.01}, "cannot be held at 31.5 m/s: raise climb_rate$"),
         ({"top_speed": 300, "climb_rate": 1}, "raise climb_rate or stall_speed, or lower top_speed"),
         ({"mass": 0}, "mass must be above 0"),
     ],
@@ -83,5 +85,27 @@ def test_an_impossible_design_says_which_figure_to_change(change, advice):
 
 def test_a_glider_has_only_the_figures_that_need_no_power():
     flown = air.measure_envelope(dataclasses.replace(TRAINER.airframe, engines=0))
-    assert (flown.top_speed, flown.takeoff_roll, flown.turn_rate) == (None, None, None)
-    assert (flown.climb_rate < 0, flown.glide_ratio) == (True, pytest.approx(9.8, abs=0.1))
+    assert (flown.top_speed, flown.climb_rate, flown.takeoff_roll, flown.turn_rate) == (None,) * 4
+    assert flown.glide_ratio == pytest.approx(9.8, abs=0.1)
+
+
+@pytest.mark.parametrize(("top_speed", "stall_speed"), [(40, 30), (80, 67), (30.01, 25.03)])
+def test_the_speeds_that_a_refusal_advises_are_accepted(top_speed, stall_speed):
+    def design(top, stall):
+        return air.design_airframe(mass=900, top_speed=top, stall_speed=stall, climb_rate=6, turn_rate=0.02)
+
+    with pytest.raises(ValueError, match="too near the stall") as refusal:
+        design(top_speed, stall_speed)
+    higher_top, lower_stall = map(float, re.findall(r"to ([\d.]+) or", str(refusal.value)))
+    assert design(higher_top, stall_speed).stall_speed == pytest.approx(stall_speed)
+    assert design(top_speed, lower_stall).stall_speed == pytest.approx(lower_stall)
+
+
+def test_a_helicopter_that_cannot_stay_up_has_only_its_glide():
+    flown = air.measure_envelope(dataclasses.replace(HELICOPTER.airframe, power=30_000))
+    assert flown == air.Envelope(None, None, None, None, pytest.approx(5, abs=0.1))
+
+
+def test_a_helicopter_that_needs_more_than_cruise_power_has_no_cruise_speed():
+    flown = air.measure_envelope(dataclasses.replace(HELICOPTER.airframe, power=95_000))
+    assert (flown.cruise_speed, flown.top_speed > 30) == (None, True)
