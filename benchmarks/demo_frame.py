@@ -25,6 +25,7 @@ from ecs_aircraft_demo.saves import Save
 import ecs_aircraft as air
 
 FRAME_LIMIT_MS, TITLE_LIMIT_SECONDS = 8.0, 2.0
+TITLE_FRAMES = 20
 
 
 def seconds_to_title():
@@ -63,12 +64,17 @@ def main():
     parser.add_argument("missions", nargs="*", default=KEYS, help=", ".join(KEYS))
     parser.add_argument("--every", type=int, default=1, metavar="N", help="draw and time one second in N")
     options = parser.parse_args()
+    if options.every < 1 or set(options.missions) - set(KEYS):
+        parser.error(f"the missions are {', '.join(KEYS)}, and --every is 1 or more")
 
     title = min(seconds_to_title() for _ in range(3))
     print(f"title after {title:.2f} s (best of 3)")
     pygame.init()
     recorder = air.Recorder()
     app = App(ISLANDS, Save(None), recorder, autoplay=True)
+    # A process's first frames take up the level and synthesise the clips. A player spends them at the title.
+    for _ in range(TITLE_FRAMES):
+        app.frame(1 / 60)
     print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'worst':>8}")
     missions, everything = {mission.key: mission for mission in app.missions}, []
     for key in options.missions:
