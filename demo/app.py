@@ -38,9 +38,13 @@ class App:
     ) -> None:
         self.save = save
         self.world = World(path, audio)
-        self.window = Window(save.settings.full_screen)
-        self.inputs = Inputs()
-        self.scene = Scene(self.world)
+        try:
+            self.window = Window(save.settings.full_screen)
+            self.inputs = Inputs()
+            self.scene = Scene(self.world)
+        except Exception:
+            self.world.close()
+            raise
         self.missions = campaign(self.world.chart) if path == ISLANDS else []
         self.free_flights = free_flights(self.world.chart)
         self.flight: Flight | None = None
@@ -149,14 +153,12 @@ class App:
         if self._result and not self.menus and self._since_end > RESULT_DELAY:
             self.open(self._result)
         if self._autoplay and self._since_end > AUTOPLAY_DELAY:
-            self.fly(
-                self.missions[(self.missions.index(mission) + 1) % len(self.missions)]
-                if flight.won
-                else mission
-            )
+            if flight.won:
+                mission = self.missions[(self.missions.index(mission) + 1) % len(self.missions)]
+            self.fly(mission)
 
     def _handle(self, event: pygame.event.Event) -> None:
-        had_pad = self.inputs.using_pad
+        unplugged = event.type == pygame.CONTROLLERDEVICEREMOVED and self.inputs.using_pad
         actions = self.inputs.handle(event)
         if event.type == pygame.QUIT:
             self.quit()
@@ -164,9 +166,7 @@ class App:
             x, y = self.window.to_surface(event.pos) / self.scene.camera.unit
             click = self.menus[-1].point(x, y)
             actions = [click] if click and getattr(event, "button", 0) == pygame.BUTTON_LEFT else []
-        elif event.type == pygame.WINDOWFOCUSLOST or (
-            event.type == pygame.CONTROLLERDEVICEREMOVED and had_pad
-        ):
+        elif event.type == pygame.WINDOWFOCUSLOST or unplugged:
             actions = [] if self.menus or self._autoplay else [Action.PAUSE]
         for action in actions:
             if self._act(action):

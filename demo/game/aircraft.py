@@ -6,6 +6,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 PRESETS = {"trainer": air.presets.TRAINER, "twin": air.presets.TWIN, "helicopter": air.presets.HELICOPTER}
+LIVE = (air.EngineState.STARTING, air.EngineState.RUNNING)
 
 
 class Aircraft:
@@ -66,6 +67,11 @@ class Aircraft:
     def rotor_share(self) -> float:
         """The rotor's speed as a share of its governed speed."""
         return self.rotor.rotor_rpm / self.rotor.airframe.rotor_rpm if self.rotor else 0.0
+
+    @property
+    def spun_up(self) -> bool:
+        """Whether its rotor, if it has one, turns fast enough to fly."""
+        return not self.rotor or self.rotor_share >= 0.95
 
     @property
     def grounded(self) -> bool:

@@ -1,16 +1,13 @@
 """The step that talks an aeroplane down."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import partial
 
 from .aircraft import Aircraft
 from .chart import Runway
-from .geometry import turn
-from .steps import Guide, needs_starting, slack
-
-if TYPE_CHECKING:
-    from .flight import Flight
+from .geometry import clamp, turn
+from .steps import Guide, Sortie, needs_starting, slack
 
 # Multiples of the stall speed.
 APPROACH, TURNING = 1.3, 1.6
@@ -31,7 +28,7 @@ class Land:
     def path_height(self, along: float) -> float:
         return min(max(self.AIM - along, 0) * self.SLOPE, self.HIGHEST)
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane, runway = flight.aircraft, self.runway
         along, across = runway.locate(plane.position)
         if plane.grounded:
@@ -42,18 +39,14 @@ class Land:
         hopeless = too_late or off_course > 1.3 or abs(across) > 50 - min(along, 0) * 0.6
         self.going_round = along > -450 - 200 * self.going_round and (self.going_round or hopeless)
         # A bank raises the stall speed, so the turns are flown faster, and high enough to clear things.
-        turning = Guide("", None, 40, plane.stall_speed * TURNING)
+        turning = partial(Guide, height=40, speed=plane.stall_speed * TURNING)
         if self.going_round:
             entry = runway.at(-800, math.copysign(380, across))
-            guide = replace(
-                turning, prompt="Follow the arrow out, to come at the runway afresh", target=entry
-            )
+            guide = turning("Follow the arrow out, to come at the runway afresh", entry)
         else:
             target = runway.at(along + max(5 * plane.speed, abs(across) * 0.6))
             if off_course > 0.7 or abs(across) > 40 - min(along, 0) / 8:
-                guide = replace(
-                    turning, prompt=f"Follow the arrow to line up with {runway.name}", target=target
-                )
+                guide = turning(f"Follow the arrow to line up with {runway.name}", target)
             else:
                 height, speed = self.path_height(along), plane.stall_speed * APPROACH
                 guide = Guide(self._advice(plane, along, height, speed), target, height, speed)
@@ -70,10 +63,10 @@ class Land:
             return "High: nose down [Dive]" if plane.height > height else "Low: power [W] and nose up [Climb]"
         return "On the glide path: hold it there"
 
-    def _roll_out(self, flight: "Flight", along: float) -> Guide | None:
+    def _roll_out(self, flight: Sortie, along: float) -> Guide | None:
         plane = flight.aircraft
         if not self.runway.holds(plane.position, 12):
-            onto = self.runway.at(min(max(along + 60, 20), self.runway.length - 20))
+            onto = self.runway.at(clamp(along + 60, 20, self.runway.length - 20))
             return needs_starting(flight) or Guide("Taxi onto the runway, and stop there", onto, 0, 8)
         if plane.parked:
             return None

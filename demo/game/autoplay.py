@@ -2,8 +2,9 @@
 
 from pymunk import Vec2d
 
+from .aircraft import LIVE
 from .approach import APPROACH, Land
-from .flight import LIVE, Flight
+from .flight import Flight
 from .geometry import clamp, turn
 from .steps import Roam, TakeOff, Transfer
 
@@ -29,16 +30,15 @@ class Autoplay:
         elif isinstance(step, Roam) and step.flown:
             target, height, speed = self._tour(), TOUR_HEIGHT, 45.0
         elif isinstance(step, TakeOff | Roam):
-            ready = plane.wing or plane.rotor_share > 0.95
-            height, speed = plane.height + 30 if ready else 0.0, plane.stall_speed * 1.5
+            height = plane.height + 30 if plane.spun_up else 0.0
+            speed = plane.stall_speed * 1.5
         elif plane.rotor and height is not None and height <= flight.world.chart.floor(plane.position):
             height = max(height - 2, 0.0)  # Aiming under a roof is what puts the skids on it.
         if plane.wing and target and plane.height > 12:
             # The courses need steeper turns than the autopilot's, so it is left only the height and the speed.
             most = clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.8, 0.3, 1)
-            plane.controls.roll = clamp(
-                3 * turn(plane.body.velocity.angle, (target - plane.position).angle), -most, most
-            )
+            off_course = turn(plane.body.velocity.angle, (target - plane.position).angle)
+            plane.controls.roll = clamp(3 * off_course, -most, most)
             target = None
         plane.controls.brake = float(plane.grounded and speed == 0)
         plane.fly_itself(height, speed, target)

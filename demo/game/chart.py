@@ -16,10 +16,10 @@ from .geometry import area, box_round, contains, long_axis
 ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 # Metres. A smaller map is set in the middle of this much space, so that a wing can turn round.
 SMALLEST_PLAY_AREA = 2400.0
-KINDS = {
-    "apron", "boat", "building", "checkpoint", "field", "forest", "land", "out_of_bounds", "pad", "road", "route",
-    "runway", "spawn", "taxiway", "water", "windsock",
-}  # fmt: skip
+KINDS = (
+    "land", "water", "out_of_bounds", "building", "runway", "apron", "taxiway", "road", "field", "forest",
+    "pad", "spawn", "checkpoint", "route", "boat", "windsock",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,8 @@ class Chart:
         self.level, self._path = level, path
         self.land = self.areas("land")
         self.buildings = level.find("building")
-        self._roofs, self._islands, self._lakes = (
-            _Areas(self.areas(k)) for k in ("building", "land", "water")
-        )
+        self._roofs, self._islands = _Areas(self.areas("building")), _Areas(self.land)
+        self._lakes, self._forbidden = _Areas(self.areas("water")), _Areas(self.areas("out_of_bounds"))
         self.runways = [
             Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
             for item in self.areas("runway")
@@ -102,7 +101,8 @@ class Chart:
     @property
     def unknown_kinds(self) -> list[str]:
         """Most likely misspelt."""
-        return sorted({item.kind for item in self.level.objects if item.kind} - KINDS)
+        known = {item.kind for kind in KINDS for item in self.level.find(kind)}
+        return sorted({item.kind for item in self.level.objects if item.kind} - known)
 
     def areas(self, kind: str) -> list[air.LevelObject]:
         return [item for item in self.level.find(kind) if item.closed and area(item.outline)]
@@ -117,6 +117,15 @@ class Chart:
     def floor(self, point: Vec2d, below: float = math.inf) -> float:
         """The height of what one would settle on at a point, coming down from `below`."""
         return max((roof(item) for item in self._roofs.over(point) if roof(item) < below + 0.5), default=0.0)
+
+    def clearance(self, point: Vec2d, height: float) -> float:
+        """How far a height is above what lies under it."""
+        return height - self.floor(point, height)
+
+    def is_open(self, point: Vec2d) -> bool:
+        """Whether an aircraft may be there at all: it is in bounds, and no building reaches the sky."""
+        is_walled = any(roof(item) == math.inf for item in self._roofs.over(point))
+        return not is_walled and not self._forbidden.over(point)
 
     def is_water(self, point: Vec2d) -> bool:
         return bool(self._lakes.over(point) or (self.land and not self._islands.over(point)))

@@ -10,7 +10,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from . import chimes
-from .aircraft import Aircraft
+from .aircraft import LIVE, Aircraft
 from .hazards import Lookout, cause_of
 from .landings import BRONZE, GOLD, SILVER, grade
 from .missions import Mission
@@ -18,7 +18,6 @@ from .steps import Guide
 from .stick import Stick
 from .world import World
 
-LIVE = (air.EngineState.STARTING, air.EngineState.RUNNING)
 # Touches this close together are one landing, graded by the hardest. Seconds.
 BOUNCE = 3.0
 # Metres. A touch before the aircraft has been this high is a skip on take-off, and is not graded.
@@ -113,9 +112,7 @@ class Flight(esper.Processor):
     def fail_engine(self) -> None:
         self.failed_engine = self.aircraft.engines[0]
         self.failed_engine.state = air.EngineState.STOPPING
-        self.world.sim.play(
-            air.clips.CRASHES[0], self.aircraft.position, group="Crash", volume=0.08, pitch=1.3
-        )
+        self.world.sim.play(air.clips.CRASHES[0], self.aircraft.position, volume=0.08, pitch=1.3)
         self.tell("Left engine failed!", good=False)
 
     def tell(self, words: str, good: bool = True) -> None:
@@ -133,7 +130,7 @@ class Flight(esper.Processor):
         if self.pilot:
             self.pilot(dt)
         elif plane.rotor:
-            self.stick.fly_rotor(plane, plane.height - self.world.chart.floor(plane.position, plane.height))
+            self.stick.fly_rotor(plane, self.world.chart.clearance(plane.position, plane.height))
         else:
             self.stick.fly_wing(plane, self.pull_to_climb, dt)
         self._has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
@@ -153,10 +150,10 @@ class Flight(esper.Processor):
         pushing = plane.wing is not None and plane.controls.throttle > 0.5 and not plane.controls.brake
         straining = pushing and plane.speed < 0.5
         self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
-        self.guide = (
-            replace(guide, prompt="Stuck? Press [R] to start again") if self._stuck > STUCK else guide
-        )
-        if self.fuel == 0 and self.aircraft.parked:
+        if self._stuck > STUCK:
+            guide = replace(guide, prompt="Stuck? Press [R] to start again")
+        self.guide = guide
+        if self.fuel == 0 and plane.parked:
             self._end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
 
     def _burn_fuel(self, dt: float) -> None:
@@ -169,11 +166,10 @@ class Flight(esper.Processor):
 
     def _finish(self) -> None:
         timely = next((m for m in (GOLD, SILVER) if self.seconds <= self.mission.par[m]), BRONZE)
-        landing = grade(self.sink)
         if self.mission.lands:
-            self._end(
-                "Well flown!", f"{landing.name} landing, {self.sink:.1f} m/s", min(timely, landing.medal)
-            )
+            landing = grade(self.sink)
+            detail = f"{landing.name} landing, {self.sink:.1f} m/s"
+            self._end("Well flown!", detail, min(timely, landing.medal))
         else:
             self._end("Well flown!", "Course complete", timely)
         chimes.chime(self.world.sim, chimes.FANFARE)
@@ -199,7 +195,8 @@ class Flight(esper.Processor):
         if not self._has_flown:
             return
         bounced = self.world.sim.time - self._touched < BOUNCE
-        self.sink, self._touched = max(impact.closing_speed, self.sink * bounced), self.world.sim.time
+        self.sink = max(impact.closing_speed, self.sink * bounced)
+        self._touched = self.world.sim.time
         landing = grade(self.sink)
         self.tell(f"{landing.name} landing: {self.sink:.1f} m/s", good=landing.medal == GOLD)
 
@@ -212,9 +209,7 @@ class Flight(esper.Processor):
         plane, sim = self.aircraft, self.world.sim
         if event.zone_type is air.ZoneType.WATER and not self.ditched:
             self.ditched = True
-            sim.play(
-                air.clips.SPLASH, plane.position, group="Crash", volume=min(0.05 + plane.speed / 400, 0.15)
-            )
+            sim.play(air.clips.SPLASH, plane.position, volume=min(0.05 + plane.speed / 400, 0.15))
             for engine in plane.engines:
                 engine.state = air.EngineState.OFF
             if not self.outcome:

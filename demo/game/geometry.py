@@ -35,6 +35,10 @@ def box_round(points: Outline) -> BB:
     return BB(min(xs), min(ys), max(xs), max(ys))
 
 
+def size_of(box: BB) -> Vec2d:
+    return Vec2d(box.right - box.left, box.top - box.bottom)
+
+
 def contains(outline: Outline, point: Vec2d) -> bool:
     x, y = point
     crossings = sum(

@@ -52,7 +52,7 @@ class Lookout:
     def _glance(self) -> str:
         plane, chart = self._plane, self._world.chart
         climb, rise = plane.altitude.climb_rate, "[W]" if plane.rotor else "[Climb]"
-        clearance = plane.height - chart.floor(plane.position, plane.height)
+        clearance = chart.clearance(plane.position, plane.height)
         if plane.wing and clearance > 2:
             if plane.wing.stalled:
                 return "STALL: nose down [Dive], full power [W]"
@@ -102,12 +102,7 @@ def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout
     if lookout.since_stall < 4:
         return "Stalled", f"Pulling up near {plane.stall_speed:.0f} m/s stalls the wing. Keep your speed up."
     if abs(lookout.bank) > STEEP_BANK and impact.closing_speed < HARD_SINK:
-        tip = "rotor" if plane.rotor else "wing tip"
-        return (
-            f"The {tip} struck",
-            f"You touched down banked {abs(math.degrees(lookout.bank)):.0f}°. Level off first.",
-        )
-    return (
-        "Came down too hard",
-        f"You were sinking at {impact.closing_speed:.1f} m/s. Keep it under {plane.frame.airframe.gear_limit:g}.",
-    )
+        tip, bank = "rotor" if plane.rotor else "wing tip", abs(math.degrees(lookout.bank))
+        return f"The {tip} struck", f"You touched down banked {bank:.0f}°. Level off first."
+    sink, most = impact.closing_speed, plane.frame.airframe.gear_limit
+    return "Came down too hard", f"You were sinking at {sink:.1f} m/s. Keep it under {most:g}."

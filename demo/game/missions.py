@@ -103,11 +103,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "is nearly dry.",
             "trainer",
             start("Runway"),
-            lambda: [
-                TakeOff(home),
-                Checkpoints(course("Delivery"), 40, 38, thrift),
-                Land(strip),
-            ],
+            lambda: [TakeOff(home), Checkpoints(course("Delivery"), 40, 38, thrift), Land(strip)],
             {GOLD: 100, SILVER: 135},
             wind=(-7, 0.5),
             gust=1.5,
@@ -150,7 +146,7 @@ def _free_start(chart: Chart, hovers: bool) -> tuple[air.Pose, float]:
     for position, angle in places:
         floor = chart.floor(position)
         is_dry = floor > 0 or not chart.is_water(position)
-        if is_dry and (hovers or not floor):
+        if is_dry and chart.is_open(position) and (hovers or not floor):
             return air.Pose(position, angle, floor), 0.0
     # From the west, with room to look about, and above whatever stands there.
     position = Vec2d(max(chart.level.bounds.left - 400, chart.bounds.left + 200), chart.bounds.center().y)

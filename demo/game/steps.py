@@ -2,18 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from pymunk import Vec2d
 
 import ecs_aircraft as air
 
 from . import chimes
-from .aircraft import Aircraft
+from .aircraft import LIVE, Aircraft
 from .chart import Runway, Spot
-
-if TYPE_CHECKING:
-    from .flight import Flight
+from .world import World
 
 # The speed to lift off at, as a multiple of the stall speed.
 ROTATE = 1.08
@@ -33,22 +31,34 @@ class Guide:
     progress: float | None = None
 
 
+class Sortie(Protocol):
+    """What a step may know of the flight, and do to it."""
+
+    world: World
+    aircraft: Aircraft
+    seconds: float
+    fuel: float | None
+    failed_engine: air.Engine | None
+
+    def tell(self, words: str, good: bool = True) -> None: ...
+    def fail_engine(self) -> None: ...
+
+
 class Step(Protocol):
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         """Called each tick while this is the step in hand. None means that it is done."""
 
 
-def needs_starting(flight: "Flight") -> Guide | None:
+def needs_starting(flight: Sortie) -> Guide | None:
     """What to say to a player who has no power, if they could have some."""
     plane = flight.aircraft
     if plane.any_engine(air.EngineState.STARTING):
         engine = plane.engines[-1]
         return Guide("Cranking…", progress=engine.rpm / engine.stall_rpm)
     if not plane.any_engine(air.EngineState.RUNNING) and flight.fuel != 0:
-        return Guide(
-            "Press [E] to start the engine" + "s" * (len(plane.engines) > 1 and not flight.failed_engine)
-        )
-    if plane.rotor and plane.grounded and plane.rotor_share < 0.95:
+        several = len(plane.engines) > 1 and not flight.failed_engine
+        return Guide("Press [E] to start the engine" + "s" * several)
+    if plane.grounded and not plane.spun_up:
         return Guide("Wait for the rotor to come up to speed", progress=plane.rotor_share)
     return None
 
@@ -58,9 +68,9 @@ class TakeOff:
     runway: Runway | None = None
     is_fast: bool = False
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
-        if plane.height - flight.world.chart.floor(plane.position, plane.height) > AIRBORNE:
+        if flight.world.chart.clearance(plane.position, plane.height) > AIRBORNE:
             return None
         if waiting := needs_starting(flight):
             return waiting
@@ -92,7 +102,7 @@ class Checkpoints:
     PENALTY = 6.0
     NEAR_MISS = 220.0
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
         ring = self.rings[self.passed]
         if ring.holds(plane.position) and 0 < plane.height <= self.ceiling:
@@ -102,19 +112,16 @@ class Checkpoints:
             # Going back for it would take a wing the best part of a minute.
             self.passed += 1
             flight.seconds += self.PENALTY
-            flight.tell(
-                f"{'Too high' if plane.height > self.ceiling else 'Missed'}: {self.PENALTY:g} s added",
-                good=False,
-            )
+            fault = "Too high" if plane.height > self.ceiling else "Missed"
+            flight.tell(f"{fault}: {self.PENALTY:g} s added", good=False)
         if self.passed == len(self.rings):
             return None
         count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
         prompt = self.advice[self.passed] if self.advice else count
         if plane.grounded:
             prompt = "Take off again: full throttle [W], then [Climb] in the green"
-        return needs_starting(flight) or Guide(
-            prompt, self.rings[self.passed].centre, self.height, self.speed
-        )
+        target = self.rings[self.passed].centre
+        return needs_starting(flight) or Guide(prompt, target, self.height, self.speed)
 
     def _has_missed(self, ring: Spot, plane: Aircraft) -> bool:
         away = plane.position - ring.centre
@@ -129,7 +136,7 @@ class LandOnPad:
     cruise_height: float
     arriving: bool = False
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane, pad = flight.aircraft, self.pad
         distance = abs(pad.centre - plane.position)
         if plane.parked and pad.holds(plane.position) and abs(plane.height - pad.height) < 0.5:
@@ -158,11 +165,11 @@ class Transfer:
 
     SECONDS = 4.0
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
         if landing := LandOnPad(self.pad, "Go back to the pad", self.pad.height + 15).follow(flight, dt):
             return landing
-        if plane.any_engine(air.EngineState.STARTING, air.EngineState.RUNNING):
+        if plane.any_engine(*LIVE):
             return Guide("Press [E] to shut down: nobody comes near a running engine", speed=0)
         self.progress += dt / self.SECONDS
         if self.progress < 1:
@@ -175,7 +182,7 @@ class Transfer:
 class LoseEngine:
     after: float
 
-    def follow(self, flight: "Flight", dt: float) -> Guide | None:
+    def follow(self, flight: Sortie, dt: float) -> Guide | None:
         if flight.seconds < self.after:
             return Guide("A quiet run home. The left engine sounds rough…")
         flight.fail_engine()
@@ -188,13 +195,12 @@ class Roam:
 
     flown: float = 0.0
 
-    def follow(self, flight: "Flight", dt: float) -> Guide:
+    def follow(self, flight: Sortie, dt: float) -> Guide:
         if not self.flown and (taking_off := TakeOff().follow(flight, dt)):
             return taking_off
         self.flown += dt
-        return needs_starting(flight) or Guide(
-            "Fly where you like: every landing is graded" * (self.flown < 8)
-        )
+        prompt = "Fly where you like: every landing is graded" if self.flown < 8 else ""
+        return needs_starting(flight) or Guide(prompt)
 
 
 def slack(height: float) -> float:

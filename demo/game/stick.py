@@ -33,9 +33,8 @@ class Stick:
         if pitch < 0:
             pitch *= min(0.24 + plane.height / 80, 0.7)
         elif not plane.grounded and (margin > 0.14 or controls.throttle > 0.3):
-            pitch *= clamp(
-                min(margin * 1.3, 0.25 + plane.height / 40), max(0.25, controls.throttle * 0.42), 1
-            )
+            least = max(0.25, controls.throttle * 0.42)
+            pitch *= clamp(min(margin * 1.3, 0.25 + plane.height / 40), least, 1)
         controls.throttle = clamp(controls.throttle + self.power * dt / THROTTLE_TRAVEL, 0, 1)
         controls.pitch, controls.roll, controls.yaw, controls.brake = pitch, self.turn, self.side, self.brake
 

@@ -43,6 +43,7 @@ class World:
 
         self.trees = plant(chart)
         self.woods = pymunk.Body(body_type=pymunk.Body.STATIC)
+        # A body does not keep its shapes alive, and they only join the space at the first tick.
         self._trunks = [pymunk.Circle(self.woods, tree.radius / 2, tree.position) for tree in self.trees]
         if self.trees:
             esper.create_entity(air.RigidBody(self.woods), air.Obstacle(TREE_HEIGHT))

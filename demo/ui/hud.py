@@ -43,10 +43,8 @@ class Hud:
         if flight.guide.progress is not None:
             canvas.bar(middle - 120, 66, 240, 8, flight.guide.progress, YELLOW)
         if flight.hazard:
-            lit = flight.world.sim.time % 0.6 < 0.4
-            canvas.label(
-                named(flight.hazard), (middle, 102), 22, WHITE, (*(RED if lit else (176, 44, 40)), 240)
-            )
+            flashing = RED if flight.world.sim.time % 0.6 < 0.4 else (176, 44, 40)
+            canvas.label(named(flight.hazard), (middle, 102), 22, WHITE, (*flashing, 240))
         if flight.notice and flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
             canvas.label(flight.notice.words, (middle, 156), 22, GREEN if flight.notice.good else YELLOW)
 
@@ -56,10 +54,9 @@ class Hud:
         canvas.text(mission.name, (30, 37), 16, YELLOW)
         if mission.par:
             canvas.text(clock(flight.seconds), (30, 62), 20)
-            for step in range(len(flight.steps) if len(flight.steps) > 1 else 0):
-                canvas.disc(
-                    GREEN if step < flight.step else GREY, (194 - 11 * (len(flight.steps) - step), 61), 3.5
-                )
+        if (steps := len(flight.steps)) > 1:
+            for step in range(steps):
+                canvas.disc(GREEN if step < flight.step else GREY, (194 - 11 * (steps - step), 61), 3.5)
 
     def _draw_keys(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
         rows = list(ROTOR_KEYS if flight.aircraft.rotor else WING_KEYS)
@@ -78,7 +75,7 @@ class Hud:
         if abs(way) > 22:
             canvas.arrow(YELLOW, at + way.normalized() * ARROW_ORBIT, way.angle, 12)
         if not plane.grounded:
-            clearance = plane.height - flight.world.chart.floor(plane.position, plane.height)
+            clearance = flight.world.chart.clearance(plane.position, plane.height)
             off = 0.0 if guide.height is None else plane.height - guide.height
             remark, colour = "", WHITE
             if abs(off) > slack(plane.height - off) and plane.wing:

@@ -9,6 +9,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from ..game.flight import Flight
+from ..game.geometry import clamp
 from ..game.hazards import HARD_SINK
 from ..view.paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW, Colour, circle, mix
 from .canvas import PANEL, Canvas, Point
@@ -46,19 +47,9 @@ def draw_instruments(canvas: Canvas, flight: Flight) -> None:
 
     first = plane.engines[0]
     rpms = [engine.rpm * engine.enabled for engine in plane.engines]
-    running = (
-        (first.idle_rpm / TOP_RPM, first.max_rpm / TOP_RPM, GREEN),
-        (first.max_rpm / TOP_RPM, 1.0, RED),
-    )
-    _dial(
-        canvas,
-        rpm_at,
-        "ENGINE",
-        running,
-        [rpm / TOP_RPM for rpm in rpms],
-        f"{round(max(rpms), -1):.0f}",
-        "RPM",
-    )
+    idle, limit = first.idle_rpm / TOP_RPM, first.max_rpm / TOP_RPM
+    running, needles = ((idle, limit, GREEN), (limit, 1.0, RED)), [rpm / TOP_RPM for rpm in rpms]
+    _dial(canvas, rpm_at, "ENGINE", running, needles, f"{round(max(rpms), -1):.0f}", "RPM")
     states = dict.fromkeys(_state(engine, flight) for engine in plane.engines)
     colour = STATE_COLOURS.get(first.state, YELLOW) if "dead" not in states else RED
     _caption(canvas, rpm_at, " / ".join(states), colour)
@@ -96,7 +87,7 @@ def _dial(
 ) -> None:
     canvas.blit(_face(canvas.unit, name, unit, bands), (at[0] - RADIUS, at[1] - RADIUS))
     for share in needles:
-        angle = START + SWEEP * min(max(share, 0), 1)
+        angle = START + SWEEP * clamp(share, 0, 1)
         shape = [(RADIUS - 7, 0), (RADIUS - 23, 4.5), (RADIUS - 23, -4.5)]
         canvas.polygon(WHITE, [Vec2d(*point).rotated(angle) + at for point in shape])
     canvas.text(reading, (at[0], at[1] - 2), 28 if len(reading) < 4 else 23, WHITE, 0.5)

@@ -12,6 +12,8 @@ from ..view.paint import GREY, INK, WHITE, YELLOW
 from .canvas import Canvas
 
 LEFT, WIDTH, ROW = 64, 380, 46
+RIGHT = LEFT + WIDTH - 16
+SLIDER = 150
 
 
 @dataclass
@@ -60,7 +62,7 @@ class Menu:
         item = self.items[row]
         if item.choose or not item.value:
             return Action.ACCEPT
-        return Action.RIGHT if x > LEFT + WIDTH - 166 + 150 * item.value() else Action.LEFT
+        return Action.RIGHT if x > _knob(item.value()) else Action.LEFT
 
     def draw(self, canvas: Canvas, footnote: str = "") -> None:
         canvas.blit(_backdrop(round((LEFT + WIDTH + 56) * canvas.unit), canvas.screen.get_height()), (0, 0))
@@ -80,20 +82,24 @@ class Menu:
             canvas.paragraph(footnote, (LEFT, 24), WIDTH, 13, YELLOW)
 
 
+def _knob(value: float) -> float:
+    return RIGHT - SLIDER * (1 - value)
+
+
 def _draw_item(canvas: Canvas, item: Item, top: float, selected: bool) -> None:
-    middle, right, colour = top + ROW / 2, LEFT + WIDTH - 16, INK if selected else WHITE
+    middle, colour = top + ROW / 2, INK if selected else WHITE
     if selected:
         canvas.panel(LEFT - 16, top + 2, WIDTH + 16, ROW - 4, YELLOW)
     canvas.text(item.label, (LEFT, middle + 1), 21, colour)
     if item.medal is not None:
-        canvas.disc(INK, (right - 10, middle), 15)
-        canvas.medal(item.medal, (right - 10, middle), 13)
+        canvas.disc(INK, (RIGHT - 10, middle), 15)
+        canvas.medal(item.medal, (RIGHT - 10, middle), 13)
     value = item.value() if item.value else None
     if isinstance(value, bool):
-        canvas.text("On" if value else "Off", (right, middle + 1), 19, colour, 1)
+        canvas.text("On" if value else "Off", (RIGHT, middle + 1), 19, colour, 1)
     elif value is not None:
-        canvas.bar(right - 150, middle - 4, 150, 8, value, WHITE)
-        canvas.disc(colour, (right - 150 + 150 * value, middle), 8)
+        canvas.bar(RIGHT - SLIDER, middle - 4, SLIDER, 8, value, WHITE)
+        canvas.disc(colour, (_knob(value), middle), 8)
 
 
 @lru_cache(maxsize=1)

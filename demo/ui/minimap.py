@@ -5,6 +5,7 @@ import pygame
 from pymunk import Vec2d
 
 from ..game.flight import Flight
+from ..game.geometry import clamp, size_of
 from ..game.world import World
 from ..view.paint import GREY, INK, WHITE, YELLOW, circle, stroke
 from ..view.terrain import Terrain
@@ -17,10 +18,7 @@ class Minimap:
     def __init__(self, world: World, terrain: Terrain) -> None:
         self._world, self._terrain = world, terrain
         box = world.chart.bounds
-        self._origin, self._extent = (
-            Vec2d(box.left, box.bottom),
-            Vec2d(box.right - box.left, box.top - box.bottom),
-        )
+        self._origin, self._extent = Vec2d(box.left, box.bottom), size_of(box)
         self._scale = min(WIDEST / self._extent.x, TALLEST / self._extent.y)
         self._pictures: dict[float, pygame.Surface] = {}
 
@@ -34,7 +32,7 @@ class Minimap:
 
         def place(point: Vec2d) -> Vec2d:
             x, y = (point - self._origin) * self._scale
-            return corner + Vec2d(min(max(x, 0), width), min(max(y, 0), height))
+            return corner + Vec2d(clamp(x, 0, width), clamp(y, 0, height))
 
         for other in self._world.traffic.aircraft:
             canvas.disc(WHITE, place(other.position), 2)
@@ -44,9 +42,8 @@ class Minimap:
         canvas.arrow(WHITE, place(flight.aircraft.position), flight.aircraft.body.angle, 6)
 
         wind, y = self._world.breeze, corner.y + height + 16
-        canvas.text(
-            f"Wind {abs(wind):.0f} m/s" if abs(wind) else "No wind", (canvas.width - WIDEST - 16, y), 12, GREY
-        )
+        words = f"Wind {abs(wind):.0f} m/s" if abs(wind) else "No wind"
+        canvas.text(words, (canvas.width - WIDEST - 16, y), 12, GREY)
         if abs(wind):
             canvas.arrow(WHITE, (canvas.width - 36, y - 1), wind.angle, 7)
 
@@ -61,7 +58,6 @@ class Minimap:
             ends = [(end - self._origin) * scale for end in (runway.start, runway.end)]
             stroke(picture, (50, 56, 66), ends[0], ends[1], 3)
         for pad in chart.pads:
-            pygame.draw.aalines(
-                picture, WHITE, True, circle((pad.centre - self._origin) * scale, 2, 8).tolist()
-            )
+            ring = circle((pad.centre - self._origin) * scale, 2, 8)
+            pygame.draw.aalines(picture, WHITE, True, ring.tolist())
         return picture

@@ -25,20 +25,17 @@ class Overlay:
     def draw(self, canvas: Canvas, camera: Camera, drawing_seconds: float) -> None:
         view = pymunk.BB(*camera.low, *camera.high)
         for _, zone in esper.get_component(air.BoundaryZone):
+            colour = BLUE if zone.zone_type is air.ZoneType.WATER else RED
             for shape in zone.shapes:
                 if shape.cache_bb().intersects(view):
-                    _outline(
-                        canvas.screen, camera, shape, 0, BLUE if zone.zone_type is air.ZoneType.WATER else RED
-                    )
+                    _outline(canvas.screen, camera, shape, 0, colour)
         heights = {
             rigid.body: up.height for _, (rigid, up) in esper.get_components(air.RigidBody, air.Altitude)
         }
         for shape in self._sim.space.bb_query(view, pymunk.ShapeFilter()):
             if shape.body and not shape.sensor:
-                flying = shape.body in heights
-                _outline(
-                    canvas.screen, camera, shape, heights.get(shape.body, 0), GREEN if flying else YELLOW
-                )
+                colour = GREEN if shape.body in heights else YELLOW
+                _outline(canvas.screen, camera, shape, heights.get(shape.body, 0), colour)
         for time, impact in self._impacts:
             if self._sim.time - time < IMPACT_SECONDS:
                 at = camera.point(impact.point) / canvas.unit

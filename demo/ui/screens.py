@@ -1,7 +1,7 @@
 """The game's menus: title, missions, free flight, settings, pause and result."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from pymunk import Vec2d
 
@@ -9,17 +9,31 @@ from ..game.flight import Outcome
 from ..game.geometry import clamp
 from ..game.landings import GOLD, SILVER, sink_allowed
 from ..game.missions import Mission
+from ..saves import Save
 from ..view.craft import Attitude, Sprite
 from ..view.models import OURS
 from ..view.paint import GREY, WHITE, YELLOW
 from .canvas import MEDALS, Canvas, clock
 from .menu import LEFT, WIDTH, Item, Menu
 
-if TYPE_CHECKING:
-    from ..app import App
+
+class Game(Protocol):
+    """What the menus show of the game, and ask of it."""
+
+    save: Save
+    missions: list[Mission]
+    free_flights: list[Mission]
+
+    def fly(self, mission: Mission) -> None: ...
+    def restart(self) -> None: ...
+    def show_title(self) -> None: ...
+    def open(self, menu: Menu) -> None: ...
+    def back(self) -> None: ...
+    def quit(self) -> None: ...
+    def settings_changed(self) -> None: ...
 
 
-def title(app: "App") -> Menu:
+def title(app: Game) -> Menu:
     def logo(canvas: Canvas, top: float) -> None:
         canvas.text("ISLAND", (LEFT - 3, top + 36), 82)
         canvas.text("RESCUE", (LEFT - 3, top + 114), 82, YELLOW)
@@ -34,7 +48,7 @@ def title(app: "App") -> Menu:
     return Menu("", items, logo, 226, closable=False)
 
 
-def missions(app: "App") -> Menu:
+def missions(app: Game) -> Menu:
     medals = [record.medal if (record := app.save.records.get(m.key)) else 0 for m in app.missions]
     items = [
         Item(mission.name, partial(app.fly, mission), medal=medal, card=partial(_briefing, app, mission))
@@ -43,12 +57,12 @@ def missions(app: "App") -> Menu:
     return Menu("Missions", items, index=medals.index(min(medals)))
 
 
-def free_flight(app: "App") -> Menu:
+def free_flight(app: Game) -> Menu:
     items = [Item(m.name, partial(app.fly, m), card=partial(_briefing, app, m)) for m in app.free_flights]
     return Menu("Free flight", items)
 
 
-def settings(app: "App") -> Menu:
+def settings(app: Game) -> Menu:
     chosen = app.save.settings
 
     def turn(name: str, direction: int) -> None:
@@ -71,7 +85,7 @@ def settings(app: "App") -> Menu:
     return Menu("Settings", [*items, Item("Back", app.back)])
 
 
-def pause(app: "App") -> Menu:
+def pause(app: Game) -> Menu:
     items = [
         Item("Resume", app.back),
         Item("Restart", app.restart),
@@ -82,7 +96,7 @@ def pause(app: "App") -> Menu:
     return Menu("Paused", items)
 
 
-def result(app: "App", mission: Mission, outcome: Outcome, is_best: bool) -> Menu:
+def result(app: Game, mission: Mission, outcome: Outcome, is_best: bool) -> Menu:
     def summary(canvas: Canvas, top: float) -> None:
         name, colour = MEDALS[outcome.medal]
         canvas.medal(outcome.medal, (LEFT + 46, top + 46), 46)
@@ -104,15 +118,14 @@ def _terms(mission: Mission, medal: int) -> str:
     return f"within {clock(mission.par[medal])[:-2]}{landing}"
 
 
-def _briefing(app: "App", mission: Mission, canvas: Canvas) -> None:
+def _briefing(app: Game, mission: Mission, canvas: Canvas) -> None:
     width, height = 600, 216 if mission.par else 170
     left, top = canvas.width - width - 40, canvas.height - height - 40
     canvas.panel(left, top, width, height)
     at = Vec2d(left + 96, top + height / 2 - 8) * canvas.unit
     model = OURS[mission.aircraft]
-    Sprite(model, at, 12 * canvas.unit, Attitude(-1.0), [(0.4, 1.0)] * len(model.spinners)).draw(
-        canvas.screen
-    )
+    spins = [(0.4, 1.0)] * len(model.spinners)
+    Sprite(model, at, 12 * canvas.unit, Attitude(-1.0), spins).draw(canvas.screen)
     left += 196
     canvas.text(mission.name, (left, top + 34), 23, YELLOW)
     canvas.paragraph(mission.brief, (left, top + 68), width - 216, 15, WHITE)

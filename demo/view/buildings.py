@@ -32,9 +32,8 @@ class Buildings:
         self._mesh = Mesh([face.corners for face in faces], colours, [face.smooth for face in faces])
         self._centres = np.array([plan.centre for plan in plans]).reshape(-1, 2)
         self._low = np.array([np.min(plan.outline, axis=0) for plan in plans]).reshape(-1, 2)
-        self._high = np.array(
-            [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]
-        ).reshape(-1, 2)
+        shadow_tips = [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]
+        self._high = np.array(shadow_tips).reshape(-1, 2)
         shadows = [
             (index, shadow)
             for index, plan in enumerate(plans)
@@ -50,17 +49,14 @@ class Buildings:
         if not seen.any():
             return
         cast = seen[self._caster]
-        # gfxdraw's coordinates are 16 bit.
-        pixels = (
-            camera.flat(self._shadow_points[cast.repeat(self._shadow_sizes)]).clip(-30000, 30000).tolist()
-        )
+        points = self._shadow_points[cast.repeat(self._shadow_sizes)]
+        pixels = camera.flat(points).clip(-30000, 30000).tolist()  # gfxdraw's coordinates are 16 bit.
         for start, end in pairwise([0, *self._shadow_sizes[cast].cumsum().tolist()]):
             glaze(screen, SHADOW, pixels[start:end])
         # A building leans away from the eye, over those beyond it, so the furthest is painted first.
         faces, distance = np.flatnonzero(seen[self._owner]), np.hypot(*(self._centres - camera.eye).T)
-        self._mesh.draw(
-            screen, faces[np.argsort(-distance[self._owner[faces]], kind="stable")], camera.solid, least=20
-        )
+        order = np.argsort(-distance[self._owner[faces]], kind="stable")
+        self._mesh.draw(screen, faces[order], camera.solid, least=20)
 
 
 def _shadows(plan: Plan) -> list[list[Vec2d]]:

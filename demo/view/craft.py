@@ -25,9 +25,9 @@ class Attitude:
 
     def matrix(self) -> Array:
         """Turns rows of model coordinates into the world's."""
-        (ch, sh), (cb, sb), (cp, sp) = (
-            (math.cos(a), math.sin(a)) for a in (self.heading, self.bank, self.pitch)
-        )
+        ch, sh = math.cos(self.heading), math.sin(self.heading)
+        cb, sb = math.cos(self.bank), math.sin(self.bank)
+        cp, sp = math.cos(self.pitch), math.sin(self.pitch)
         tilt = np.array([[cp, 0, sp], [sb * sp, cb, -sb * cp], [-cb * sp, sb, cb * cp]])
         return np.asarray(tilt @ np.array([[ch, sh, 0], [-sh, ch, 0], [0, 0, 1]]))
 

@@ -50,15 +50,14 @@ class Figure:
         self._sunk = min(self._sunk + dt / SINKING_SECONDS, 1.0) if ditched else 0.0
         if plane.rotor:
             pitch = plane.controls.pitch * 0.35 * (not plane.grounded)
+            speeds = [plane.rotor_share]
         else:
             pitch = math.atan2(plane.altitude.climb_rate, plane.speed + 1) * 1.5
+            speeds = [engine.rpm / engine.idle_rpm * engine.enabled for engine in plane.engines]
         ease = min(dt * 14, 1.0)
         self._attitude.heading = self.pose.angle
         self._attitude.bank += ((0.5 if plane.crashed else plane.frame.bank) - self._attitude.bank) * ease
         self._attitude.pitch += (pitch - self._attitude.pitch) * ease / 3
-        speeds = (
-            [plane.rotor_share] if plane.rotor else [e.rpm / e.idle_rpm * e.enabled for e in plane.engines]
-        )
         speeds = [clamp(speed, 0, 1) * (not plane.crashed and not ditched) for speed in speeds]
         self._spins = [
             (angle + FASTEST_SPIN * speed**0.7 * dt, speed)

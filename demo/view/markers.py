@@ -6,6 +6,8 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
+import ecs_aircraft as air
+
 from ..game.approach import Land
 from ..game.chart import Spot
 from ..game.flight import Flight
@@ -30,13 +32,12 @@ def draw_markers(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
             _draw_stretcher(screen, camera, flight.aircraft.position, transfer)
 
 
-def draw_touch_down(
-    screen: pygame.Surface, camera: Camera, flight: Flight, position: Vec2d, height: float
-) -> None:
+def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose: air.Pose) -> None:
     """A sight on the place where the aircraft will come down: under a helicopter, and ahead of a wing."""
     plane = flight.aircraft
     if flight.outcome or plane.grounded:
         return
+    position, _, height = pose
     floor, sink = flight.world.chart.floor(position, height), -plane.altitude.climb_rate
     if plane.rotor and plane.speed < 25:
         spot = camera.point(position, floor)

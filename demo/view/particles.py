@@ -56,7 +56,6 @@ class _Particle:
     velocity: Vec2d
     height: float
     climb: float
-    floor: float
     seconds: float
     angle: float
     age: float = 0.0
@@ -75,7 +74,6 @@ class Particles:
         count: float = 1,
         velocity: tuple[float, float] = (0, 0),
         spread: float = 0.0,
-        floor: float = 0.0,
     ) -> None:
         """Throw out particles at up to `spread` m/s. A fraction of `count` is a chance of one more."""
         dice = self._dice
@@ -83,7 +81,7 @@ class Particles:
             angle = dice.uniform(0, math.tau)
             thrown = Vec2d(spread * dice.uniform(0.25, 1), 0).rotated(angle) + velocity
             climb, seconds = stuff.rise * dice.uniform(0.5, 1.3), stuff.seconds * dice.uniform(0.7, 1.1)
-            self.live.append(_Particle(stuff, position, thrown, height, climb, floor, seconds, angle))
+            self.live.append(_Particle(stuff, position, thrown, height, climb, seconds, angle))
         del self.live[:-MOST]
 
     def update(self, dt: float, wind: Vec2d) -> None:
@@ -94,11 +92,11 @@ class Particles:
             if p.stuff.shape == "puff":
                 p.velocity = p.velocity.interpolate_to(wind, slowing)
             else:
-                p.velocity *= 1 - (slowing if p.height > p.floor else min(6 * dt, 1.0))
+                p.velocity *= 1 - (slowing if p.height > 0 else min(6 * dt, 1.0))
                 p.climb -= GRAVITY * dt
                 p.angle += abs(p.velocity) * dt
             p.position += p.velocity * dt
-            p.height = max(p.height + p.climb * dt, p.floor)
+            p.height = max(p.height + p.climb * dt, 0.0)
 
     def draw(self, screen: pygame.Surface, camera: Camera, in_front: bool) -> None:
         for p in self.live:

@@ -67,9 +67,8 @@ class Boat:
     def _draw_wake(self, screen: pygame.Surface, camera: Camera, metres: Array) -> None:
         track = self._track(metres)
         side = (self._track(metres + 1) - track)[:, ::-1] * (1, -1)
-        spread = WAKE_AGES**0.6 * self.model.reach * 0.75 + WAKE_AGES * (
-            self._speed + np.sin(metres / 3) * 0.7
-        )
+        widening = self._speed + np.sin(metres / 3) * 0.7
+        spread = WAKE_AGES**0.6 * self.model.reach * 0.75 + WAKE_AGES * widening
         lines = camera.flat(track + side * spread[:, None] * WAKE_LINES).tolist()
         for a, b in zip(lines[::2], lines[1::2], strict=True):
             for i in range(len(track) - 1):
@@ -98,9 +97,8 @@ class Cars:
         shown = np.flatnonzero(camera.sees(centres, centres))
         if len(shown):
             corners = centres[shown] + CAR[..., :1, None] * ahead[shown] + CAR[..., 1:, None] * left[shown]
-            for car, (body, glass) in zip(
-                shown, camera.flat(corners).transpose(2, 0, 1, 3).tolist(), strict=True
-            ):
+            pixels = camera.flat(corners).transpose(2, 0, 1, 3).tolist()
+            for car, (body, glass) in zip(shown, pixels, strict=True):
                 pygame.draw.polygon(screen, FREIGHT[car % len(FREIGHT)], body)
                 pygame.draw.polygon(screen, GLASS, glass)
 
@@ -121,13 +119,8 @@ class Props:
         for plan in self._turbines:
             if camera.sees_near(plan.centre, 60):
                 for blade in range(3):
-                    _blade(
-                        screen,
-                        camera,
-                        plan.centre,
-                        plan.height,
-                        time * 1.3 + plan.seed + blade * math.tau / 3,
-                    )
+                    angle = time * 1.3 + plan.seed + blade * math.tau / 3
+                    _blade(screen, camera, plan.centre, plan.height, angle)
         for foot in self._socks:
             top = camera.point(foot, 6)
             if camera.shows(top, 100):
@@ -136,9 +129,8 @@ class Props:
                 way = Vec2d(size, 0).rotated(wind.angle + 0.1 * math.sin(time * 5))
                 for band in range(5):
                     width = max(camera.scale, 2.5) * (1.9 - band * 0.25)
-                    stroke(
-                        screen, WHITE if band % 2 else ORANGE, top + way * band, top + way * (band + 1), width
-                    )
+                    start = top + way * band
+                    stroke(screen, WHITE if band % 2 else ORANGE, start, start + way, width)
 
 
 def _blade(screen: pygame.Surface, camera: Camera, mast: Vec2d, height: float, angle: float) -> None:

@@ -75,9 +75,7 @@ class Scene:
             figure.draw_shadow(screen, camera)
         if flight:
             draw_markers(screen, camera, flight, time)
-            draw_touch_down(
-                screen, camera, flight, self._figures[0].pose.position, self._figures[0].pose.height
-            )
+            draw_touch_down(screen, camera, flight, self._figures[0].pose)
         self.particles.draw(screen, camera, in_front=False)
         for figure in sorted(self._figures, key=lambda figure: figure.pose.height):
             figure.draw(screen)
@@ -86,11 +84,8 @@ class Scene:
     def _follow(self, dt: float, aside: bool) -> None:
         if self._figures:
             subject = self._figures[0]
-            position, height, velocity = (
-                subject.pose.position,
-                subject.pose.height,
-                subject.aircraft.body.velocity,
-            )
+            position, _, height = subject.pose
+            velocity = subject.aircraft.body.velocity
         else:
             position, height, velocity = self.world.chart.level.bounds.center(), 200.0, Vec2d.zero()
         self.camera.follow(position, height, velocity, dt, aside)

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 
 from ..game.chart import Chart
+from ..game.geometry import size_of
 from .camera import Camera
 from .coast import Coast
 from .paint import GRASS, SEA, SHALLOWS, Array, noise
@@ -23,7 +24,7 @@ class Terrain:
     def __init__(self, chart: Chart, coast: Coast) -> None:
         self._coast = coast
         box = chart.bounds
-        extent = np.array([box.right - box.left, box.top - box.bottom]) + 2 * MARGIN
+        extent = np.array(size_of(box)) + 2 * MARGIN
         self.origin = np.array([box.left, box.bottom]) - MARGIN
         self.texel = max(TEXEL, float(extent.max()) / MOST_TEXELS)
         land = self._land_mask(chart, extent)

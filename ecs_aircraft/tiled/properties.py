@@ -3,17 +3,7 @@
 from typing import Any
 
 from .errors import LevelError
-from .fields import (
-    MAX_DEPTH,
-    TOO_DEEP,
-    Record,
-    boolean,
-    integer,
-    number,
-    parts,
-    real,
-    text,
-)
+from .fields import MAX_DEPTH, TOO_DEEP, Record, boolean, integer, number, parts, real, text
 from .level import bare
 
 CONVERTERS = {"int": integer, "object": integer, "float": real, "bool": boolean}

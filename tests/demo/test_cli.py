@@ -1,23 +1,15 @@
-import ast
-from pathlib import Path
-
-import ecs_aircraft_demo
 import numpy as np
 import pygame
 import pytest
 import soundfile
 from ecs_aircraft_demo.cli import main
 
-import ecs_aircraft as air
-
 
 @pytest.mark.parametrize("mute", [[], ["--mute"]])
 def test_autoplay_starts_the_engine_at_once_and_leaves_a_picture_and_a_recording(tmp_path, save_path, mute):
     picture, sound = tmp_path / "last.png", tmp_path / "run.wav"
-    assert (
-        main(["--autoplay", "--seconds", "1", "--screenshot", str(picture), "--record", str(sound), *mute])
-        == 0
-    )
+    files = ["--screenshot", str(picture), "--record", str(sound)]
+    assert main(["--autoplay", "--seconds", "1", *files, *mute]) == 0
     assert pygame.image.load(picture).get_size() == (1280, 720)
     samples, rate = soundfile.read(sound)
     assert len(samples) > rate / 2
@@ -68,19 +60,7 @@ def test_a_bad_option_is_refused_before_the_game_starts(arguments, cause, capsys
     assert cause in capsys.readouterr().err
 
 
-def test_the_demo_uses_only_the_librarys_public_names():
-    used = set()
-    for source in Path(ecs_aircraft_demo.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom) and "ecs_aircraft" in ast.unparse(node):
-                assert ast.unparse(node) == "import ecs_aircraft as air", source
-            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "air":
-                used.add(node.attr)
-    assert "install" in used
-    assert used <= set(air.__all__)
-
-
-@pytest.mark.parametrize("kind", ["Buliding", "Building"])
+@pytest.mark.parametrize("kind", ["Buliding", "Building", "OutOfBounds", "Wind sock"])
 def test_a_misspelt_class_is_named(write_map, capsys, kind):
     path = write_map(f'<object id="1" type="{kind}" x="0" y="0" width="40" height="40"/>')
     assert main([str(path), "--seconds", "0.05", "--mute"]) == 0

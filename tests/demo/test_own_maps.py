@@ -1,9 +1,9 @@
+import esper
 import pytest
+from ecs_aircraft_demo.game.chart import KINDS
 
 import ecs_aircraft as air
 
-KINDS = "land water out_of_bounds building runway apron taxiway road field forest "
-KINDS += "pad spawn checkpoint route boat windsock"
 SHAPES = {
     "rectangle": 'width="60" height="40">',
     "ellipse": 'width="60" height="40"><ellipse/>',
@@ -26,7 +26,7 @@ def test_an_empty_map_flies_all_three_aircraft(start_game, write_map):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_kind_of_object_may_be_drawn_in_any_shape(start_game, write_map, shape):
-    kinds = [kind for kind in KINDS.split() if shape != "point" or kind not in SOLID]
+    kinds = [kind for kind in KINDS if shape != "point" or kind not in SOLID]
     objects = "".join(
         f'<object id="{i + 1}" type="{kind}" x="{i % 4 * 80}" y="{i // 4 * 80}" {SHAPES[shape]}</object>'
         for i, kind in enumerate(kinds)
@@ -44,11 +44,8 @@ def test_every_kind_of_object_may_be_drawn_in_any_shape(start_game, write_map, s
 def test_flight_starts_at_the_spawn_or_else_on_the_runway(open_map, write_map):
     runway = '<object id="1" type="runway" x="0" y="100" width="600" height="30"/>'
     spawn = '<object id="2" type="spawn" x="40" y="250" rotation="90"><point/></object>'
-    assert open_map(write_map(runway + spawn)).fly("twin").mission.start == (
-        (40, 250),
-        pytest.approx(1.5708, 1e-4),
-        0,
-    )
+    start = open_map(write_map(runway + spawn)).fly("twin").mission.start
+    assert start == ((40, 250), pytest.approx(1.5708, 1e-4), 0)
     start = open_map(write_map(runway)).fly("twin").mission.start
     assert (start.position.y, start.height) == (pytest.approx(115), 0)
 
@@ -76,3 +73,20 @@ def test_a_bad_property_is_an_error_that_names_file_object_and_cause(open_map, w
     )
     with pytest.raises(air.LevelError, match=rf"mine\.tmx: object 7 \(route\): {name} must .*{value}"):
         open_map(path)
+
+
+@pytest.mark.parametrize("kind", ["trainer", "helicopter"])
+@pytest.mark.parametrize("obstacle", ["building", "out_of_bounds"])
+def test_flight_does_not_start_where_it_may_not_be(open_map, write_map, kind, obstacle):
+    block = f'<object id="1" type="{obstacle}" x="0" y="0" width="100" height="100"/>'
+    inside = "".join(f'<object type="{each}" x="50" y="50"/>' for each in ("pad", "spawn"))
+    mine = open_map(write_map(block + inside + '<object type="spawn" x="200" y="50"/>'))
+    assert mine.fly(kind).mission.start.position == (200, 50)
+
+
+def test_a_map_that_cannot_be_drawn_leaves_no_world_behind(start_game, write_map):
+    speed = '<properties><property name="speed" value="fast"/></properties>'
+    worlds = esper.list_worlds()
+    with pytest.raises(air.LevelError, match="speed must be a number"):
+        start_game(write_map(f'<object type="boat">{speed}</object>'))
+    assert esper.list_worlds() == worlds
