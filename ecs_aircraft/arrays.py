@@ -15,6 +15,15 @@ def dot(a: Vectors, b: Vectors) -> Floats:
     return a.real * b.real + a.imag * b.imag
 
 
+def some(flags: Flags) -> bool:
+    """As `flags.any()`, which takes seven times as long."""
+    return 1 in flags.tobytes()
+
+
+def every(flags: Flags) -> bool:
+    return 0 not in flags.tobytes()
+
+
 def find(ascending: Ints, wanted: Ints) -> Ints:
     """The index of each wanted number in `ascending`, or -1."""
     if not len(ascending):

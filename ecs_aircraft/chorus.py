@@ -1,6 +1,6 @@
 """Hands one kind of looping sound to the mixer, for every entity at once, from where its aircraft is."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from .components import Acoustics, Altitude
 from .listening import USUAL_ACOUSTICS
 from .physics.bodies import Bodies
 from .tables import Table, Tables
-
-T = TypeVar("T")
 
 
 class Chorus:
@@ -26,7 +24,6 @@ class Chorus:
         self._clips: list[Any] = []
         self._rows: Ints = NO_ROWS
         self._aircraft: Ints = NO_ROWS
-        self._prepared: Ints = NO_ROWS
 
     def sounds(self) -> Table[Any]:
         return self._tables[self._kind]
@@ -34,10 +31,8 @@ class Chorus:
     def prepare(self) -> None:
         """Have the mixer make the clips of new components ready."""
         sounds: Table[Any] = self._tables.glance(self._kind)
-        if sounds.entities is not self._prepared:
-            self._prepared = sounds.entities
-            for clip in dict.fromkeys(sound.clip for sound in newcomers(sounds)):
-                self._mixer.prepare(clip, loop=True)
+        for _, sound in sounds.newcomers(self):
+            self._mixer.prepare(sound.clip, loop=True)
 
     def hush(self) -> None:
         if len(self._rows):
@@ -91,14 +86,6 @@ class Chorus:
             # Keyed by serial, since esper may give a deleted entity's id to a new one.
             chosen = clips if len(playing) == len(clips) else [clips[row] for row in playing.tolist()]
             self._loops.assign(sounds.serials[playing], chosen, sounds.entities[playing])
-
-
-def newcomers(sounds: Table[T]) -> list[T]:
-    """The sound components that this has not returned before."""
-    seen = sounds.state("prepared", False)
-    rows = np.flatnonzero(~seen).tolist()
-    seen.fill(True)
-    return [sounds.records[row] for row in rows]
 
 
 def _pairs(vectors: Vectors) -> Floats:

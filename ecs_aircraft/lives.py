@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import esper
-import numpy as np
 
 from .components import Altitude, DamageState, DamageStatus, FixedWing, Impact, Pose, RigidBody, Rotorcraft
 from .components.damage import crashed_flags
@@ -34,34 +33,25 @@ class Lives:
     def __init__(self, tables: Tables, bodies: Bodies, mounts: Mounts, events: EventQueue) -> None:
         self._tables, self._bodies, self._mounts, self._events = tables, bodies, mounts, events
         self._wrecks: dict[tuple[int, DamageState], Wreck] = {}
-        self._seen: object = None
         self._statuses: object = None
-        self._structure: object = None
+        self._layout: object = None
 
     def take_up(self) -> None:
         """Fill in the spawn poses of new aircraft, and forget the wrecks that have gone."""
-        table = self._tables[DamageState]
-        if table.entities is not self._seen:
-            posed = table.state("posed", False)
-            for row in np.flatnonzero(~posed).tolist():
-                entity, damage = table.ids[row], table.records[row]
-                rigid = esper.try_component(entity, RigidBody)
-                if rigid and damage.spawn_pose is None:
-                    damage.spawn_pose = pose_of(entity, rigid)
-                posed[row] = rigid is not None
-            self._seen = table.entities
+        tables = self._tables
+        for entity, _ in (*tables[DamageState].newcomers(self), *tables[RigidBody].newcomers(self)):
+            rigid, damage = esper.try_component(entity, RigidBody), esper.try_component(entity, DamageState)
+            if rigid and damage and damage.spawn_pose is None:
+                damage.spawn_pose = pose_of(entity, rigid)
         self._follow_statuses()
 
     def _follow_statuses(self) -> None:
         """The game may set a status, replace a DamageState, or add a part to a wreck."""
         table = self._tables[DamageState]
-        crashed = table.derived("status", crashed_flags)
-        structure = esper.get_component(
-            Wreck
-        )  # always empty, but a new list whenever any component comes or goes
-        if crashed is self._statuses and structure is self._structure:
+        crashed, layout = table.derived("status", crashed_flags), self._tables.layout
+        if crashed is self._statuses and layout is self._layout:
             return
-        parts_changed, self._statuses, self._structure = structure is not self._structure, crashed, structure
+        parts_changed, self._statuses, self._layout = layout is not self._layout, crashed, layout
         wrecked = dict.fromkeys((table.ids[row], table.records[row]) for row in crashed.nonzero()[0].tolist())
         for key in [key for key in self._wrecks if key not in wrecked]:
             if self._wrecks.pop(key).owner.alive():
@@ -80,7 +70,6 @@ class Lives:
 
     def crash(self, entity: int, damage: DamageState, impact: Impact) -> None:
         damage.status = DamageStatus.CRASHED
-        self._tables.forget(DamageState, "status")
         self._events.post(Crashed(entity, impact.speed, impact), damage.on_crashed)
         self._disable(entity, damage)
 
@@ -101,13 +90,11 @@ class Lives:
                 if part.enabled:
                     part.enabled = False
                     damage.disabled.append(part)
-                    self._tables.forget(kind, "enabled")
 
     def _enable(self, damage: DamageState) -> None:
         while damage.disabled:
             part = damage.disabled.pop()
             part.enabled = True
-            self._tables.forget(type(part), "enabled")
 
     def respawn(self, entity: int) -> None:
         rigid, damage = aircraft(entity)

@@ -12,7 +12,7 @@ from .dispatch import EventQueue
 from .listening import listen
 from .lives import Lives
 from .mounts import Mounts
-from .partners import Partners
+from .partners import check_partners
 from .physics.world import Physics
 from .schedule import Place, Schedule
 from .tables import Tables, deleted_entities
@@ -48,7 +48,6 @@ class Runner:
         self.trail = Trail(self.tables, self.physics.bodies)
         self.time = 0.0
         self.paused = self.closed = self.in_frame = False
-        self._partners = Partners(self.tables)
         self._watch = MillisecondWatch("space.step")
         self._game_ran = False
 
@@ -96,7 +95,7 @@ class Runner:
         self.physics.bodies.refresh()
         self.physics.bodies.check()
         self.lives.take_up()
-        self._partners.check()
+        check_partners(tables)
         self.physics.exempt(tables[FixedWing].entities, tables[Rotorcraft].entities)
         self.physics.prepare()
 

@@ -59,7 +59,7 @@ def test_a_bad_value_is_named(make, message):
         (air.Controls, "throttle", 2),
         (air.Controls, "roll", None),
         (air.Engine, "idle_rpm", 5000),
-        (air.Engine, "rpm", math.nan),
+        (air.Controls, "pitch", math.nan),
         (air.Altitude, "height", -1),
         (air.Altitude, "climb_rate", "1"),
     ],

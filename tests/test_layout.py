@@ -11,7 +11,7 @@ LAYERS = [
     "components",
     "tables dispatch events",
     "physics flight",
-    "lives mounts chorus listening",
+    "lives mounts engines chorus listening",
     "systems",
     "runner schedule clock trail partners",
     "simulation mistakes spawning presets",

@@ -53,7 +53,7 @@ class RigidBody:
     """This tick's impacts, one for each pair of shapes."""
 
 
-@guarded(but="height climb_rate grounded")
+@guarded(but="height climb_rate")
 @dataclass(slots=True, eq=False)
 class Altitude(Checked):
     """Height, carried beside the 2D space. The body meets only what overlaps it in height."""

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated
 
-import numpy as np
-
-from ..arrays import Ints
 from .guards import guarded
 from .rules import NOT_NEGATIVE, POSITIVE, Checked, Instance, Point, Range
 
@@ -22,9 +19,9 @@ class EngineState(Enum):
     STOPPING = auto()
 
 
-@guarded(but="rpm load")
+@guarded()
 @dataclass(slots=True, eq=False)
-class Engine(Checked):
+class Engine:
     """Set `state` to STARTING to crank it, and to STOPPING to wind it down."""
 
     state: Annotated[EngineState, Instance(EngineState)] = EngineState.OFF
@@ -38,11 +35,10 @@ class Engine(Checked):
     """Seconds of cranking from rest to `stall_rpm`."""
     enabled: bool = True
     rpm: Annotated[float, NOT_NEGATIVE] = 0.0
-    load: float = 0.0
+    load: Annotated[float, NOT_NEGATIVE] = 0.0
     """How hard it is working, 0 to 1: the throttle in force, or the power that a rotor draws."""
 
     def __post_init__(self) -> None:
-        Checked.__post_init__(self)
         self.check_order()
 
     def check_order(self, where: str = "") -> None:
@@ -89,8 +85,3 @@ class Controls(Checked):
     collective: Annotated[float, Range(-1, 1)] = 0.0
     """Positive climbs; 0 is the hover trim."""
     enabled: bool = True
-
-
-def state_codes(states: list[EngineState]) -> Ints:
-    """For `Table.derived`."""
-    return np.array([state._value_ for state in states], np.int64)

@@ -5,34 +5,34 @@ from typing import Annotated
 
 from .airframes import RotorAirframe, WingAirframe
 from .guards import guarded
-from .rules import NOT_NEGATIVE, Checked, Instance, Point, Range
+from .rules import FINITE, NOT_NEGATIVE, Instance, Point, Range
 
 
-@guarded(but="airspeed bank stalled")
+@guarded()
 @dataclass(slots=True, eq=False)
-class FixedWing(Checked):
+class FixedWing:
     """An aeroplane, with its nose along the body's +x."""
 
     airframe: Annotated[WingAirframe, Instance(WingAirframe)]
-    airspeed: float = 0.0
+    airspeed: Annotated[float, NOT_NEGATIVE] = 0.0
     """m/s."""
     bank: Annotated[float, Range(-1.5, 1.5)] = 0.0
     """Radians; positive turns towards increasing angle."""
     stalled: bool = False
 
 
-@guarded(but="airspeed bank rotor_rpm load")
+@guarded()
 @dataclass(slots=True, eq=False)
-class Rotorcraft(Checked):
+class Rotorcraft:
     """A helicopter, with its nose along the body's +x."""
 
     airframe: Annotated[RotorAirframe, Instance(RotorAirframe)]
-    airspeed: float = 0.0
+    airspeed: Annotated[float, NOT_NEGATIVE] = 0.0
     """m/s."""
-    bank: float = 0.0
+    bank: Annotated[float, FINITE] = 0.0
     """Radians; positive leans towards increasing angle."""
     rotor_rpm: Annotated[float, NOT_NEGATIVE] = 0.0
-    load: float = 0.0
+    load: Annotated[float, NOT_NEGATIVE] = 0.0
     """The share of the engines' power that the rotor draws, 0 to 1."""
 
 

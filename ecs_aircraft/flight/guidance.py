@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Vectors, clamp
+from ..arrays import Flags, Floats, Vectors, clamp, some
 from ..components.airframes import GRAVITY
 from . import rotor, wing
 
@@ -25,17 +25,21 @@ BRAKING = 2.0
 """What a helicopter plans its stop with, m/s²."""
 
 
-@dataclass(slots=True)
 class Goal:
-    height: Floats
-    speed: Floats
-    heading: Floats
-    target: Vectors
-    """From the aircraft, m."""
+    """`target` is in metres."""
+
+    def __init__(self, height: Floats, speed: Floats, heading: Floats, target: Vectors) -> None:
+        self.height, self.speed, self.heading, self.target = height, speed, heading, target
+        self.aimed: Flags = ~np.isnan(target)
+        self.heightless: Flags = np.isnan(height)
+        self.landing_sink: Floats = LANDING_SINK * (height == 0)
+        self.speed_sink: Floats = np.where(np.isnan(speed), 0, -MAX_SINK)
+        """The most that a wing dives to regain its speed. A height alone is held right down to the stall."""
 
 
 @dataclass(slots=True)
 class Situation:
+    position: Vectors
     angle: Floats
     velocity: Vectors
     """Over the ground, along the world's axes."""
@@ -56,41 +60,36 @@ class Trim:
 def fly_wing(f: wing.Figures, goal: Goal, now: Situation, trim: Trim, dt: float) -> dict[str, Floats]:
     speed = np.maximum(goal.speed, SLOWEST * f.stall_speed * ~now.grounded)
     excess = now.airspeed - speed
-    by_pitch = np.isnan(goal.height)
 
-    # Height gives way to speed, except that a height alone is held right down to the stall.
     slowest = np.fmin(0.9 * speed, 1.5 * f.stall_speed)
-    most = clamp(0.5 * (now.airspeed - slowest), np.where(np.isnan(excess), 0, -MAX_SINK), MAX_CLIMB)
+    most = clamp(0.5 * (now.airspeed - slowest), goal.speed_sink, MAX_CLIMB)
     low = now.height < CLEAR_OF_GROUND
-    if np.count_nonzero(low):
+    if any_low := some(low):
         most = np.where(low, np.maximum(most, 2.0 * (now.airspeed > 1.1 * f.stall_speed)), most)
     climb = _wanted_climb(goal, now, most)
-    climb_error = climb - now.climb
-    slope = climb / (np.maximum(now.airspeed, f.stall_speed) * f.max_slope)
 
-    learnt = np.where(by_pitch, 0.025 * excess, 0.12 * climb_error) * dt
-    trim.pitch[:] = _kept(trim.pitch + learnt, 1) * ~now.grounded
-    pitch = trim.pitch + np.where(by_pitch, 0.13 * excess, slope + 0.12 * climb_error)
+    learnt = 0.12 * (climb - now.climb)
+    pitch = learnt + climb / (np.maximum(now.airspeed, f.stall_speed) * f.max_slope)
+    if some(goal.heightless):  # speed alone is held by pitch
+        learnt = np.where(goal.heightless, 0.025 * excess, learnt)
+        pitch = np.where(goal.heightless, 0.13 * excess, pitch)
+    learnt = clamp(trim.pitch + learnt * dt, -1.0, 1.0)
+    trim.pitch[:] = np.where(now.grounded | np.isnan(learnt), 0.0, learnt)
 
     throttle = CRUISE_THROTTLE + trim.throttle - 0.2 * excess + 0.1 * climb
-    learning = (throttle > 0) & (throttle < 1)
-    trim.throttle[:] = _kept(trim.throttle - np.where(learning, 0.04 * dt * excess, 0), 1)
+    usable = clamp(throttle, 0.0, 1.0)
+    learnt_throttle = trim.throttle - 0.04 * dt * excess
+    trim.throttle[:] = np.where(usable == throttle, clamp(learnt_throttle, -1.0, 1.0), trim.throttle)
 
-    roll = clamp(
-        _turn_to_goal(f, goal, now) * now.airspeed / (2.2 * GRAVITY * f.max_bank), -MAX_ROLL, MAX_ROLL
-    )
-    if np.count_nonzero(low):
+    roll = _turn_to_goal(f, goal, now) * now.airspeed / (2.2 * GRAVITY * f.max_bank)
+    roll = clamp(roll, -MAX_ROLL, MAX_ROLL)
+    if any_low:
         roll *= np.where(now.grounded, 1, clamp(now.height / CLEAR_OF_GROUND, 0.25, 1))
-    return {"pitch": clamp(pitch, -1, 1), "throttle": clamp(throttle, 0, 1), "roll": roll}
-
-
-def _kept(trim: Floats, limit: float) -> Floats:
-    return np.where(np.isnan(trim), 0, clamp(trim, -limit, limit))
+    return {"pitch": clamp(trim.pitch + pitch, -1.0, 1.0), "throttle": usable, "roll": roll}
 
 
 def _wanted_climb(goal: Goal, now: Situation, most: Floats | float) -> Floats:
-    landing = LANDING_SINK * (goal.height == 0)
-    return clamp(HEIGHT_GAIN * (goal.height - now.height) - landing, -MAX_SINK, most)
+    return clamp(HEIGHT_GAIN * (goal.height - now.height) - goal.landing_sink, -MAX_SINK, most)
 
 
 def _turn_to(heading: Floats, angle: Floats) -> Floats:
@@ -99,26 +98,27 @@ def _turn_to(heading: Floats, angle: Floats) -> Floats:
 
 
 def _turn_to_goal(f: wing.Figures, goal: Goal, now: Situation) -> Floats:
-    turn, aimed = _turn_to(goal.heading, now.angle), ~np.isnan(goal.target)
-    if not np.count_nonzero(aimed):
+    turn = _turn_to(goal.heading, now.angle)
+    if not some(goal.aimed):
         return turn
     # Steering the track rather than the nose allows for the wind.
     speed = np.abs(now.velocity)
     track = np.where(speed > 1, now.velocity / np.maximum(speed, 1), np.exp(1j * now.angle))
-    seen = goal.target * track.conj()
+    seen = (goal.target - now.position) * track.conj()
     # A target inside the tightest turn would be circled for ever, so it flies on until there is room.
     radius = speed**2 / (GRAVITY * np.tan(MAX_ROLL * f.max_bank))
     miss = radius - np.hypot(seen.real, np.abs(seen.imag) - radius)
-    return np.where(aimed, 2 * np.angle(seen) * ((miss < ARRIVAL_RADIUS) | now.grounded), turn)
+    return np.where(goal.aimed, 2 * np.angle(seen) * ((miss < ARRIVAL_RADIUS) | now.grounded), turn)
 
 
 def fly_rotor(f: rotor.Figures, goal: Goal, now: Situation) -> dict[str, Floats]:
-    aimed, distance = ~np.isnan(goal.target), np.abs(goal.target)
+    aimed, offset = goal.aimed, goal.target - now.position
+    distance = np.abs(offset)
     climb = _wanted_climb(goal, now, MAX_CLIMB)
     # To land on a target, it keeps above a slope down to it.
     slope = np.minimum(HEIGHT_GAIN * (LANDING_SLOPE * distance - now.height), 0)
     climb = np.where((goal.height == 0) & (distance > 2), np.maximum(climb, slope), climb)
-    seen = goal.target * np.exp(-1j * now.angle) * (1 / np.maximum(distance, 1e-9))
+    seen = offset * np.exp(-1j * now.angle) * (1 / np.maximum(distance, 1e-9))
     far = distance > ARRIVAL_RADIUS
 
     cruise = np.where(np.isnan(goal.speed), 0.7 * f.full_speed, goal.speed)

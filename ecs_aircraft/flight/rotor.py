@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Vectors, clamp
+from ..arrays import Floats, Vectors, clamp, some
 from ..components.airframes import AIR_DENSITY, GRAVITY, RotorAirframe
 from .motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, Stick, share, skid, stacked, towards_zero
 
@@ -120,7 +120,7 @@ def fly(
     m.spin = m.spin + np.where(
         flying, (spin - m.spin) * share(dt, YAW_LAG), -m.spin * share(dt, WRECK_SPIN_LAG)
     )
-    if np.count_nonzero(m.grounded):
+    if some(m.grounded):
         grip = SKID_FRICTION * np.maximum(-up, 0) * dt * m.grounded
         m.velocity, m.spin = skid(m.velocity, grip), towards_zero(m.spin, grip)
     return airspeed

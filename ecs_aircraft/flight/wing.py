@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Floats, clamp
+from ..arrays import Flags, Floats, clamp, some
 from ..components.airframes import AIR_DENSITY, GRAVITY, WingAirframe
 from .motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, Stick, share, skid, stacked, towards_zero
 
@@ -37,18 +37,20 @@ TAXI_RADIUS, TAXI_ACCELERATION = 6.0, 3.5
 
 @dataclass(slots=True)
 class Figures:
-    """Forces are per unit of mass."""
+    """Forces are per unit of mass. The first five give one when multiplied by the square of a speed."""
 
-    pressure: Floats
-    """Times the airspeed's square and a coefficient, an acceleration."""
     max_lift: Floats
     parasite_drag: Floats
     induced_drag: Floats
+    """At `max_lift`."""
+    pressure: Floats
+    """Of a coefficient of 1."""
+    fin: Floats
+    """A moment, for each radian of slip."""
     thrust: Floats
     thrust_fade: Floats
     static_thrust: Floats
     per_engine: Floats
-    fin: Floats
     stall_speed: Floats
     max_bank: Floats
     max_slope: Floats
@@ -58,14 +60,18 @@ class Figures:
 def _figures(airframe: WingAirframe) -> dict[str, float]:
     # Efficiency is a parabola in airspeed, so thrust falls in a straight line.
     at_best = airframe.power * airframe.propeller_efficiency / airframe.propeller_speed / airframe.mass
-    copied = "max_lift parasite_drag induced_drag stall_speed max_bank max_slope rolling_friction"
-    return {name: getattr(airframe, name) for name in copied.split()} | {
-        "pressure": AIR_DENSITY / 2 * airframe.wing_area / airframe.mass,
+    pressure = AIR_DENSITY / 2 * airframe.wing_area / airframe.mass
+    copied = "stall_speed", "max_bank", "max_slope", "rolling_friction"
+    return {name: getattr(airframe, name) for name in copied} | {
+        "max_lift": pressure * airframe.max_lift,
+        "parasite_drag": pressure * airframe.parasite_drag,
+        "induced_drag": pressure * airframe.induced_drag * airframe.max_lift**2,
+        "pressure": pressure,
+        "fin": pressure * FIN_VOLUME * airframe.wing_area**0.5,
         "thrust": 2 * at_best,
         "thrust_fade": at_best / airframe.propeller_speed,
         "static_thrust": airframe.static_thrust / airframe.mass,
         "per_engine": 1 / max(airframe.engines, 1),
-        "fin": FIN_VOLUME * airframe.wing_area**0.5,
     }
 
 
@@ -82,72 +88,77 @@ class Wing:
 
 
 def fly(
-    f: Figures, m: Motion, wing: Wing, stick: Stick, power: Floats, off_centre: Floats, dt: float
+    f: Figures, m: Motion, wing: Wing, stick: Stick, power: Floats, off_centre: Floats | None, dt: float
 ) -> Floats:
     """Advance by `dt`, and return the airspeed.
 
     `power` is the sum of the engines' shares of full power, and `off_centre` its moment across the nose, in m.
     """
     air = m.velocity - m.wind
-    forward, sideways = np.maximum(air.real, 1e-3), air.imag
-    path_speed = np.sqrt(forward**2 + m.climb**2)
-    airspeed = np.sqrt(air.real**2 + sideways**2 + m.climb**2)
+    ahead, sideways = air.real, air.imag
+    forward, climb_squared, sideways_squared = np.maximum(ahead, 1e-3), m.climb**2, sideways**2
+    path_squared = forward**2 + climb_squared
+    path_speed, airspeed = np.sqrt(path_squared), np.sqrt(ahead**2 + sideways_squared + climb_squared)
     cos_slope, sin_slope = forward / path_speed, m.climb / path_speed
-    pressure = f.pressure * path_speed**2
+    any_grounded, any_crashed = some(m.grounded), some(m.crashed)
     flying = ~(m.grounded | m.crashed)
 
     steady_speed = np.maximum(path_speed, f.stall_speed)
     slipping = sideways / steady_speed
     bank = clamp(stick.roll * f.max_bank - DIHEDRAL * slipping, -f.max_bank, f.max_bank)
-    wing.bank = wing.bank + (bank * flying - wing.bank) * share(dt, ROLL_LAG)
-    wing.bank *= np.abs(wing.bank) > 1e-6  # level is level, which saves writing it every tick
+    bank = wing.bank + (bank * flying - wing.bank) * share(dt, ROLL_LAG)
+    wing.bank = bank * (np.abs(bank) > 1e-6)  # level is level, which saves writing it every tick
     cos_bank = np.cos(wing.bank)
-    engine_thrust = clamp(f.thrust - f.thrust_fade * forward, 0, f.static_thrust)
-    thrust = engine_thrust * power
+    engine_thrust = clamp(f.thrust - f.thrust_fade * forward, 0.0, f.static_thrust)
+    thrust, max_lift = engine_thrust * power, f.max_lift * path_squared
 
     # What the pilot asks of the wing, as a share of all that it has.
     wanted = GRAVITY * cos_slope + SLOPE_GAIN * (np.sin(stick.pitch * f.max_slope) * path_speed - m.climb)
-    wanted = clamp(wanted / cos_bank, -GRAVITY, MAX_LOAD * GRAVITY) / (pressure * f.max_lift)
-    pull = np.maximum(stick.pitch, 0)
-    hard = pull * np.maximum(1 - power * f.per_engine, 0)
+    wanted = clamp(wanted / cos_bank, -GRAVITY, MAX_LOAD * GRAVITY) / max_lift
+    pull = np.maximum(stick.pitch, 0.0)
+    hard = pull * np.maximum(1.0 - power * f.per_engine, 0.0)
     allowed = HANDS_OFF_LIFT + PULLED_LIFT * pull + UNPOWERED_LIFT * hard
     # Easing off as the speed bleeds away is what settles it into a glide, rather than a switchback.
-    likely_drag = pressure * (
-        f.parasite_drag + f.induced_drag * (np.minimum(wanted, allowed) * f.max_lift) ** 2
-    )
-    slowing = clamp(sin_slope + (likely_drag - thrust) / GRAVITY, 0, 0.2)
-    allowed *= 1 - PHUGOID_DAMPING * (1 - hard) * slowing
-    if any_grounded := np.count_nonzero(m.grounded):
+    likely_drag = path_squared * (f.parasite_drag + f.induced_drag * np.minimum(wanted, allowed) ** 2)
+    slowing = clamp(sin_slope + (likely_drag - thrust) / GRAVITY, 0.0, 0.2)
+    allowed = allowed * (1.0 - PHUGOID_DAMPING * (1.0 - hard) * slowing)
+    if any_grounded:
         allowed *= np.where(m.grounded, np.minimum(TAXI_LIFT + 4 * pull, 1), 1)
-    asked = clamp(wanted, -0.5, allowed)
+    given, drag = clamp(wanted, -0.5, allowed), f.parasite_drag
 
-    wing.stalled = flying & (asked > np.where(wing.stalled, RECOVERED_LIFT, 1))
-    lift_coefficient = np.where(wing.stalled, STALLED_LIFT, np.minimum(asked, 1)) * f.max_lift * ~m.crashed
-    drag_coefficient = f.parasite_drag + f.induced_drag * lift_coefficient**2 + STALLED_DRAG * wing.stalled
-    lift = pressure * lift_coefficient
-    drag_rate = f.pressure * (airspeed * drag_coefficient + SLIP_DRAG * sideways**2 / (airspeed + 1e-3))
+    if some(wing.stalled) or some(given > 1.0):
+        wing.stalled = flying & (given > np.where(wing.stalled, RECOVERED_LIFT, 1))
+        given = np.where(wing.stalled, STALLED_LIFT, np.minimum(given, 1))
+        drag = drag + STALLED_DRAG * f.pressure * wing.stalled
+    if any_crashed:
+        given *= ~m.crashed
+    lift, slip_drag = max_lift * given, SLIP_DRAG * f.pressure * sideways_squared / (airspeed + 1e-3)
+    drag_rate = airspeed * (drag + f.induced_drag * given**2) + slip_drag
 
     upward_lift = lift * cos_bank
-    along = thrust * cos_slope - upward_lift * sin_slope - drag_rate * air.real
+    along = thrust * cos_slope - upward_lift * sin_slope - drag_rate * ahead
     across = lift * np.sin(wing.bank) - (SIDE_FORCE * f.pressure * airspeed + drag_rate) * sideways
     up = thrust * sin_slope + upward_lift * cos_slope - drag_rate * m.climb - GRAVITY
 
     # The nose follows the airflow, less the slip that the rudder or a dead engine holds it at.
-    uneven = engine_thrust * off_centre / (f.fin * f.pressure * steady_speed**2)
-    slip = clamp(RUDDER_SLIP * stick.yaw - uneven, -2 * RUDDER_SLIP, 2 * RUDDER_SLIP)
+    slip = RUDDER_SLIP * stick.yaw
+    uneven = 0.0 if off_centre is None else engine_thrust * off_centre / (f.fin * steady_speed**2)
+    if off_centre is not None:
+        slip = clamp(slip - uneven, -2 * RUDDER_SLIP, 2 * RUDDER_SLIP)
     spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
     m.velocity = m.velocity + (along + 1j * across) * dt
     m.climb = m.climb + up * dt
     if any_grounded:
         spin = np.where(m.grounded, _roll_on_ground(f, m, stick, uneven, np.maximum(-up, 0) * dt), spin)
-    m.spin = m.spin + np.where(
-        m.crashed, -m.spin * share(dt, WRECK_SPIN_LAG), (spin - m.spin) * share(dt, YAW_LAG)
+    turn = (spin - m.spin) * share(dt, YAW_LAG)
+    m.spin = m.spin + (
+        np.where(m.crashed, m.spin * -share(dt, WRECK_SPIN_LAG), turn) if any_crashed else turn
     )
     return airspeed
 
 
-def _roll_on_ground(f: Figures, m: Motion, stick: Stick, uneven: Floats, weight: Floats) -> Floats:
+def _roll_on_ground(f: Figures, m: Motion, stick: Stick, uneven: Floats | float, weight: Floats) -> Floats:
     """Apply the wheels' friction, given the weight on them times `dt`. Returns the spin that they steer to."""
     weight = weight * m.grounded
     along = towards_zero(m.velocity.real, (f.rolling_friction + BRAKE_GRIP * stick.lever) * weight)

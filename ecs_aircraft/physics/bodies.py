@@ -66,10 +66,10 @@ class Bodies:
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
-        if self._epoch != self._tables.epoch:
+        if self._epoch != self._tables.epoch.count:
             self.match()
             self.read()
-            self._epoch = self._tables.epoch
+            self._epoch = self._tables.epoch.count
 
     def match(self) -> None:
         """Take up new bodies and let go of old ones."""

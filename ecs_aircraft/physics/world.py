@@ -66,10 +66,10 @@ class Physics:
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
-        if self._epoch != self._tables.epoch:
+        if self._epoch != self._tables.epoch.count:
             self.bodies.refresh()
             self.proximity.refresh()
-            self._epoch = self._tables.epoch
+            self._epoch = self._tables.epoch.count
 
     def prepare(self) -> None:
         """Be ready for a step, which may be the game's and come before our next tick."""

@@ -6,9 +6,7 @@ from random import Random
 
 import esper
 
-from ..arrays import NO_ROWS, Ints
 from ..audio import Mixer, Voice
-from ..chorus import newcomers
 from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact, RigidBody
 from ..listening import acoustics_of
 from ..tables import Tables
@@ -36,7 +34,6 @@ class CrashAudioSystem(esper.Processor):
         self._noted: dict[RigidBody, _Noted] = {}
         self._due: dict[RigidBody, _Noted] = {}
         self._playing: dict[RigidBody, Voice] = {}
-        self._prepared: Ints = NO_ROWS
 
     def note(self, dt: float) -> None:
         """Keep each aircraft's hardest impact of the frame. Runs in every tick."""
@@ -77,12 +74,9 @@ class CrashAudioSystem(esper.Processor):
 
     def _prepare_clips(self) -> None:
         """So that the moment of a crash has no hitch."""
-        sounds = self._tables.glance(CrashSound)
-        if sounds.entities is not self._prepared:
-            self._prepared = sounds.entities
-            for clips in dict.fromkeys(sound.clips for sound in newcomers(sounds)):
-                for clip in clips:
-                    self._mixer.prepare(clip)
+        for _, sound in self._tables.glance(CrashSound).newcomers(self):
+            for clip in sound.clips:
+                self._mixer.prepare(clip)
 
 
 def _hardest_heard(impacts: list[Impact]) -> Impact | None:

@@ -7,20 +7,19 @@ from typing import Any
 import esper
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints, Vectors, every, some
 from ..components import (
     Altitude,
     Controls,
     DamageState,
     Engine,
-    EngineState,
     FixedWing,
     Mount,
     Rotorcraft,
     Wind,
 )
 from ..components.damage import crashed_flags
-from ..components.engine import state_codes
+from ..engines import EngineSettings
 from ..flight import rotor, wing
 from ..flight.motion import LONGEST_TICK, STICK_LAG, Motion, Stick, share
 from ..mounts import Mounts
@@ -59,28 +58,16 @@ class FlightSystem(esper.Processor):
 
     def _fly_wings(self, wings: Table[FixedWing], wind: complex, dt: float) -> None:
         flight = _Flight(self._tables, self._physics, wings, wind, dt)
-        engines = self._tables[Engine]
-        idle = engines.numbers("idle_rpm")
-        power = (
-            np.maximum(engines.numbers("rpm") - idle, 0)
-            / (engines.numbers("max_rpm") - idle)
-            * self._running()
-        )
-        owners = self._owners(wings)
-        off_centre = np.zeros(len(wings))
+        engines, owners = self._tables[Engine], self._owners(wings)
+        settings = engines.settings(EngineSettings)
+        power = np.maximum(engines.numbers("rpm") - settings.idle, 0.0) / settings.span * settings.running
+        off_centre = None
         if self._tables[Mount]:
             across = self._mounts.engine_offsets().imag / self._physics.bodies.units_per_meter
             off_centre = _total(owners, power * across, len(wings))
+        figures, power = wings.derived("airframe", wing.figures_of), _total(owners, power, len(wings))
         state = wing.Wing(wings.numbers("bank"), wings.flags("stalled"))
-        airspeed = wing.fly(
-            wings.derived("airframe", wing.figures_of),
-            flight.motion,
-            state,
-            flight.stick,
-            _total(owners, power, len(wings)),
-            off_centre,
-            dt,
-        )
+        airspeed = wing.fly(figures, flight.motion, state, flight.stick, power, off_centre, dt)
         flight.finish(airspeed)
         wings.write("bank", state.bank)
         wings.write("stalled", state.stalled)
@@ -88,7 +75,8 @@ class FlightSystem(esper.Processor):
     def _fly_rotors(self, rotors: Table[Rotorcraft], wind: complex, dt: float) -> None:
         flight = _Flight(self._tables, self._physics, rotors, wind, dt)
         engines, owners = self._tables[Engine], self._owners(rotors)
-        drive = engines.numbers("rpm") / engines.numbers("max_rpm") * self._running()
+        settings = engines.settings(EngineSettings)
+        drive = engines.numbers("rpm") / settings.most * settings.running
         governed = np.zeros(len(rotors) + 1)
         np.maximum.at(governed, owners, drive)
         figures, tilt = rotors.derived("airframe", rotor.figures_of), rotors.state("tilt", 0j)
@@ -101,11 +89,6 @@ class FlightSystem(esper.Processor):
         rotors.write("bank", np.arctan(tilt.imag))
         rotors.write("rotor_rpm", state.speed * figures.rotor_rpm)
         rotors.write("load", state.load)
-
-    def _running(self) -> Flags:
-        engines = self._tables[Engine]
-        running: Flags = engines.derived("state", state_codes) == EngineState.RUNNING.value
-        return running & engines.flags("enabled")
 
     def _owners(self, airframes: Table[Any]) -> Ints:
         """For each engine, its airframe's row counted from 1, or 0."""
@@ -129,31 +112,37 @@ class _Flight:
         self._active = body.pick(bodies.moving, False) & altitude.found
 
         life, known = body.pick(bodies.lives, 0), airframes.state("life", 0)
-        self.reposed: Flags = (life != known) & (known != 0)
-        known[:] = life
+        self.reposed: Flags = life != known
+        if any_new := some(self.reposed):
+            self.reposed &= known != 0
+            known[:] = life
 
         self._heading = body.pick(bodies.heading, 1)
-        deck = physics.heights.roofs.deck_velocity()
-        self._deck = 0j if deck is None else body.pick(deck, 0)
-        to_nose = self._heading.conj()
+        to_nose, meters = self._heading.conj(), 1 / bodies.units_per_meter
+        velocity, self._deck = body.pick(bodies.velocity, 0), physics.heights.roofs.deck_velocity()
+        blowing: Vectors | complex = wind
+        if self._deck is not None:
+            self._deck = body.pick(self._deck, 0)
+            velocity, blowing = velocity - self._deck, wind - self._deck * meters
         damage = tables[DamageState]
         self.motion = Motion(
-            velocity=(body.pick(bodies.velocity, 0) - self._deck) * to_nose / bodies.units_per_meter,
+            velocity=velocity * to_nose * meters,
             climb=altitude.numbers("climb_rate"),
             spin=body.pick(bodies.spin, 0),
-            wind=(wind - self._deck / bodies.units_per_meter) * to_nose,
+            wind=blowing * to_nose,
             grounded=altitude.flags("grounded"),
             crashed=damage.join(entities).pick(damage.derived("status", crashed_flags), False),
         )
 
         controls = tables[Controls].join(entities)
-        enabled, any_reposed = controls.flags("enabled"), np.count_nonzero(self.reposed)
+        followed = share(dt, STICK_LAG)
+        obeyed = controls.flags("enabled") * followed
 
         def smoothed(name: str) -> Floats:
             held: Floats = airframes.state(name, 0.0)
-            if any_reposed:
+            if any_new:
                 held[self.reposed] = 0
-            held += (controls.numbers(name) * enabled - held) * share(dt, STICK_LAG)
+            held[:] = held * (1 - followed) + controls.numbers(name) * obeyed
             return held
 
         lever = "brake" if airframes.kind is FixedWing else "collective"
@@ -161,9 +150,11 @@ class _Flight:
 
     def finish(self, airspeed: Floats) -> None:
         bodies, motion, active = self._bodies, self.motion, self._active
-        velocity = motion.velocity * self._heading * bodies.units_per_meter + self._deck
+        velocity = motion.velocity * self._heading * bodies.units_per_meter
+        if self._deck is not None:
+            velocity += self._deck
         rows, spin, climb = self._body.rows, motion.spin, motion.climb
-        if np.count_nonzero(active) < len(active):
+        if not every(active):
             rows, velocity, spin = rows[active], velocity[active], spin[active]
             climb = np.where(active, climb, self._altitude.numbers("climb_rate"))
         bodies.set_motion(rows, velocity, spin)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import count, filterfalse
+from itertools import filterfalse
 from typing import Any, TypeVar
 
 import esper
 
 from ..components import RigidBody
+from ..components.guards import Changes
 from .table import Table
 
 T = TypeVar("T")
@@ -15,51 +16,62 @@ T = TypeVar("T")
 ROWS_PER_GLANCE = 100
 
 
+class _Nothing:
+    """No entity has one, so asking esper for them costs nothing."""
+
+
 class Tables:
     """The tables of the current esper world."""
 
     def __init__(self) -> None:
-        self.epoch = 0
+        self.epoch = Changes()
+        """Counts the times that the game's code may have run."""
+        self.layout: object = None
+        """Another object once any entity or component, ours or the game's, has come or gone."""
         self._tables: dict[type, Table[Any]] = {}
-        self._serials = count(1)
+        self._current: dict[type, Table[Any]] = {}
         self._dead: set[int] = set()
         self._struck: tuple[int, list[tuple[int, RigidBody]]] = -1, []
 
     def __getitem__(self, kind: type[T]) -> Table[T]:
-        table = self._tables.get(kind)
-        if table is None:
-            table = self._tables[kind] = Table(kind, self._serials)
-        if table.epoch != self.epoch:
-            table.refresh(self.epoch, self._dead)
-        return table
+        try:
+            return self._current[kind]
+        except KeyError:
+            if kind not in self._tables:
+                self._tables[kind] = Table(kind, self.epoch)
+        self._tables[kind].relist(self._dead)
+        return self._current.setdefault(kind, self._tables[kind])
 
     def glance(self, kind: type[T]) -> Table[T]:
         """For what can wait a moment. Any new entity makes esper list every table again, so a long one may be stale."""
+        if kind in self._current:
+            return self._current[kind]
         table = self._tables.get(kind)
-        return table if table and self.epoch - table.epoch < len(table) // ROWS_PER_GLANCE else self[kind]
+        return (
+            table
+            if table and self.epoch.count - table.listed_at < len(table) // ROWS_PER_GLANCE
+            else self[kind]
+        )
 
     def touch(self) -> None:
-        """Components may have been changed other than through a table."""
-        self.epoch += 1
-        if any(map(esper.entity_exists, self._dead)):  # `clear_database` has let an id be used again
-            self._dead = deleted_entities()
-
-    def forget(self, kind: type, name: str) -> None:
-        """Read one field again, after it was set on the components themselves."""
-        if kind in self._tables:
-            self._tables[kind].forget(name)
+        """Components may have come, gone or been changed other than through a table."""
+        self.epoch.count += 1
+        # esper hands out the same list until some entity or component comes or goes.
+        if (layout := esper.get_component(_Nothing)) is not self.layout:
+            self.layout, self._current = layout, {}
+            if any(map(esper.entity_exists, self._dead)):  # `clear_database` has let an id be used again
+                self._dead = deleted_entities()
 
     def drop_deleted(self) -> None:
         """As `touch`, and entities may have been deleted, which esper's queries show only from the next frame."""
-        self.epoch += 1
-        dead = deleted_entities()
-        if dead != self._dead:
-            self._dead = dead
+        if (dead := deleted_entities()) != self._dead:
+            self._dead, self._current = dead, {}
+        self.touch()
 
     @property
     def struck(self) -> list[tuple[int, RigidBody]]:
         """The bodies that have impacts, with their entities. Whoever gives them impacts may set it."""
-        if self._struck[0] != self.epoch:
+        if self._struck[0] != self.epoch.count:
             bodies = self[RigidBody]
             rows = zip(bodies.ids, bodies.records, strict=True)
             any_struck = [True for rigid in bodies.records if rigid.impacts]
@@ -68,7 +80,7 @@ class Tables:
 
     @struck.setter
     def struck(self, bodies: list[tuple[int, RigidBody]]) -> None:
-        self._struck = self.epoch, bodies
+        self._struck = self.epoch.count, bodies
 
     @property
     def last_struck(self) -> list[tuple[int, RigidBody]]:
