@@ -41,6 +41,8 @@ class Preset(Checked):
     """Across the wing, where there are several."""
     start_clip: Clip = clips.STARTER
     running_clip: Clip = clips.PISTON
+    moment: float = field(init=False, repr=False, compare=False)
+    """Of inertia, kg·m², with the mass shared evenly among the colliders."""
 
     def __post_init__(self) -> None:
         Checked.__post_init__(self)
@@ -48,12 +50,13 @@ class Preset(Checked):
             raise TypeError(
                 f"Preset.airframe must be a WingAirframe or a RotorAirframe, got {self.airframe!r}"
             )
-        # A NaN moment would make pymunk abort the process.
-        if not self.colliders or not all(0 < gyration(each) < math.inf for each in self.colliders.values()):
+        each = [_gyration(outline) for outline in self.colliders.values()]
+        if not each or not all(0 < gyration < math.inf for gyration in each):  # pymunk aborts on a NaN moment
             raise ValueError(f"Preset.colliders must hold finite outlines with an area, got {self.colliders}")
+        object.__setattr__(self, "moment", self.airframe.mass * sum(each) / len(each))
 
 
-def gyration(outline: Polygon) -> float:
+def _gyration(outline: Polygon) -> float:
     """The moment of 1 kg spread over an outline; NaN if it has no area."""
     if len(outline) < 3 or not all(math.isfinite(x + y) for x, y in outline):
         return math.nan

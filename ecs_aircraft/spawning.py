@@ -15,13 +15,13 @@ from .components import (
     Pose,
     RigidBody,
     Rotorcraft,
+    RotorSound,
     RunningSound,
     StartSound,
     WindSound,
     WingAirframe,
 )
-from .components.sound import RotorSound
-from .presets import Preset, gyration
+from .presets import Preset
 
 CRUISE_THROTTLE = 0.75
 """For an aeroplane that is spawned running in the air."""
@@ -59,11 +59,10 @@ def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_met
 
 
 def _rigid_body(preset: Preset, scale: float) -> RigidBody:
-    body = pymunk.Body(preset.airframe.mass, 0)
+    body = pymunk.Body(preset.airframe.mass, preset.moment * scale * scale)
     names: dict[pymunk.Shape, str] = {}
     for name, outline in preset.colliders.items():
         shape = pymunk.Poly(body, [(x * scale, y * scale) for x, y in outline])
         shape.elasticity, shape.friction = ELASTICITY, FRICTION
         names[shape] = name
-        body.moment += body.mass / len(preset.colliders) * gyration(outline) * scale * scale
     return RigidBody(body, names)

@@ -18,6 +18,7 @@ NEAR = 5.0
 """Metres within which a source drifts to the centre, so that one passing through does not jump sides."""
 
 _SIDES = np.array([[FAR_EAR - 1], [1 - FAR_EAR]])
+_SUM = np.ones(3)
 
 
 @dataclass(slots=True)
@@ -43,11 +44,12 @@ class Bearings:
 
     def __init__(self, ear: Ear, data: Floats, scale: Floats) -> None:
         """`scale` is a column that turns x, y and height into metres."""
-        place = (*pair("Ear.position", ear.position), number("Ear.height", ear.height))
-        motion = (*pair("Ear.velocity", ear.velocity), number("Ear.climb_rate", ear.climb_rate))
-        state = np.array((place, motion))
-        self._data, self._scale, self._velocity = data, scale, state[1]
-        self._offset = data[field.X : field.HEIGHT + 1] - state[0, :, None]
+        place = np.array((*pair("Ear.position", ear.position), number("Ear.height", ear.height)))
+        self._velocity = np.array(
+            (*pair("Ear.velocity", ear.velocity), number("Ear.climb_rate", ear.climb_rate))
+        )
+        self._data, self._scale = data, scale
+        self._offset = data[field.X : field.HEIGHT + 1] - place[:, None]
         self._offset *= scale
         self._offset *= data[field.PLACED]
         x, y, z = np.square(self._offset)
@@ -59,14 +61,13 @@ class Bearings:
         gain: Floats = reference / np.maximum(self._distance, reference)
         return gain
 
-    def pan_and_doppler(self, slots: Indices) -> tuple[Floats, Floats]:
-        """The left and right gains, `[2, n]`, and the factors on pitch, of some sources."""
-        offset, distance = self._offset.take(slots, axis=1), self._distance.take(slots)
-        pan = np.minimum(1 + _SIDES * (offset[0] / np.hypot(distance, NEAR)), 1)
+    def pan_and_doppler(self, slots: Indices, velocity: Floats) -> tuple[Floats, Floats]:
+        """The left and right gains, `[2, n]`, and the factors on pitch, of some sources at these velocities."""
+        offset, distance = self._offset.take(slots, axis=1), self._distance[slots]
+        pan = np.minimum(1.0 + _SIDES * (offset[0] / np.hypot(distance, NEAR)), 1.0)
 
         # Speeds come from stated velocities, never from changes of position, so a jump makes no chirp.
         outwards = offset * self._scale / np.maximum(distance, 0.1)
-        x, y, z = outwards * self._data[field.VX : field.CLIMB + 1].take(slots, axis=1)
-        met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1)
-        sent = np.maximum(SPEED_OF_SOUND + x + y + z, 1)
+        met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
+        sent = np.maximum(SPEED_OF_SOUND + _SUM.dot(outwards * velocity), 1.0)
         return pan, np.minimum(np.maximum(met / sent, 1 / MAX_DOPPLER), MAX_DOPPLER)

@@ -32,7 +32,7 @@ class Lane:
         # pygame reports float as -32, and has no 32 bit integers.
         self._type = np.dtype("f4" if abs(bits) == 32 else f"{'i' if bits < 0 else 'u'}{abs(bits) // 8}")
         half = 2 ** (abs(bits) - 1)
-        self._full_scale = 1 if self._type.kind == "f" else half - 1
+        self._full_scale = 1.0 if self._type.kind == "f" else half - 1.0
         self._zero = half if self._type.kind == "u" else 0
         self._views: list[np.ndarray] = []
         self._start = 0
@@ -72,15 +72,15 @@ class Lane:
         if self._type.kind != "f":
             np.rint(block, out=block)
         for view, part in self._spans(at, block.shape[1]):
-            for speaker, samples in enumerate(block):
-                view[:, speaker] = samples[part]
+            for speaker in range(len(block)):
+                view[:, speaker] = block[speaker, part]
 
     def read(self, at: int, frames: int) -> Samples:
-        block = np.full((2, frames), self._zero, np.float32)
+        block = np.zeros((2, frames), np.float32)
         for view, part in self._spans(at, frames):
             block[:, part] = view[:, :2].T
-        if self._zero:
-            block -= self._zero
+            if self._zero:
+                block[:, part] -= self._zero
         block /= self._full_scale
         return block
 

@@ -1,5 +1,7 @@
 """The signal that an output draws on."""
 
+from operator import add, mul
+
 import numpy as np
 
 from . import sources as field
@@ -61,15 +63,18 @@ class Mix:
 
     def levels(self) -> Levels:
         """How the groups stood at the end of the last render."""
-        left, right = self.strands.gain
-        gain, pitch = left + right, self._sources.data[field.RATE].take(self.strands.slots)
-        totals = ((group, rows, sum(gain[rows].tolist())) for group, rows in self.strands.bundle.groups)
-        return {group: (total, gain[rows].dot(pitch[rows]) / total) for group, rows, total in totals if total}
+        gains = list(map(add, *self.strands.gain.tolist()))
+        pitches = self._sources.data[field.RATE][self.strands.slots].tolist()
+        return {
+            group: (total, sum(map(mul, gains[rows], pitches[rows])) / total)
+            for group, rows in self.strands.bundle.groups
+            if (total := sum(gains[rows]))
+        }
 
     def _glide(self, frames: int, rate: int) -> Samples:
         strands, data = self.strands, self._sources.data
         out = np.zeros((len(self.group_names), 2, frames + TAIL), np.float32)
-        columns = data.take(strands.slots, axis=1)
+        columns = self._sources.columns(strands.slots)
         self._sources.advance(frames / rate, self.loops_paused)
         if not len(strands.slots):
             return out
@@ -92,7 +97,7 @@ class Mix:
         out = np.zeros((len(self.group_names), 2, frames), np.float32)
         bundle, slots = self.strands.bundle, self.strands.slots
         if len(slots):
-            cursor, pitch = self._sources.data[field.CURSOR : field.RATE + 1].take(slots, axis=1)
+            cursor, pitch = self._sources.columns(slots)[field.CURSOR : field.RATE + 1]
             for done in range(0, frames, bundle.most_frames):
                 part = out[:, :, done : done + bundle.most_frames]
                 bundle.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, self.strands.gain)

@@ -190,9 +190,12 @@ class Mixer:
         if bearings:
             gain *= bearings.attenuation()
         slots = mix.chosen = self._most_audible(gain)
-        pan, doppler = bearings.pan_and_doppler(slots) if bearings else (1.0, 1.0)
-        data[field.HEARD_PITCH][slots] = data[field.PITCH].take(slots) * doppler
-        data[field.LEFT : field.RIGHT + 1, slots] = gain.take(slots) * pan
+        heard = self._sources.columns(slots)
+        pan, doppler = (
+            bearings.pan_and_doppler(slots, heard[field.VX : field.CLIMB + 1]) if bearings else (1.0, 1.0)
+        )
+        data[field.HEARD_PITCH][slots] = heard[field.PITCH] * doppler
+        data[field.LEFT : field.RIGHT + 1, slots] = gain[slots] * pan
 
     def _most_audible(self, gain: Floats) -> Indices:
         most = int(number("Mixer.max_voices", self.max_voices, 1))

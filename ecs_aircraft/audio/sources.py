@@ -71,6 +71,10 @@ class Sources:
             self._free = sorted(slot for slot in self._free if slot < len(self.clips))
             self._cut_to_size()
 
+    def columns(self, slots: Indices) -> Floats:
+        """A copy of some sources' figures."""
+        return self._all_data.take(slots, axis=1)  # on `data`, which is a view, numpy would first copy it all
+
     def advance(self, seconds: float, loops_paused: bool) -> None:
         """Move every source on at its own pitch, so that one that is not mixed keeps its place."""
         data = self.data

@@ -45,7 +45,7 @@ class Strands:
 
     def choose(self, slots: Indices, rate: int) -> None:
         """Fade these sources in, and all others out."""
-        columns = self._sources.data.take(slots, axis=1)
+        columns = self._sources.columns(slots)
         pitch, brightness = columns[field.HEARD_PITCH], columns[field.BRIGHTNESS]
         step = PITCH_STEPS.searchsorted(pitch) * (pitch * columns[field.BANDWIDTH] > rate / 2)
         forms = step * (SHADES + 1) + (brightness * SHADES + 0.5).astype(np.intp)

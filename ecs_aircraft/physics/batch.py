@@ -7,7 +7,7 @@ import pymunk
 from pymunk import batch
 from pymunk.batch import ArbiterFields, BodyFields
 
-from ..arrays import Floats, Ints, Vectors, find
+from ..arrays import Floats, Ints, Vectors, every, find
 
 _MOTION = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _ALL = BodyFields.BODY_ID | BodyFields.ANGLE | BodyFields.POSITION | _MOTION
@@ -52,23 +52,18 @@ class Snapshot:
 def read(space: pymunk.Space) -> Snapshot:
     _INBOX.clear()
     batch.get_space_bodies(space, _ALL, _INBOX)
-    floats = np.frombuffer(bytearray(_INBOX.float_buf()))
-    found, finite = floats.view(_ALL_RECORD), bool(np.count_nonzero(np.isfinite(floats)) == len(floats))
-    return Snapshot(
-        _INBOX.int_buf()[:],
-        found["POSITION"],
-        found["VELOCITY"],
-        found["ANGLE"],
-        found["ANGULAR_VELOCITY"],
-        finite,
-    )
+    raw = bytearray(_INBOX.float_buf())
+    found, finite = np.frombuffer(raw, _ALL_RECORD), every(np.isfinite(np.frombuffer(raw)))
+    motion = found["POSITION"], found["VELOCITY"], found["ANGLE"], found["ANGULAR_VELOCITY"]
+    return Snapshot(_INBOX.int_buf()[:], *motion, finite)
 
 
 def write_motion(space: pymunk.Space, snapshot: Snapshot) -> None:
     """Sets every body's velocity and spin, which wakes them all."""
-    motion = np.empty(len(snapshot.spin), _MOTION_RECORD)
+    raw = bytearray(len(snapshot.spin) * _MOTION_RECORD.itemsize)
+    motion = np.frombuffer(raw, _MOTION_RECORD)
     motion["VELOCITY"], motion["ANGULAR_VELOCITY"] = snapshot.velocity, snapshot.spin
-    _OUTBOX.set_float_buf(motion.view(float))
+    _OUTBOX.set_float_buf(raw)
     batch.set_space_bodies(space, _MOTION, _OUTBOX)
 
 

@@ -51,6 +51,7 @@ class Bodies:
         self._last_life = self._settled_life = 0
         self._stale = True
         self._heading: Vectors | None = None
+        self._births: Ints | None = None
 
     def join(self, entities: Ints) -> Join[RigidBody]:
         """Bring the arrays up to date, and line them up with `entities`: `join.pick(bodies.velocity, 0)`."""
@@ -63,6 +64,12 @@ class Bodies:
         if self._heading is None:
             self._heading = np.exp(1j * self.angle)
         return self._heading
+
+    @property
+    def births(self) -> Ints:
+        if self._births is None:
+            self._births = np.array([member.birth for member in self.members], np.int64)
+        return self._births
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
@@ -96,7 +103,8 @@ class Bodies:
                 del gone[body]
             else:
                 check_body(entity, body, self.space)
-                member = Member(entity, rigid, body, body.id, self._new_life(), body.body_type == body.STATIC)
+                life = self._new_life()
+                member = Member(entity, rigid, body, body.id, life, life, body.body_type == body.STATIC)
                 arrivals.append(member)
             members.append(member)
         by_id = {member.body_id: member for member in members}
@@ -108,7 +116,7 @@ class Bodies:
             )
         for row, member in enumerate(members):
             member.row = row
-        self.members, self.by_id, self._stale = members, by_id, True
+        self.members, self.by_id, self._stale, self._births = members, by_id, True, None
         self._ids = np.array(list(by_id), np.int64)
         self.lives = np.array([member.life for member in members], np.int64)
         self._arrivals += [member for member in arrivals if member.body.space is None or member.body in gone]
@@ -123,10 +131,8 @@ class Bodies:
         self.position, self.velocity = now.position[slots], now.velocity[slots]
         self.angle, self.spin, self._heading = now.angle[slots], now.spin[slots], None
         for member in self._absent:
-            self.position[member.row], self.angle[member.row] = (
-                complex(*member.body.position),
-                member.body.angle,
-            )
+            self.position[member.row] = complex(*member.body.position)
+            self.angle[member.row] = member.body.angle
             self.velocity[member.row] = self.spin[member.row] = 0
 
     def _lay_out(self) -> None:

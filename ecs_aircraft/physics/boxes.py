@@ -1,11 +1,12 @@
 """Finds which of many boxes overlap which of many others."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, spread
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some, spread
 
 _BOTH = np.array(1 + 1j)
 FEW = 4
@@ -42,6 +43,10 @@ class Boxes:
     def grown(self, margin: Floats | float) -> "Boxes":
         return Boxes(self.centre, self.half + margin * _BOTH)
 
+    def swept(self, speed: Floats, seconds: float) -> "Boxes":
+        """With room for so much motion either way. The very same boxes if none moves, which spares a search."""
+        return self.grown(speed * seconds) if np.count_nonzero(speed) else self
+
     def take(self, rows: Ints) -> "Boxes":
         return Boxes(self.centre[rows], self.half[rows])
 
@@ -49,7 +54,7 @@ class Boxes:
         """The rows that do not lie within the same row of `other`."""
         offset = np.abs((self.centre - other.centre).view(float))
         beyond = offset > (other.half - self.half).view(float)
-        return (beyond[::2] | beyond[1::2]).nonzero()[0] if np.count_nonzero(beyond) else NO_ROWS
+        return (beyond[::2] | beyond[1::2]).nonzero()[0] if some(beyond) else NO_ROWS
 
     def overlap(self, rows: Ints, other: "Boxes", other_rows: Ints) -> Flags:
         offset = self.centre[rows] - other.centre[other_rows]
@@ -59,6 +64,9 @@ class Boxes:
 
 NO_BOXES = Boxes(np.zeros(0, complex), np.zeros(0, complex))
 
+Rooms = tuple[Floats, Floats]
+"""How far each box of the two sets may move before another search."""
+
 
 class Neighbours:
     """Searches among boxes with room to move, and again only for those that have used that room up."""
@@ -67,23 +75,25 @@ class Neighbours:
         """With `among_themselves`, the first set's boxes count as the start of the second, and pair once."""
         self._among_themselves = among_themselves
         self._keys = NO_ROWS
-        self._roomy_a = self._roomy_b = NO_BOXES
+        self._roomy_a = self._roomy_b = self._last_b = NO_BOXES
         self._candidates = NO_ROWS, NO_ROWS
 
-    def pairs(
-        self, keys: Ints, a: Boxes, b: Boxes, room_a: Floats, room_b: Floats | float
-    ) -> tuple[Ints, Ints]:
+    def pairs(self, keys: Ints, a: Boxes, b: Boxes, room: Callable[[], Rooms]) -> tuple[Ints, Ints]:
         """The rows of `a` and of `b` that overlap. `keys` ascend, and follow `a`'s rows as those come and go."""
         if keys is not self._keys:
             self._follow(keys)
         escaped = a.outside(self._roomy_a)
-        if len(escaped) > FEW or len(b) != len(self._roomy_b) or (len(b) and len(b.outside(self._roomy_b))):
+        b_escaped = b is not self._last_b and (len(b) != len(self._roomy_b) or len(b.outside(self._roomy_b)))
+        self._last_b = b
+        if len(escaped) > FEW or b_escaped:
+            room_a, room_b = room()
             self._roomy_a, self._roomy_b = a.grown(room_a), b.grown(room_b)
             i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
             self._candidates = (i[i < j], j[i < j]) if self._among_themselves else (i, j)
-        else:
+        elif len(escaped):
+            roomy = a.grown(room()[0])
             for row in escaped.tolist():
-                self._search_round(row, a.grown(room_a))
+                self._search_round(row, roomy)
         i, j = self._candidates
         if len(i):
             near = a.overlap(i, self._second(a, b), j)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from ..arrays import Flags, Floats, Ints, Vectors, dot
+from ..arrays import Flags, Floats, Ints, Vectors, dot, some
 
 
 class Outline:
@@ -72,10 +72,6 @@ class Convexes:
         packed = packed.take([distinct[outline] for outline in outlines], axis=1)
         return cls(packed[:size], packed[size:-1], packed[-1].real)
 
-    @classmethod
-    def dots(cls, points: Vectors) -> "Convexes":
-        return cls(points[None], np.ones((1, len(points)), complex), np.zeros(len(points)))
-
     def take(self, columns: Ints) -> "Convexes":
         return Convexes(self.points.take(columns, 1), self.normals.take(columns, 1), self.radius[columns])
 
@@ -83,6 +79,14 @@ class Convexes:
         """Turned by `angle` about the local point `pivot`, which ends up at `position`."""
         turn = np.exp(1j * angle)
         return Convexes((self.points - pivot) * turn + position, self.normals * turn, self.radius)
+
+    def distance_to(self, points: Vectors) -> tuple[Floats, Floats]:
+        """The least and the most that each point can be outside its outline. Far cheaper than `gap`."""
+        offsets = points - self.points
+        beyond_faces, to_corner = dot(offsets, self.normals).max(0), np.abs(offsets).min(0)
+        circle = self.points[0] == self.points[-1]
+        least = np.where(circle, to_corner, beyond_faces)
+        return least - self.radius, np.where(least < -1e-9, least, to_corner) - self.radius
 
 
 class Touch(NamedTuple):
@@ -110,7 +114,7 @@ def touch(a: Convexes, b: Convexes, travel: Vectors, depth: Floats | float = 0.0
     radius = a.radius + b.radius - depth
     along = _unit(travel)
     candidates = [a.normals, b.normals, along * 1j]
-    if np.count_nonzero(radius > 0):
+    if some(radius > 0):
         corners = _corners(a, b)
         candidates += [_nearest(corners), _first_met(corners, along, radius)]
     axes = np.vstack(candidates)

@@ -6,7 +6,7 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, find
+from ..arrays import NO_ROWS, Flags, Floats, Ints, find, some
 from ..components import Altitude, Obstacle
 from ..tables import Tables
 from .bodies import Bodies
@@ -54,7 +54,7 @@ class Heights:
     def _span(self, bottom: Floats) -> None:
         altitudes = self._tables[Altitude].join(self._bodies.entities)
         top = bottom + altitudes.numbers("thickness")
-        if np.count_nonzero(altitudes.found) < len(top):
+        if not altitudes.complete:
             top = np.where(altitudes.found, top, self._roof())
         self._bottom, self._top = np.concatenate((bottom, (-np.inf,))), np.concatenate((top, (np.inf,)))
 
@@ -75,7 +75,7 @@ class Heights:
         after = before + climb
         grounded = altitudes.found & (rate <= 0) & (after <= floor + LEVEL)
         meetings, final_rate = [], rate
-        if np.count_nonzero(grounded):
+        if some(grounded):
             landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
             meetings = [self._landing(row, -rate.item(row)) for row in landed]
             after, final_rate = np.where(grounded, floor, after), np.where(grounded, 0.0, rate)

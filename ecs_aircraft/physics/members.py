@@ -28,6 +28,8 @@ class Member:
     body_id: int
     life: int
     """A number that no other body has, and that changes at each repose."""
+    birth: int
+    """Its first life."""
     static: bool
     row: int = -1
     owned: bool = False

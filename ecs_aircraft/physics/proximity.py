@@ -3,6 +3,7 @@
 A "thing" is a RigidBody, numbered by its row, or one shape of the scenery, numbered on from the last row.
 """
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import pymunk
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
 from .bodies import Bodies
-from .boxes import NO_BOXES, Boxes, Neighbours
+from .boxes import Boxes, Neighbours
 from .convex import Convexes, Outline, gap
 from .members import Member
 from .scenery import Scenery
@@ -57,6 +58,7 @@ class Proximity:
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
         self._neighbours = Neighbours(among_themselves=True)
+        self._any_pivot = False
         self._listed: list[pymunk.Shape] = []
         self._movers: Ints = NO_ROWS
         self._searched: Ints = NO_ROWS
@@ -73,11 +75,11 @@ class Proximity:
     def _changed_shapes(self, listed: list[pymunk.Shape]) -> set[pymunk.Shape]:
         """Those removed, added, or removed and added again, which puts a shape at the end of the list."""
         present = set(listed)
-        kept = [shape for shape in self._listed if shape in present]
+        kept = list(filter(present.__contains__, self._listed))
         unmoved = len(kept)
         if kept != listed[:unmoved]:
             unmoved = next(k for k, shape in enumerate(kept) if shape is not listed[k])
-        return {shape for shape in self._listed if shape not in present}.union(listed[unmoved:])
+        return {*filterfalse(present.__contains__, self._listed), *listed[unmoved:]}
 
     def _relist(self, listed: list[pymunk.Shape]) -> None:
         bodies, owners = self._bodies, self._owners
@@ -99,7 +101,8 @@ class Proximity:
         sizes = [member.size for member in bodies.members]
         table = np.frombuffer(b"".join(sizes)).reshape(-1, 5).T.copy()
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
-        self.scenery.relist([shape for shape in listed if shape not in owners], changed)
+        self._any_pivot = bool(self.pivot.any())
+        self.scenery.relist(list(filterfalse(owners.__contains__, listed)), changed)
         rows, pieces = np.arange(len(sizes)), np.arange(len(self.scenery.shapes))
         self.thing_rows = np.concatenate((rows, self.scenery.rows))
         self._searched = np.concatenate((bodies.movers, len(rows) + pieces))
@@ -110,11 +113,15 @@ class Proximity:
         if len(self._searched) < 2:
             return Near(NO_ROWS, NO_ROWS)
         speed = np.abs(bodies.velocity[movers])
-        ours = Boxes.round(bodies.position[movers], (self.reach + extra)[movers] + speed * seconds)
-        others = scenery.boxes.grown(scenery.speed * seconds) if scenery.shapes else NO_BOXES
+        centre, radius = bodies.position[movers], (self.reach + extra)[movers] + speed * seconds
+        ours, others = Boxes.round(centre, radius), scenery.boxes.swept(scenery.speed, seconds)
         i, j = self._neighbours.pairs(
-            self.mover_keys, ours, others, self.room(speed), self.room(scenery.speed)
+            self.mover_keys, ours, others, lambda: (self.room(speed), self.room(scenery.speed))
         )
+        if len(i):  # a fifth of the movers whose boxes overlap are too far apart to touch
+            other = np.where(j < len(movers), j, i)
+            within = np.abs(centre[i] - centre[other]) <= radius[i] + radius[other]
+            i, j = i[within], j[within]
         return Near(movers[i], self._searched[j])
 
     def room(self, speed: Floats) -> Floats:
@@ -124,18 +131,14 @@ class Proximity:
     def pivots(self) -> Vectors:
         """Where each row's centre of gravity is now."""
         bodies = self._bodies
-        return (
-            bodies.position + self.pivot * bodies.heading if np.count_nonzero(self.pivot) else bodies.position
-        )
+        return bodies.position + self.pivot * bodies.heading if self._any_pivot else bodies.position
 
     def solids(self, thing: int) -> list[Part]:
         members = self._bodies.members
         if thing < len(members):
             return members[thing].solids()
-        shape, outline = (
-            self.scenery.shapes[thing - len(members)],
-            self.scenery.outlines[thing - len(members)],
-        )
+        piece = thing - len(members)
+        shape, outline = self.scenery.shapes[piece], self.scenery.outlines[piece]
         return [] if shape.sensor else [(shape, outline)]
 
     def shape_pairs(self, near: Near) -> ShapePairs | None:

@@ -51,9 +51,9 @@ class Roofs:
 
     def carried(self, height: Floats, roof: Floats, dt: float) -> Floats:
         """The heights, once what stands on a roof has risen or sunk with it."""
+        height = height.copy()
         for row, deck, was in self._standing():
             if height[row] == was != roof[deck] and was - FASTEST_LIFT * dt <= roof[deck] < np.inf:
-                height = height.copy()
                 height[row] = roof[deck]
         return height
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from ..arrays import NO_ROWS, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Floats, Ints, Vectors, some
 from .bodies import Bodies
 from .boxes import NO_BOXES, Boxes
 from .convex import Outline, outline_of
@@ -65,7 +65,7 @@ class Scenery:
             return
         now, slots = self._bodies.snapshot, self.slots
         position, angle = now.position[slots], now.angle[slots]
-        if self.boxes is NO_BOXES or np.count_nonzero((position != self.position) | (angle != self.angle)):
+        if self.boxes is NO_BOXES or some((position != self.position) | (angle != self.angle)):
             # A NaN in one of the game's bodies is not ours to raise, but it must not spoil the search.
             self.position, self.angle = np.nan_to_num(position), np.nan_to_num(angle)
             self.boxes = self._local.placed(self.position, self.angle)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pymunk
 
-from ..arrays import Flags, Floats, Ints, Vectors, dot, spread
+from ..arrays import Flags, Floats, Ints, Vectors, dot, some, spread
 from .bodies import Bodies
 from .contacts import Contacts
 from .convex import gap, touch
@@ -186,7 +186,7 @@ class Sweeper:
         ours = pairs.ours.placed(paths.start[a], paths.angle[a], paths.pivot[a])
         distance = gap(ours, pairs.theirs.placed(paths.start[b], paths.angle[b], paths.pivot[b]))
         in_reach = distance < paths.motion(a, b) + bite
-        if not np.count_nonzero(in_reach):
+        if not some(in_reach):
             return []
         depth = self._allowed_depth(pairs, a, distance) + (-bite if trailing else bite)
         slices = np.ceil(paths.swung(a, b) / thin).clip(1, MAX_SLICES).astype(np.int64) * (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Vectors, find
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some
 from .bodies import Bodies
 from .boxes import Boxes, Neighbours
 from .convex import POINT, Convexes, gap, touch
@@ -18,8 +18,19 @@ from .zone_shapes import ZoneShapes
 CLEARANCE = 1.0
 """A body has left a zone when it is this far clear, m."""
 
-Visit = tuple[int, int]
-"""A RigidBody's row and a BoundaryZone's."""
+
+class Visits(NamedTuple):
+    """Bodies, each with a zone that it has come near. A pair comes once for each such shape of the zone."""
+
+    rows: Ints
+    zones: Ints
+    touched: Flags
+    """On the way, or now."""
+    close: Flags
+    """Not clear of it now."""
+
+
+NO_VISITS = Visits(NO_ROWS, NO_ROWS, np.zeros(0, bool), np.zeros(0, bool))
 
 
 class _Pairs(NamedTuple):
@@ -41,45 +52,43 @@ class Zones:
         self._neighbours = Neighbours()
         self.shapes = ZoneShapes()
 
-    def survey(self, legs: Iterable[Leg], height: Floats, ceiling: Floats) -> tuple[set[Visit], set[Visit]]:
-        """The visits that touched a zone on the way or touch it now, and those that are not now clear of it."""
+    def survey(self, legs: Iterable[Leg], height: Floats, ceiling: Floats) -> Visits:
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
         shapes.follow()
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
         paths = [self._path(leg) for leg in legs]
         here = proximity.pivots()
         # The furthest that any point of a body has been from where it is now.
-        away = (
-            reduce(np.maximum, (self._strayed(leg, here) for leg in paths)) if paths else np.zeros(len(here))
-        )
-        drift = shapes.speed * sum(leg.seconds for leg in paths)
-        boxes = Boxes.round(here[movers], (proximity.reach + away + clearance)[movers])
-        room = proximity.room(np.abs(bodies.velocity[movers]))
+        away = reduce(np.maximum, [self._strayed(leg, here) for leg in paths] or [np.zeros(len(here))])
+        seconds = sum(leg.seconds for leg in paths)
         near, pieces = self._neighbours.pairs(
-            proximity.mover_keys, boxes, shapes.boxes.grown(drift), room, 10 * drift
+            proximity.mover_keys,
+            Boxes.round(here[movers], (proximity.reach + away + clearance)[movers]),
+            shapes.boxes.swept(shapes.speed, seconds),
+            lambda: (proximity.room(np.abs(bodies.velocity[movers])), 10 * seconds * shapes.speed),
         )
         if not len(near):
-            return set(), set()
+            return NO_VISITS
         rows = movers[near]
         above = height[rows] - ceiling[shapes.zone[pieces]]
         low = above < CLEARANCE
-        if not np.count_nonzero(low):
-            return set(), set()
+        if not some(low):
+            return NO_VISITS
         rows, pieces, under = rows[low], pieces[low], above[low] <= LEVEL
-        theirs = Convexes.of([shapes.outlines[piece] for piece in pieces.tolist()])
-        theirs = theirs.placed(shapes.position[pieces], shapes.angle[pieces])
+        distinct, places = np.unique(pieces, return_inverse=True)
+        theirs = Convexes.of([shapes.outlines[piece] for piece in distinct.tolist()])
+        theirs = theirs.placed(shapes.position[distinct], shapes.angle[distinct]).take(places)
 
         # Most are well inside or well outside, which their centres show.
-        distance, reach = gap(Convexes.dots(here[rows]), theirs), proximity.reach[rows]
-        close = distance < -reach
+        (least, most), reach = theirs.distance_to(here[rows]), proximity.reach[rows]
+        close = most < -reach
         touched = close & under
-        away = away[rows] + drift[pieces]
-        k = np.flatnonzero(~close & (distance < reach + away + clearance))
+        away = away[rows] + shapes.speed[pieces] * seconds
+        k = np.flatnonzero(~close & (least < reach + away + clearance))
         if len(k):
             pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k])
             touched[k], close[k] = self._test(pairs, paths)
-        zones = shapes.zone[pieces]
-        return _visits(rows[touched], zones[touched]), _visits(rows[close], zones[close])
+        return Visits(rows, shapes.zone[pieces], touched, close)
 
     def _strayed(self, leg: Leg, here: Vectors) -> Floats:
         offset = leg.start - here
@@ -122,7 +131,3 @@ class Zones:
                 touched[k] = touch(path, theirs.take(k), leg.travel[row] - velocity * leg.seconds).hit
         close = distance < CLEARANCE * bodies.units_per_meter
         return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0
-
-
-def _visits(rows: Ints, zones: Ints) -> set[Visit]:
-    return set(zip(rows.tolist(), zones.tolist(), strict=True))

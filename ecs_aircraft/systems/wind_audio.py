@@ -27,7 +27,7 @@ class WindAudioSystem(esper.Processor):
             return
         # Worked out from the motion, so that a body with no airframe has it too.
         on_body = bodies.join(sounds.entities)
-        flow = on_body.pick(bodies.velocity, 0) / bodies.units_per_meter
+        flow = on_body.pick(bodies.velocity, 0) * (1 / bodies.units_per_meter)
         if winds := self._tables[Wind]:
             flow -= complex(*winds.records[0].velocity)
         climb = self._tables[Altitude].join(sounds.entities).numbers("climb_rate")
@@ -35,7 +35,7 @@ class WindAudioSystem(esper.Processor):
         speed = airspeed / sounds.numbers("reference_speed")
 
         pressure = speed**2 * (on_body.found & (airspeed >= AT_REST))
-        volume = sounds.numbers("base_volume") * 2 * pressure / (1 + pressure)
+        volume = sounds.numbers("base_volume") * 2.0 * pressure / (1.0 + pressure)
         self._chorus.sing(sounds.entities, volume, LOWEST_PITCH + (1 - LOWEST_PITCH) * speed)
 
     def stop(self) -> None:

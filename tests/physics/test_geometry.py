@@ -54,6 +54,20 @@ def test_gaps_and_times_of_contact_agree_with_pymunk():
             assert min(pymunk_gap(*pair, start[k] + travel[k] * share) for share in np.linspace(0, 1, 30)) > 0
 
 
+def test_the_bounds_on_a_points_distance_hold_pymunks_and_show_most_that_are_inside():
+    rng = random.Random(2)
+    shapes = [random_shape(rng) for _ in range(1000)]
+    points = np.array([complex(rng.uniform(-3, 3), rng.uniform(-3, 3)) for _ in shapes])
+    for shape in shapes:
+        shape.update(pymunk.Transform.identity())
+    true = np.array(
+        [shape.point_query((p.real, p.imag)).distance for shape, p in zip(shapes, points, strict=True)]
+    )
+    least, most = Convexes.of([outline_of(shape) for shape in shapes]).distance_to(points)
+    assert (least <= true + 1e-9).all() and (true <= most + 1e-9).all()
+    assert (most < 0).sum() > 0.75 * (true < 0).sum() > 100
+
+
 @pytest.mark.parametrize("among_themselves", [False, True])
 def test_neighbours_agree_with_brute_force_as_boxes_move_come_and_go(among_themselves):
     rng, neighbours = np.random.default_rng(1), Neighbours(among_themselves)
@@ -72,7 +86,7 @@ def test_neighbours_agree_with_brute_force_as_boxes_move_come_and_go(among_thems
         others = ours + walls if among_themselves else walls
         i, j = np.indices((len(ours), len(others))).reshape(2, -1)
         expected = ours.overlap(i, others, j) & ((i < j) | (not among_themselves))
-        found = neighbours.pairs(keys, ours, walls, np.full(len(keys), 2.0), 0.0)
+        found = neighbours.pairs(keys, ours, walls, lambda: (2.0, 0.0))
         assert sorted(zip(*found, strict=True)) == list(zip(i[expected], j[expected], strict=True))
         total += expected.sum()
     assert total > 10_000
