@@ -180,20 +180,25 @@ def resident_bytes():
 
 
 def memory():
-    """Resident size, on Linux. A small fleet first loads all that any fleet needs."""
+    """Growth of the resident size on Linux, in kB for each of 1,000 aircraft. A small fleet first loads the code."""
     before, baseline = resident_bytes(), Baseline(1000)
     baseline.frame()
-    print(f"Memory, kB for each of the baseline's bodies: {(resident_bytes() - before) / 1e6:.1f}")
+    figures = {"baseline": (resident_bytes() - before) / 1e6, "minutes": []}
     small = Fleet(10, air.Silent())
     for _ in range(30):
         small.frame()
     small.close()
-    before, scene, sizes = resident_bytes(), Fleet(1000, air.Silent()), []
+
+    before, scene = resident_bytes(), Fleet(1000, air.Silent())
+    for plane in scene.planes:
+        body = esper.component_for_entity(plane, air.RigidBody).body
+        scene.sim.space.add(body, *body.shapes)
+    figures["unflown"] = (resident_bytes() - before) / 1e6
     for _ in range(10):
         for _ in range(3600):
-            scene.frame()
-        sizes.append((resident_bytes() - before) / 1e6)
-    print("Memory, kB an aircraft, after each of ten minutes:", *(f"{size:.1f}" for size in sizes))
+            esper.process(DT)
+        figures["minutes"].append((resident_bytes() - before) / 1e6)
+    return figures
 
 
 def start_up():
@@ -227,38 +232,36 @@ SCENES = {
     "1,000, over a town of 2,000 buildings and 200 zones": (lambda: Town(1000), 1000, 1),
     "One aircraft, against a baseline of 100": (lambda: Fleet(1), 100, 1),
 }
-PILE_UP, START_UP = (
-    "200 of 1,000 crashing in one tick",
-    "Import, install and first frame, against numpy + pymunk",
-)
+PILE_UP = "200 of 1,000 crashing in one tick"
+START_UP = "Import, install and first frame, against numpy + pymunk"
+MEMORY = "Memory"
 
 
 def measure(name, frames):
-    """Prints one row's figures as JSON."""
     import pygame
 
     pygame.mixer.init()
+    if name == MEMORY:
+        return memory()
     if name == PILE_UP:
         worst = statistics.median(pile_up() for _ in range(5))
-        figures = {
-            "ours": worst,
-            "baseline": statistics.fmean(cpu_times(Baseline(1000).frame, 30)),
-            "limit": 3,
-        }
-    elif name == START_UP:
-        figures = dict(zip(("ours", "baseline"), start_up(), strict=True), limit=3)
-    else:
-        make, baseline_count, limit = SCENES[name]
-        scene = make()
-        figures = dict(zip(("ours", "baseline", "step"), compare(scene, baseline_count, frames), strict=True))
-        figures |= {
-            "limit": limit,
-            "systems": {
-                system: statistics.fmean(each.get(system, 0) for each in scene.timings)
-                for system in scene.timings[-1]
-            },
-        }
-    print(json.dumps(figures))
+        return {"ours": worst, "baseline": statistics.fmean(cpu_times(Baseline(1000).frame, 30)), "limit": 3}
+    if name == START_UP:
+        return dict(zip(("ours", "baseline"), start_up(), strict=True), limit=3)
+    make, baseline_count, limit = SCENES[name]
+    scene = make()
+    ours, baseline, step = compare(scene, baseline_count, frames)
+    systems = {
+        name: statistics.fmean(each.get(name, 0) for each in scene.timings) for name in scene.timings[-1]
+    }
+    return {"ours": ours, "baseline": baseline, "step": step, "limit": limit, "systems": systems}
+
+
+def measure_apart(name, frames):
+    """In a process of its own, since a heap that an earlier scene has left in pieces is slower."""
+    return json.loads(
+        subprocess.check_output([sys.executable, __file__, "--row", name, "--frames", str(frames)])
+    )
 
 
 def main():
@@ -268,7 +271,7 @@ def main():
     parser.add_argument("--row", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.row:
-        measure(args.row, args.frames)
+        print(json.dumps(measure(args.row, args.frames)))
         return
 
     print(f"{platform.machine()}, Python {platform.python_version()}, pymunk {pymunk.version}")
@@ -276,23 +279,26 @@ def main():
     rows = {}
     for name in (*SCENES, PILE_UP, START_UP):
         if any(word in name for word in args.words):
-            # A process each, since a heap that an earlier scene has left in pieces is slower.
-            command = [sys.executable, __file__, "--row", name, "--frames", str(args.frames)]
-            row = rows[name] = json.loads(subprocess.check_output(command))
+            row = rows[name] = measure_apart(name, args.frames)
             ours, theirs = row["ours"] * 1000, row["baseline"] * 1000
             step = f"{row['step'] * 1000:8.2f}" if "step" in row else ""
             print(f"{name:56}{ours:8.2f}{theirs:10.2f}{ours / theirs:7.2f}{row['limit']:7}{step}", flush=True)
     small, large, *_ = SCENES
     if small in rows and large in rows:
-        print(
-            f"From 1,000 to 10,000, cost grows {rows[large]['ours'] / rows[small]['ours']:.1f} times (limit 12)"
-        )
+        growth = rows[large]["ours"] / rows[small]["ours"]
+        print(f"From 1,000 to 10,000, cost grows {growth:.1f} times (limit 12)")
     if by_system := [row["systems"] for row in rows.values() if "systems" in row]:
         print("\nms by system, by the wall clock, for the scenes above in order")
         for system in by_system[0]:
             print(f"{system:24}", *(f"{times[system] * 1000:7.2f}" for times in by_system))
-    if any(word in "Memory" for word in args.words):
-        memory()
+    if any(word in MEMORY for word in args.words):
+        sizes = measure_apart(MEMORY, args.frames)
+        print(f"\nkB for each of the baseline's bodies: {sizes['baseline']:.1f}")
+        print(f"kB an aircraft in esper and pymunk alone, before our first frame: {sizes['unflown']:.1f}")
+        print(
+            "kB an aircraft after each of ten minutes (limit 10):",
+            *(f"{size:.1f}" for size in sizes["minutes"]),
+        )
 
 
 if __name__ == "__main__":
