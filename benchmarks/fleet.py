@@ -183,7 +183,7 @@ def memory():
     """Growth of the resident size on Linux, in kB for each of 1,000 aircraft. A small fleet first loads the code."""
     before, baseline = resident_bytes(), Baseline(1000)
     baseline.frame()
-    figures = {"baseline": (resident_bytes() - before) / 1e6, "minutes": []}
+    figures = {"baseline": (resident_bytes() - before) / 1e6, "flown": []}
     small = Fleet(10, air.Silent())
     for _ in range(30):
         small.frame()
@@ -194,10 +194,10 @@ def memory():
         body = esper.component_for_entity(plane, air.RigidBody).body
         scene.sim.space.add(body, *body.shapes)
     figures["unflown"] = (resident_bytes() - before) / 1e6
-    for _ in range(10):
-        for _ in range(3600):
+    for seconds in (1, 59, *[60] * 9):
+        for _ in range(60 * seconds):
             esper.process(DT)
-        figures["minutes"].append((resident_bytes() - before) / 1e6)
+        figures["flown"].append((resident_bytes() - before) / 1e6)
     return figures
 
 
@@ -295,10 +295,8 @@ def main():
         sizes = measure_apart(MEMORY, args.frames)
         print(f"\nkB for each of the baseline's bodies: {sizes['baseline']:.1f}")
         print(f"kB an aircraft in esper and pymunk alone, before our first frame: {sizes['unflown']:.1f}")
-        print(
-            "kB an aircraft after each of ten minutes (limit 10):",
-            *(f"{size:.1f}" for size in sizes["minutes"]),
-        )
+        flown = (f"{size:.1f}" for size in sizes["flown"])
+        print("kB an aircraft after a second, and after each of ten minutes (limit 10):", *flown)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Vectors = NDArray[np.complex128]
+Samples = NDArray[np.float32]
+Indices = NDArray[np.intp]
 
 NO_ROWS: Ints = np.zeros(0, np.int64)
 

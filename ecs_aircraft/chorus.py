@@ -65,6 +65,7 @@ class Chorus:
         if offset is not None:
             position = position + offset * on_body.pick(bodies.heading, 0)
         altitude, acoustics = self._tables[Altitude].join(aircraft), self._tables[Acoustics].join(aircraft)
+        reference = acoustics.numbers("reference_distance", USUAL_ACOUSTICS.reference_distance)
         self._loops.set(
             volume=(volume * acoustics.numbers("volume", USUAL_ACOUSTICS.volume))[rows],
             pitch=np.minimum(pitch[rows], MAX_PITCH),
@@ -74,9 +75,7 @@ class Chorus:
             height=altitude.numbers("height")[rows],
             velocity=_pairs(on_body.pick(bodies.velocity, 0)[rows]),
             climb_rate=altitude.numbers("climb_rate")[rows],
-            reference_distance=acoustics.numbers("reference_distance", USUAL_ACOUSTICS.reference_distance)[
-                rows
-            ],
+            reference_distance=reference[rows],
         )
 
     def _assign(self, sounds: Table[Any], playing: Ints) -> None:

@@ -30,9 +30,12 @@ LARGEST = 90.0
 
 def find_mistakes(physics: Physics) -> list[str]:
     found = list(_in_world(physics))
+    powered = {entity for entity, _ in esper.get_component(Engine)}
+    powered |= {mount.aircraft for entity, mount in esper.get_component(Mount) if entity in powered}
     for entity, rigid in sorted(esper.get_component(RigidBody)):
         if esper.entity_exists(entity):
-            found += [f"Entity {entity}: {mistake}" for mistake in _in_body(entity, rigid, physics)]
+            mistakes = *_in_body(entity, rigid, physics), *_in_airframe(entity, rigid.body, entity in powered)
+            found += [f"Entity {entity}: {mistake}" for mistake in mistakes]
     return found
 
 
@@ -76,25 +79,22 @@ def _in_body(entity: int, rigid: RigidBody, physics: Physics) -> Iterator[str]:
         yield f"it moves at {speed:.0f} m/s, above the {FASTEST:g} m/s that we test to. Check units_per_meter."
     if hurt and body.body_type == pymunk.Body.KINEMATIC:
         yield "its body is kinematic, and pymunk finds no contact between that and a wall. Make it dynamic."
-    yield from _in_airframe(entity, body)
 
 
-def _in_airframe(entity: int, body: pymunk.Body) -> Iterator[str]:
+def _in_airframe(entity: int, body: pymunk.Body, powered: bool) -> Iterator[str]:
     wing, rotor = esper.try_component(entity, FixedWing), esper.try_component(entity, Rotorcraft)
     flier, altitude = wing or rotor, esper.try_component(entity, Altitude)
-    if flier is None:
+    if flier is None or body.body_type == pymunk.Body.STATIC:
         return
     if wing and rotor:
         yield "it has both FixedWing and Rotorcraft, so its weight acts twice. Remove one."
-    if body.body_type == pymunk.Body.DYNAMIC and not math.isclose(
-        body.mass, flier.airframe.mass, rel_tol=0.01
-    ):
+    dynamic = body.body_type == pymunk.Body.DYNAMIC
+    if dynamic and not math.isclose(body.mass, flier.airframe.mass, rel_tol=0.01):
         yield (
             f"its body weighs {body.mass:g} kg but flies as its airframe's {flier.airframe.mass:g} kg. "
             "Use dataclasses.replace(airframe, mass=...)."
         )
-    mounted = (engine for engine, mount in esper.get_component(Mount) if mount.aircraft == entity)
-    if flier.airframe.engines and not any(esper.has_component(each, Engine) for each in (entity, *mounted)):
+    if flier.airframe.engines and not powered:
         yield "it has an airframe but no Engine, so it has no power. Add one, or mount one on it."
     damage = esper.try_component(entity, DamageState)
     aloft = altitude and not altitude.grounded and damage and damage.spawn_pose and damage.spawn_pose.height

@@ -12,6 +12,7 @@ from .dispatch import EventQueue
 from .lives import Lives
 from .mounts import Mounts
 from .physics.world import Physics
+from .struck import Struck
 from .systems import (
     AutopilotSystem,
     BoundarySystem,
@@ -67,7 +68,8 @@ class Schedule:
         # A stream of its own each, so that what is heard in a frame never changes what happens in a tick.
         seeds = Random(seed)
         gusts, crashes = Random(seeds.random()), Random(seeds.random())
-        crash_audio = CrashAudioSystem(tables, mixer, crashes)
+        struck = Struck(tables)
+        crash_audio = CrashAudioSystem(tables, struck, mixer, crashes)
         self.each_tick = [
             # First, so that its Controls act in the same tick.
             _place(AutopilotSystem(tables, physics.bodies)),
@@ -77,10 +79,10 @@ class Schedule:
             _place(FlightSystem(tables, physics, mounts, gusts)),
             _place(PhysicsSystem(physics)),
             # Straight after the step, so that all that follow see the same impacts.
-            _place(CollisionRoutingSystem(tables, physics.contacts, events)),
+            _place(CollisionRoutingSystem(struck, physics.contacts, events)),
             # A frame may hold several ticks, and a respawn clears the impacts, so sound notes them here.
             Place(CrashAudioSystem, crash_audio.note, extra=True),
-            _place(DamageSystem(tables, lives)),
+            _place(DamageSystem(struck, lives)),
             # Last, so that it sees where an automatic respawn has put the aircraft.
             _place(BoundarySystem(tables, physics, events)),
         ]
@@ -92,10 +94,14 @@ class Schedule:
         ]
         self.timings: dict[str, float] = {}
 
+    @property
+    def _places(self) -> list[Place]:
+        return self.each_tick + self.each_frame
+
     def keep_only(self, kinds: Collection[SystemType]) -> None:
         for kind in kinds:
             self._find(kind)
-        for place in self.each_tick + self.each_frame:
+        for place in self._places:
             if place.kind not in kinds:
                 place.vacate()
 
@@ -104,7 +110,7 @@ class Schedule:
             raise TypeError(f"add_system takes an instance of an esper.Processor, got {system!r}")
         if before and after:
             raise ValueError("add_system takes `before` or `after`, not both")
-        if any(place.run == system.process for place in self.each_tick + self.each_frame):
+        if any(place.run == system.process for place in self._places):
             raise ValueError(f"This {type(system).__name__} has been added already")
         places, index = self._find(after or before or PhysicsSystem)
         if after:  # behind those already put there, so that systems run in the order added
@@ -114,7 +120,7 @@ class Schedule:
         places.insert(index, Place(type(system), system.process, ours=False, after=after))
 
     def remove(self, kind: SystemType) -> None:
-        found = [place for place in self.each_tick + self.each_frame if place.kind is kind and place.run]
+        found = [place for place in self._places if place.kind is kind and place.run]
         if not found:
             raise ValueError(f"{_name(kind)} is not running, so it cannot be removed")
         for place in found:
@@ -127,9 +133,7 @@ class Schedule:
             for index, place in enumerate(places):
                 if place.kind is kind and not place.extra:
                     return places, index
-        known = ", ".join(
-            place.kind.__name__ for place in self.each_tick + self.each_frame if not place.extra
-        )
+        known = ", ".join(place.kind.__name__ for place in self._places if not place.extra)
         raise ValueError(f"{_name(kind)} is not one of the systems, which are: {known}")
 
     def timed(self, name: str, run: Callable[[float], object], dt: float) -> None:

@@ -26,6 +26,7 @@ from .presets import Preset
 CRUISE_THROTTLE = 0.75
 """For an aeroplane that is spawned running in the air."""
 ELASTICITY, FRICTION = 0.15, 0.5
+_USUAL_ENGINE = Engine()
 
 
 def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_meter: float) -> int:
@@ -46,11 +47,9 @@ def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_met
     if isinstance(flier, Rotorcraft):
         esper.add_component(entity, RotorSound())
 
+    rpm = _USUAL_ENGINE.idle_rpm + (_USUAL_ENGINE.max_rpm - _USUAL_ENGINE.idle_rpm) * throttle
     for index in range(airframe.engines):
-        engine = Engine()
-        if running:
-            engine.state = EngineState.RUNNING
-            engine.rpm = engine.idle_rpm + (engine.max_rpm - engine.idle_rpm) * throttle
+        engine = Engine(EngineState.RUNNING, rpm=rpm) if running else Engine()
         across = (index - (airframe.engines - 1) / 2) * preset.engine_spacing * units_per_meter
         carrier = entity if airframe.engines == 1 else esper.create_entity(Mount(entity, (0.0, across)))
         for component in (engine, StartSound(preset.start_clip), RunningSound(preset.running_clip)):

@@ -44,6 +44,15 @@ from ecs_aircraft.testing import AirWorld
             lambda: dataclasses.replace(air.presets.TWIN.airframe, mass=-1),
             "WingAirframe.mass must be above 0",
         ),
+        (
+            lambda: dataclasses.replace(air.presets.TWIN.airframe, engines=1.5),
+            "WingAirframe.engines must be a whole number, got 1.5",
+        ),
+        (
+            lambda: dataclasses.replace(air.presets.HELICOPTER.airframe, blades=2.5),
+            "blades must be a whole number",
+        ),
+        (lambda: setattr(air.Engine(), "rpm", math.nan), "Engine.rpm must be 0 or more, got nan"),
         (lambda: air.install(units_per_meter=0), "units_per_meter must be above 0, got 0"),
         (lambda: air.install(systems=[int], audio=air.Silent()), "int is not one of the systems"),
     ],

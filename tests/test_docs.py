@@ -63,7 +63,7 @@ def test_it_does_what_it_says(runs, name):
 
 def test_every_public_name_is_documented():
     text = "".join(page.read_text("utf-8") for page in PAGES)
-    assert [name for name in air.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
+    assert [name for name in air.__all__ + air.audio.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

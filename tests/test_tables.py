@@ -11,11 +11,16 @@ from ecs_aircraft.tables import Tables
 
 def test_columns_and_state_follow_the_components_through_any_change(air_world):
     rng, tables, stamps = random.Random(1), Tables(), {}
+    handed_out = []
+
+    def doubled(engines):
+        return engines.numbers("start_time") * 2
+
     for step in range(400):
         for _ in range(rng.choice([0, 1, 1, 6])):
             entity = rng.choice([*esper.get_entities(), None, None, None, None])
             if entity is None:
-                esper.create_entity(air.Engine(start_time=rng.random(), rpm=rng.random()))
+                esper.create_entity(air.Engine(start_time=rng.random(), rpm=rng.random()), air.Controls())
             elif (action := rng.random()) < 0.2:
                 esper.delete_entity(entity, immediate=True)
             elif action < 0.4:
@@ -24,14 +29,25 @@ def test_columns_and_state_follow_the_components_through_any_change(air_world):
                 esper.add_component(entity, air.Engine(start_time=rng.random()))
             elif engine := esper.try_component(entity, air.Engine):
                 setattr(engine, rng.choice(["start_time", "rpm"]), rng.random())
+                esper.component_for_entity(entity, air.Controls).brake = rng.random()
         tables.touch()
         table, rows = tables[air.Engine], sorted(esper.get_component(air.Engine))
         assert list(zip(table.entities, table.records, strict=True)) == rows
         for name in ("start_time", "rpm"):
             assert table.numbers(name).tolist() == [getattr(engine, name) for _, engine in rows]
+        assert table.settings(doubled).tolist() == [engine.start_time * 2 for _, engine in rows]
+        brakes = [esper.component_for_entity(entity, air.Controls).brake for entity, _ in rows]
+        assert tables[air.Controls].join(table.entities).numbers("brake").tolist() == brakes
+
+        rpm = table.numbers("rpm") + [rng.random() < rng.choice([0.1, 0.9]) for _ in rows]
+        table.write("rpm", rpm)
+        assert [engine.rpm for _, engine in rows] == rpm.tolist()
+
+        handed_out += [engine for _, engine in table.newcomers("test")]
         born = table.state("born", -1)
         born[born < 0] = step
         assert born.tolist() == [stamps.setdefault(engine, step) for _, engine in rows]
+        assert handed_out == list(stamps)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays import Samples
 from .checks import number
-from .waves import Samples, Waves
+from .waves import Waves
 
 MAX_SECONDS = 300
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import Floats, Indices, clamp
 from . import sources as field
 from .checks import number, pair
-from .waves import Floats, Indices
 
 SPEED_OF_SOUND = 343.3
 MAX_DOPPLER = 4.0
@@ -18,7 +18,6 @@ NEAR = 5.0
 """Metres within which a source drifts to the centre, so that one passing through does not jump sides."""
 
 _SIDES = np.array([[FAR_EAR - 1], [1 - FAR_EAR]])
-_SUM = np.ones(3)
 
 
 @dataclass(slots=True)
@@ -69,5 +68,5 @@ class Bearings:
         # Speeds come from stated velocities, never from changes of position, so a jump makes no chirp.
         outwards = offset * self._scale / np.maximum(distance, 0.1)
         met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
-        sent = np.maximum(SPEED_OF_SOUND + _SUM.dot(outwards * velocity), 1.0)
-        return pan, np.minimum(np.maximum(met / sent, 1 / MAX_DOPPLER), MAX_DOPPLER)
+        sent = np.maximum(SPEED_OF_SOUND + (outwards * velocity).sum(axis=0), 1.0)
+        return pan, clamp(met / sent, 1 / MAX_DOPPLER, MAX_DOPPLER)

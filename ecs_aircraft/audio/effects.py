@@ -8,7 +8,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .waves import Samples, fast_length
+from ..arrays import Samples
+from .waves import fast_length
 
 CEILING = 0.995
 RELEASE = 0.5

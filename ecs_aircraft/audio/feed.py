@@ -7,10 +7,11 @@ cover: how things would go on if nothing changed, ending in a fade. The cover is
 from collections import deque
 from math import ceil
 
+from ..arrays import Samples
 from .lane import Lane
 from .mix import SHORTEST_GLIDE, TAIL
 from .output import Levels, Signal
-from .waves import Samples, rise
+from .waves import rise
 
 SAFETY = 0.008
 """Seconds ahead of the device within which nothing is written."""

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Samples
 from .channels import Claim
-from .waves import Samples
 
 GRAIN = 4096
 """Each Sound is a whole number of these frames, so that it ends with one of the device's buffers."""

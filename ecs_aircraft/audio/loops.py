@@ -6,11 +6,11 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays import Indices
 from . import sources as field
 from .checks import MAX_PITCH
 from .clip import Clip, as_clip
 from .sources import REFERENCE_DISTANCE, Sources
-from .waves import Indices
 
 GOLDEN = 0.6180339887498949
 """Its multiples, less their whole parts, stay as far apart as any can."""
@@ -106,17 +106,11 @@ class Loops:
             raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
 
         data = self._sources.data
-        begun: list[int] = []
-        if self._on_begin:
-            begun = (
-                np.logical_and(data[field.VOLUME, self._columns] == 0, stated[field.VOLUME])
-                .nonzero()[0]
-                .tolist()
-            )
+        was_silent = data[field.VOLUME, self._columns] == 0 if self._on_begin else False
         data[field.STATED, self._columns] = stated
-        for index in begun:
-            assert self._on_begin
-            self._on_begin(self._labels.item(index), self._slots.item(index))
+        if self._on_begin:
+            for index in np.logical_and(was_silent, stated[field.VOLUME]).nonzero()[0].tolist():
+                self._on_begin(self._labels.item(index), self._slots.item(index))
 
     def _join(self, clip: Clip) -> int:
         slot = self._sources.add(clip, self._group, loop=True)

@@ -4,12 +4,12 @@ from operator import add, mul
 
 import numpy as np
 
+from ..arrays import Indices, Samples
 from . import sources as field
 from .effects import Limiter, LowPass
 from .output import Levels
 from .sources import Sources
 from .strands import Strands
-from .waves import Indices, Samples
 
 TAIL = 128
 """Frames rendered beyond those asked for. The limiter looks ahead to them, and the speakers splice there."""

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
+from ..arrays import Floats, Indices
 from . import sources as field
 from .checks import number
 from .clip import Clip, ClipLike, as_clip
@@ -16,7 +17,6 @@ from .output import Output, Played
 from .sources import REFERENCE_DISTANCE, Sources
 from .speakers import Speakers
 from .voice import Voice
-from .waves import Floats, Indices
 
 INCUMBENCY = 1.25
 """How much louder a source must be to displace one that is mixed, so that equals do not take turns."""

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
+from ..arrays import Samples
 from .clip import Clip
-from .waves import Samples
 
 Levels = dict[int, tuple[float, float]]
 """The total gain and the mean pitch of each group that is sounding."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..arrays import Floats
 from .synth import Circle, band, unit
-from .waves import Floats
 
 RATE = 24_000
 FAST_RATE = 44_100
@@ -89,13 +89,11 @@ def wind() -> Floats:
 def crash(number: int) -> Floats:
     """A thud, panels crumpling, metal ringing out and debris. Each `number` is another wreck."""
     c = Circle(28_672, FAST_RATE, seed=10 + number)
-    size, crumple, ringing = [(1.0, 0.05, 1.0), (0.8, 0.08, 0.6), (1.25, 0.035, 1.5), (0.9, 0.065, 0.9)][
-        number
-    ]
+    wrecks = (1.0, 0.05, 1.0), (0.8, 0.08, 0.6), (1.25, 0.035, 1.5), (0.9, 0.065, 0.9)
+    size, crumple, ringing = wrecks[number]
     falling = 2 * np.pi * size * (125 * c.time + 3.2 * (1 - np.exp(-c.time / 0.02)))
-    thud = np.sin(falling) * c.burst(0, 0.001, 0.055) + 0.4 * c.noise(band(130, 600)) * c.burst(
-        0, 0.001, 0.07
-    )
+    thud = np.sin(falling) * c.burst(0, 0.001, 0.055)
+    thud += 0.4 * c.noise(band(130, 600)) * c.burst(0, 0.001, 0.07)
 
     times = np.concatenate([[0], -crumple * np.log(c.uniform(0, 1, 45)), c.uniform(0.15, 0.5, 9)]) % 0.5
     strengths = c.uniform(0.25, 1, len(times)) * np.exp(-times / 0.3)

@@ -7,9 +7,9 @@ from operator import itemgetter
 
 import numpy as np
 
+from ..arrays import Samples
 from .checks import number
 from .output import Levels, Output, Played, Signal
-from .waves import Samples
 
 
 class Recorder(Output):

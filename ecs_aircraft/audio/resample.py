@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from .waves import Floats, Samples, Wave
+from ..arrays import Floats, Samples
+from .waves import Wave
 
 T = TypeVar("T")
 

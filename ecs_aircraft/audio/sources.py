@@ -5,8 +5,8 @@ from heapq import heappop, heappush
 
 import numpy as np
 
+from ..arrays import Floats, Indices
 from .clip import Clip
-from .waves import Floats, Indices
 
 # What the owner of a source says. Horizontal figures are in the game's units.
 X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS = range(11)

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Floats, Indices
 from . import sources as field
 from .resample import Bundle
 from .sources import Sources
-from .waves import Floats, Indices, Wave
+from .waves import Wave
 
 PITCH_STEPS = 2.0 ** (np.arange(-20, 17) / 2)
 """A pitch that would alias reads the wave made for the next of these above it."""

@@ -9,11 +9,8 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 import numpy as np
-from numpy.typing import NDArray
 
-Samples = NDArray[np.float32]
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from ..arrays import Floats, Samples
 
 INTERPOLATION_ERROR = 10 ** (-66 / 10)
 """The power that interpolation may add, as a share of the clip's."""

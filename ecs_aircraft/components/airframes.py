@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from .rules import NOT_NEGATIVE, POSITIVE, Checked, Range
+from .rules import NOT_NEGATIVE, POSITIVE, Checked, Count, Range
 
 GRAVITY = 9.80665
 """m/s²."""
@@ -40,7 +40,7 @@ class WingAirframe(Checked):
     propeller_efficiency: Annotated[float, _FRACTION] = 0.83
     climb_speed: Annotated[float, POSITIVE]
     """The airspeed at which `measure_envelope` climbs, m/s."""
-    engines: Annotated[int, Range(0)] = 1
+    engines: Annotated[int, Count(0)] = 1
     """How many `sim.spawn` fits."""
     max_bank: Annotated[float, _ANGLE] = math.radians(50)
     """At full roll, radians."""
@@ -66,7 +66,7 @@ class RotorAirframe(Checked):
     """m."""
     rotor_rpm: Annotated[float, POSITIVE]
     """With the engine at its `max_rpm`."""
-    blades: Annotated[int, Range(1)] = 2
+    blades: Annotated[int, Count(1)] = 2
     rotor_energy: Annotated[float, POSITIVE]
     """Stored in the rotor at that speed, J. It sets the time to spin up, and the cushion of an autorotation."""
     power: Annotated[float, POSITIVE]
@@ -75,7 +75,7 @@ class RotorAirframe(Checked):
     """Spent in turning the rotor with no thrust, W."""
     drag_area: Annotated[float, POSITIVE]
     """Of a flat plate with the same drag, m²."""
-    engines: Annotated[int, Range(1)] = 1
+    engines: Annotated[int, Count(1)] = 1
     """How many `sim.spawn` fits."""
     max_bank: Annotated[float, _ANGLE] = math.radians(35)
     """The furthest that the rotor tilts, radians."""

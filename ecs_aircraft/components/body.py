@@ -64,7 +64,7 @@ class Altitude(Checked):
     """m/s."""
     thickness: Annotated[float, POSITIVE] = 3.0
     """From the underside to the top, m."""
-    grounded: bool = field(default=False, init=False)
+    grounded: bool = field(init=False)
     """Standing on the ground or a roof."""
 
     def __post_init__(self) -> None:

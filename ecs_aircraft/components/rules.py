@@ -46,6 +46,18 @@ class Range:
         return f"from {self.low:g} to {self.high:g}" if self.high < math.inf else f"{self.low:g} or more"
 
 
+@dataclass(frozen=True, slots=True)
+class Count:
+    """A whole number, `least` or more."""
+
+    least: int
+
+    def accept(self, label: str, value: Any) -> Any:
+        if Range(self.least).accept(label, value) % 1:
+            raise ValueError(f"{label} must be a whole number, got {value}")
+        return int(value)
+
+
 FINITE = Range()
 POSITIVE = Range(0, above=True)
 NOT_NEGATIVE = Range(0)

@@ -17,7 +17,7 @@ CLEAR_OF_GROUND = 12.0
 """Below this height a wing keeps climbing out, and banks less, m."""
 SLOWEST = 1.1
 """Of the stall speed: what a wing in the air holds when it is asked for less."""
-CRUISE_THROTTLE = 0.65
+UNTRIMMED_THROTTLE = 0.65
 ARRIVAL_RADIUS = 12.0
 """A wing may miss its target by this much; inside it, a helicopter slides onto its own without turning, m."""
 LANDING_SLOPE = 0.2
@@ -76,7 +76,7 @@ def fly_wing(f: wing.Figures, goal: Goal, now: Situation, trim: Trim, dt: float)
     learnt = clamp(trim.pitch + learnt * dt, -1.0, 1.0)
     trim.pitch[:] = np.where(now.grounded | np.isnan(learnt), 0.0, learnt)
 
-    throttle = CRUISE_THROTTLE + trim.throttle - 0.2 * excess + 0.1 * climb
+    throttle = UNTRIMMED_THROTTLE + trim.throttle - 0.2 * excess + 0.1 * climb
     usable = clamp(throttle, 0.0, 1.0)
     learnt_throttle = trim.throttle - 0.04 * dt * excess
     trim.throttle[:] = np.where(usable == throttle, clamp(learnt_throttle, -1.0, 1.0), trim.throttle)

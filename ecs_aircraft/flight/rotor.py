@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Vectors, clamp, some
+from ..arrays import Floats, Vectors, clamp, dot, some
 from ..components.airframes import AIR_DENSITY, GRAVITY, RotorAirframe
 from .motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, Stick, share, skid, stacked, towards_zero
 
@@ -52,9 +52,8 @@ class Figures:
 
 def _figures(airframe: RotorAirframe) -> dict[str, float]:
     mass, drag = airframe.mass, AIR_DENSITY / 2 * airframe.drag_area
-    return {
-        name: getattr(airframe, name) for name in ("rotor_rpm", "climb_rate", "sink_rate", "yaw_rate")
-    } | {
+    copied = "rotor_rpm", "climb_rate", "sink_rate", "yaw_rate"
+    return {name: getattr(airframe, name) for name in copied} | {
         "disc": mass / (2 * AIR_DENSITY * math.pi * (airframe.rotor_diameter / 2) ** 2),
         "drag": drag / mass,
         "power": airframe.power / mass,
@@ -95,18 +94,16 @@ def fly(
     wanted_climb = stick.lever * np.where(stick.lever > 0, f.climb_rate, f.sink_rate)
     profile = f.profile_power * rotor.speed**3
 
-    level_power = profile + _induced_power(
-        f, GRAVITY * np.sqrt(1 + np.abs(rotor.tilt) ** 2), edgewise, m.climb
-    )
+    level_power = profile + _induced_power(f, GRAVITY * _lean(rotor), edgewise, m.climb)
     spare = available - level_power - GRAVITY * wanted_climb
     spin = _steer(f, m, rotor, stick, np.where(powered, spare, np.inf), available, dt)
 
     # The climb that leaves the rotor its speed. Collective spends that speed only to cushion an autorotation.
-    push = rotor.tilt.real * air.real + rotor.tilt.imag * air.imag
+    push = dot(rotor.tilt, air)
     lowest = LOWEST_SPEED - (LOWEST_SPEED - FLARE_SPEED) * np.maximum(stick.lever, 0) * ~powered
     affordable = (available - level_power + DROOP_GAIN * f.inertia * (rotor.speed - lowest)) / GRAVITY - push
     acceleration = clamp(CLIMB_GAIN * (np.minimum(wanted_climb, affordable) - m.climb), -GRAVITY / 2, GRAVITY)
-    lean = np.sqrt(1 + np.abs(rotor.tilt) ** 2)
+    lean = _lean(rotor)
     lifting = flying | ((acceleration > 0) & ~m.crashed)
     upward = GRAVITY + acceleration + f.drag * airspeed * m.climb
     upward = clamp(upward, 0, MAX_THRUST * rotor.speed**2 / lean) * lifting
@@ -124,6 +121,12 @@ def fly(
         grip = SKID_FRICTION * np.maximum(-up, 0) * dt * m.grounded
         m.velocity, m.spin = skid(m.velocity, grip), towards_zero(m.spin, grip)
     return airspeed
+
+
+def _lean(rotor: Rotor) -> Floats:
+    """The whole thrust over its upward part."""
+    lean: Floats = np.sqrt(1 + np.abs(rotor.tilt) ** 2)
+    return lean
 
 
 def _induced_power(f: Figures, thrust: Floats, edgewise: Floats, climb: Floats) -> Floats:

@@ -153,12 +153,8 @@ class _Spans:
         origin = (first[rows] + place) * (extent[1] - extent[0] + 1) - extent[0]
         left, right = (origin + side.real.clip(*extent)[rows] for side in (low, high))
         order = left.argsort()
-        self.rows, self.lowest, self.left, self.right = (
-            rows[order],
-            place[order] == 0,
-            left[order],
-            right[order],
-        )
+        self.rows, self.lowest = rows[order], place[order] == 0
+        self.left, self.right = left[order], right[order]
 
     def covering(self, other: "_Spans", ties: bool) -> tuple[Ints, Ints]:
         """The pairs in which `other`'s span begins inside ours."""

@@ -61,18 +61,16 @@ class Contacts:
         members, touching = self._bodies.by_id, batch.touching(self._bodies.space)
         self.any_touching = bool(touching)
         if touching:
-            self._fall = (
-                complex(*self._bodies.space.gravity) * FLICKER_STEPS * dt / self._bodies.units_per_meter
-            )
+            gravity = complex(*self._bodies.space.gravity) / self._bodies.units_per_meter
+            self._fall = gravity * FLICKER_STEPS * dt
         for body_id in filter(members.__contains__, touching):
             member = members[body_id]
             found: list[_Contact] = []
             member.body.each_arbiter(self._read, found)
             found.sort(key=_Contact.closing)  # what a body slides on must be known before its seams
             snags: dict[ShapePair, float] = {}
-            if hits := {
-                contact.shapes: contact for contact in found if self._is_impact(contact, member, snags)
-            }:
+            hits = {contact.shapes: contact for contact in found if self._is_impact(contact, member, snags)}
+            if hits:
                 self._hits[member] = hits
             if snags:
                 member.body.each_arbiter(_release, snags)
@@ -107,11 +105,11 @@ class Contacts:
         normal, point, velocity, closing = -complex(*touch.normal), 0j, 0j, -math.inf
         for each in touch.points:
             here = self._relative(ours, theirs, each.point_a, each.point_b)
-            lead = -(here * normal.conjugate()).real - closing
+            lead = (approach := -(here * normal.conjugate()).real) - closing
             if abs(lead) < 1e-6:  # two faces meet squarely
                 point = (point + complex(*each.point_b)) / 2
             elif lead > 0:
-                point, velocity, closing = complex(*each.point_b), here, -(here * normal.conjugate()).real
+                point, velocity, closing = complex(*each.point_b), here, approach
         if normal:
             found.append(_Contact(shapes, arbiter.is_first_contact, point, normal, velocity))
 
@@ -147,9 +145,8 @@ class Contacts:
         self, ours: pymunk.Body, theirs: pymunk.Body, our_point: Vec2d, their_point: Vec2d
     ) -> complex:
         velocity = complex(*ours.velocity_at_world_point(our_point))
-        return (
-            velocity - complex(*theirs.velocity_at_world_point(their_point))
-        ) / self._bodies.units_per_meter
+        velocity -= complex(*theirs.velocity_at_world_point(their_point))
+        return velocity / self._bodies.units_per_meter
 
     def after_solver(self) -> None:
         for member, hits in self._hits.items():

@@ -36,16 +36,12 @@ class Separation:
         known = self.apart(keys)
         lacking = len(self._joints) < len(self._keys)
         todo = np.arange(len(keys)) if lacking else (~known).nonzero()[0]
-        for key, row, other in zip(
-            keys[todo].tolist(), rows[todo].tolist(), others[todo].tolist(), strict=True
-        ):
-            if key in self._joints:
+        for k in todo.tolist():
+            if (key := keys.item(k)) in self._joints:
                 continue
-            a, b = self.void(row, other)
-            if pymunk.Body.DYNAMIC in (
-                a.body_type,
-                b.body_type,
-            ):  # pymunk allows no other joint, and needs none
+            a, b = self.void(rows.item(k), others.item(k))
+            # pymunk allows no other joint, and needs none.
+            if pymunk.Body.DYNAMIC in (a.body_type, b.body_type):
                 joint = self._joints[key] = inert_joint(a, b)
                 joint.collide_bodies = False
                 self._bodies.space.add(joint)

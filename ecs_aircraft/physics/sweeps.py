@@ -51,6 +51,9 @@ class _Paths:
     thin: Floats
     can_hold: Flags
 
+    def thinner(self, a: Ints, b: Ints) -> Floats:
+        return np.minimum(self.thin[a], self.thin[b])
+
     def swung(self, a: Ints, b: Ints) -> Floats:
         """The most that turning can move any point of one towards the other."""
         return np.abs(self.turn[a]) * self.swing[a] + np.abs(self.turn[b]) * self.swing[b]
@@ -113,11 +116,8 @@ class Sweeper:
 
     def _paths(self, near: Near, leg: Leg, turn: Floats, dt: float, moved_slots: int) -> _Paths:
         proximity, scenery = self._proximity, self._proximity.scenery
-        moved, travel, none = (
-            scenery.slots < moved_slots,
-            scenery.velocity * dt,
-            np.zeros(len(scenery.shapes)),
-        )
+        moved, travel = scenery.slots < moved_slots, scenery.velocity * dt
+        none = np.zeros(len(scenery.shapes))
         can_hold = np.zeros(len(proximity.thing_rows), bool)
         rows = np.concatenate((near.rows, near.things[near.things < len(turn)]))
         can_hold[rows] = self._bodies.dynamic(rows)
@@ -157,9 +157,7 @@ class Sweeper:
         to be stopped, and the speed of their impact is known only after that.
         """
         travel_share, turn_share = np.ones((2, len(paths.travel)))
-        fast = near.where(
-            paths.motion(*near) > np.minimum(paths.thin[near.rows], paths.thin[near.things]) / 2
-        )
+        fast = near.where(paths.motion(*near) > paths.thinner(*near) / 2)
         if (pairs := self._proximity.shape_pairs(fast)) is None:
             return travel_share
         a, b = fast.rows[pairs.near], fast.things[pairs.near]
@@ -181,7 +179,7 @@ class Sweeper:
         self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths, trailing: bool
     ) -> list[tuple[int, float, float]]:
         """(pair, share of the travel, share of the turn) for each contact, the earliest first."""
-        thin = np.minimum(paths.thin[a], paths.thin[b])
+        thin = paths.thinner(a, b)
         bite = np.minimum(BITE * self._bodies.units_per_meter, thin / 2)
         ours = pairs.ours.placed(paths.start[a], paths.angle[a], paths.pivot[a])
         distance = gap(ours, pairs.theirs.placed(paths.start[b], paths.angle[b], paths.pivot[b]))
@@ -189,9 +187,8 @@ class Sweeper:
         if not some(in_reach):
             return []
         depth = self._allowed_depth(pairs, a, distance) + (-bite if trailing else bite)
-        slices = np.ceil(paths.swung(a, b) / thin).clip(1, MAX_SLICES).astype(np.int64) * (
-            in_reach & np.isfinite(depth)
-        )
+        slices = np.ceil(paths.swung(a, b) / thin).clip(1, MAX_SLICES).astype(np.int64)
+        slices *= in_reach & np.isfinite(depth)
         pair, index = spread(slices)
         if not len(pair):
             return []

@@ -6,18 +6,16 @@ from ..components import Impact
 from ..dispatch import EventQueue
 from ..events import Collided
 from ..physics.contacts import Contacts
-from ..tables import Tables
+from ..struck import Struck
 
 
 class CollisionRoutingSystem(esper.Processor):
-    def __init__(self, tables: Tables, contacts: Contacts, events: EventQueue) -> None:
-        self._tables, self._contacts, self._events = tables, contacts, events
+    def __init__(self, struck: Struck, contacts: Contacts, events: EventQueue) -> None:
+        self._struck, self._contacts, self._events = struck, contacts, events
 
     def process(self, dt: float) -> None:
-        for _, rigid in self._tables.last_struck:
-            rigid.impacts = []
         taken = self._contacts.take()
-        self._tables.struck = [(member.entity, member.rigid) for member, _ in taken]
+        self._struck.replace([(member.entity, member.rigid) for member, _ in taken])
         for member, impacts in taken:
             member.rigid.impacts = impacts
             hardest: dict[object, Impact] = {}

@@ -9,6 +9,7 @@ import esper
 from ..audio import Mixer, Voice
 from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact, RigidBody
 from ..listening import acoustics_of
+from ..struck import Struck
 from ..tables import Tables
 
 SOFTEST = 0.5 - 1e-9
@@ -28,8 +29,8 @@ class _Noted:
 
 
 class CrashAudioSystem(esper.Processor):
-    def __init__(self, tables: Tables, mixer: Mixer, rng: Random) -> None:
-        self._tables, self._mixer, self._rng = tables, mixer, rng
+    def __init__(self, tables: Tables, struck: Struck, mixer: Mixer, rng: Random) -> None:
+        self._tables, self._struck, self._mixer, self._rng = tables, struck, mixer, rng
         # Keyed by component, since esper may give a deleted entity's id to a new one.
         self._noted: dict[RigidBody, _Noted] = {}
         self._due: dict[RigidBody, _Noted] = {}
@@ -37,13 +38,10 @@ class CrashAudioSystem(esper.Processor):
 
     def note(self, dt: float) -> None:
         """Keep each aircraft's hardest impact of the frame. Runs in every tick."""
-        for entity, rigid in self._tables.struck:
+        for entity, rigid in self._struck.bodies():
             sound, impact = esper.try_component(entity, CrashSound), _hardest_heard(rigid.impacts)
-            if (
-                sound
-                and impact
-                and (rigid not in self._noted or impact.speed > self._noted[rigid].impact.speed)
-            ):
+            known = self._noted.get(rigid)
+            if sound and impact and (known is None or impact.speed > known.impact.speed):
                 altitude = esper.try_component(entity, Altitude)
                 height = altitude.height if altitude else 0.0
                 self._noted[rigid] = _Noted(entity, impact, height, sound, acoustics_of(entity))

@@ -6,7 +6,7 @@ import esper
 
 from ..components import DamageState, DamageStatus
 from ..lives import Lives
-from ..tables import Tables
+from ..struck import Struck
 
 
 def reaches(value: float, limit: float) -> bool:
@@ -15,8 +15,8 @@ def reaches(value: float, limit: float) -> bool:
 
 
 class DamageSystem(esper.Processor):
-    def __init__(self, tables: Tables, lives: Lives) -> None:
-        self._tables, self._lives = tables, lives
+    def __init__(self, struck: Struck, lives: Lives) -> None:
+        self._struck, self._lives = struck, lives
 
     def process(self, dt: float) -> None:
         for wreck in self._lives.wrecks():
@@ -25,12 +25,10 @@ class DamageSystem(esper.Processor):
             if delay > 0 and reaches(wreck.age, delay):
                 self._lives.respawn(wreck.entity)
 
-        for entity, rigid in self._tables.struck:
+        for entity, rigid in self._struck.bodies():
             damage = esper.try_component(entity, DamageState)
+            if damage is None or damage.status is DamageStatus.CRASHED:
+                continue
             hardest = max(rigid.impacts, key=attrgetter("speed"))
-            if (
-                damage
-                and damage.status is DamageStatus.NORMAL
-                and reaches(hardest.speed, damage.impact_threshold)
-            ):
+            if reaches(hardest.speed, damage.impact_threshold):
                 self._lives.crash(entity, damage, hardest)

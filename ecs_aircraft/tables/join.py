@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,7 @@ from numpy.typing import NDArray
 from ..arrays import Flags, Floats, Ints, every, find
 from ..components.guards import changes_of
 from . import forms
-
-if TYPE_CHECKING:
-    from .table import Table
+from .fields import Fields
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,7 +20,7 @@ R = TypeVar("R")
 class Join(Generic[T]):
     """A table lined up with a list of entities, some of which may lack the component."""
 
-    def __init__(self, table: Table[T], entities: Ints) -> None:
+    def __init__(self, table: Fields[T], entities: Ints) -> None:
         self.table = table
         self.entities = entities
         self._aligned = table.entities.tobytes() == entities.tobytes()

@@ -1,49 +1,34 @@
-"""The components of one type."""
+"""Keeps the rows for one type of component in step with esper."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar
 
 import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Ints
 from ..components.guards import Changes
-from . import forms
-from .column import Column
 from .edit import Edit
+from .fields import Fields
 from .join import Join
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-class _Columns(dict[str, Column]):
-    def __init__(self, make: Callable[[str], Column]) -> None:
-        self._make = make
-
-    def __missing__(self, name: str) -> Column:
-        column = self[name] = self._make(name)
-        return column
-
-
-class Table(Generic[T]):
-    """Every living component of one type, in order of entity. What it hands out must not be changed."""
+class Table(Fields[T]):
+    """Every living component of one type."""
 
     def __init__(self, kind: type[T], epoch: Changes) -> None:
-        self.kind = kind
-        self.ids: list[int] = []
-        self.records: list[T] = []
-        self.entities: Ints = NO_ROWS
-        """The same array for as long as the rows stay the same."""
+        super().__init__(kind, epoch)
         self.serials: Ints = NO_ROWS
         """A number for each row that is never used again, as entity ids are."""
         self.listed_at = -1
         """The epoch in which esper was last asked for the rows."""
-        self.columns = _Columns(lambda name: Column(cast(type, kind), name, self.ids, self.records, epoch))
         self._epoch = epoch
         self._last_serial = 0
         self._handed_out: dict[Hashable, int] = {}
@@ -52,9 +37,6 @@ class Table(Generic[T]):
         self._by_entity: dict[int, T] = {}
         self._state: dict[str, tuple[NDArray[Any], Any]] = {}
         self._joins: dict[int, Join[T]] = {}
-
-    def __len__(self) -> int:
-        return len(self.ids)
 
     def relist(self, dead: set[int]) -> None:
         query = esper.get_component(self.kind)
@@ -93,33 +75,6 @@ class Table(Generic[T]):
             self._handed_out[asker] = self.serials.item(row)
             yield self.ids[row], self.records[row]
         self._handed_out[asker] = self._last_serial
-
-    def derived(self, name: str, convert: Callable[[list[Any]], R]) -> R:
-        """`convert(values)`, worked out again only when the field changes. Pass the same function each time.
-
-        If it returns an array, each item must depend on its own value alone.
-        """
-        form: R = self.columns[name].form(convert)
-        return form
-
-    def values(self, name: str) -> list[Any]:
-        """The field of every row: the same list for as long as nothing in it changes."""
-        return self.derived(name, list)
-
-    def numbers(self, name: str) -> Floats:
-        numbers: Floats = self.columns[name].form(forms.numbers)
-        return numbers
-
-    def flags(self, name: str) -> Flags:
-        flags: Flags = self.columns[name].form(forms.flags)
-        return flags
-
-    def points(self, name: str) -> Vectors:
-        return self.derived(name, forms.points)
-
-    def write(self, name: str, array: Floats | Flags) -> None:
-        """Set a number or flag field of every row. The table keeps the array."""
-        self.columns[name].write(array)
 
     def settings(self, work_out: Callable[[Join[T]], R]) -> R:
         """See `Join.settings`."""

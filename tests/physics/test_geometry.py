@@ -64,7 +64,8 @@ def test_the_bounds_on_a_points_distance_hold_pymunks_and_show_most_that_are_ins
         [shape.point_query((p.real, p.imag)).distance for shape, p in zip(shapes, points, strict=True)]
     )
     least, most = Convexes.of([outline_of(shape) for shape in shapes]).distance_to(points)
-    assert (least <= true + 1e-9).all() and (true <= most + 1e-9).all()
+    assert (least <= true + 1e-9).all()
+    assert (true <= most + 1e-9).all()
     assert (most < 0).sum() > 0.75 * (true < 0).sum() > 100
 
 

@@ -210,3 +210,15 @@ def test_a_callback_that_cannot_be_called_is_named(air_world):
     damage.on_crashed.append(None)
     with pytest.raises(TypeError, match=r"callback for Crashed\(entity=1.* got None"):
         crash(air_world, plane)
+
+
+def test_a_body_that_comes_after_its_damage_state_still_gives_the_spawn_pose(air_world):
+    plane = esper.create_entity(air.DamageState())
+    with pytest.raises(ValueError, match="no RigidBody"):
+        air_world.run()
+    body = pymunk.Body(1, 1)
+    body.position, body.velocity = (3, 4), (10, 0)
+    esper.add_component(plane, air.RigidBody(body))
+    air_world.run(seconds=1)
+    air_world.sim.respawn(plane)
+    assert body.position == (3, 4)
