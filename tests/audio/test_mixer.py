@@ -32,7 +32,7 @@ mixer = Mixer(Recorder())
 mixer.play(clips.PISTON, group="Engine")
 mixer.update(0.1)
 assert mixer.output.samples().any()
-assert all(name.startswith(("ecs_aircraft.audio", "ecs_aircraft.arrays")) for name in sys.modules if name.startswith("ecs_aircraft."))
+assert {name.split(".")[1] for name in sys.modules if name.startswith("ecs_aircraft.")} == {"audio", "arrays"}
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
 
