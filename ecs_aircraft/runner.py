@@ -7,7 +7,18 @@ import pymunk
 
 from .audio import Mixer
 from .clock import FixedTicks, MillisecondWatch
-from .components import FixedWing, Rotorcraft
+from .components import (
+    Altitude,
+    Autopilot,
+    Controls,
+    DamageState,
+    Engine,
+    FixedWing,
+    RigidBody,
+    Rotorcraft,
+    RunningSound,
+    WindSound,
+)
 from .dispatch import EventQueue
 from .listening import listen
 from .lives import Lives
@@ -17,6 +28,20 @@ from .physics.world import Physics
 from .schedule import Place, Schedule
 from .tables import Tables, deleted_entities
 from .trail import Trail
+
+BUSIEST = (
+    RigidBody,
+    DamageState,
+    Altitude,
+    FixedWing,
+    Rotorcraft,
+    Controls,
+    Autopilot,
+    Engine,
+    RunningSound,
+    WindSound,
+)
+"""Needed in every frame. esper lists them quicker back to back, while its entities are in the CPU's cache."""
 
 
 class AircraftProcessor(esper.Processor):
@@ -92,6 +117,8 @@ class Runner:
     def _take_up(self, _: float = 0.0) -> None:
         tables = self.tables
         self.mounts.delete_orphans()
+        for kind in BUSIEST:
+            tables[kind]
         self.physics.bodies.refresh()
         self.physics.bodies.check()
         self.lives.take_up()

@@ -1,4 +1,5 @@
 import copy
+import gc
 import pickle
 import random
 
@@ -67,3 +68,24 @@ def test_what_a_removed_system_wrote_is_the_games_to_set(air_world):
     esper.component_for_entity(plane, air.Engine).load = 1
     air_world.run()
     assert air_world.sim.mixer.audible[0].gain == pytest.approx(idling.gain / 0.6)
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_listing_a_crowd_again_sets_off_no_collection_and_leaves_the_collector_as_it_was(
+    air_world, collecting
+):
+    tables = Tables()
+    for _ in range(5000):
+        esper.create_entity(air.Controls())
+    assert len(tables[air.Controls]) == 5000
+    esper.create_entity(air.Controls())
+    tables.touch()
+    gc.collect()
+    before = gc.get_stats()[0]["collections"]
+    (gc.enable if collecting else gc.disable)()
+    try:
+        assert len(tables[air.Controls]) == 5001
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()
+    assert gc.get_stats()[0]["collections"] - before <= 1  # without the pause there are seven

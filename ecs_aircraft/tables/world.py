@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,7 +38,14 @@ class Tables(dict[type, Table[Any]]):
     def __missing__(self, kind: type[T]) -> Table[T]:
         if kind not in self._tables:
             self._tables[kind] = Table(kind, self.epoch)
-        self._tables[kind].relist(self._dead)
+        # esper makes a tuple for each row, and thousands would set off full collections before the old ones go.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            self._tables[kind].relist(self._dead)
+        finally:
+            if collecting:
+                gc.enable()
         return self.setdefault(kind, self._tables[kind])
 
     def glance(self, kind: type[T]) -> Table[T]:
