@@ -4,7 +4,7 @@
 
 Needs pygame, and the programs pulseaudio and parec. Our tone, among 32 voices, goes to the left ear and the
 game's music to the right. The control plays a plain `pygame.mixer.Sound` in our place: its faults are the
-machine's.
+machine's. So are those of a run in which a virtual machine's host has stolen its processors.
 """
 
 import argparse
@@ -143,6 +143,16 @@ def extra_latency(folder, seconds, fps):
     return np.array([left[np.abs(left - onset).argmin()] - onset for onset in right[1:-1]]) / RATE * 1000
 
 
+def stolen_seconds():
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
+def cells_of(run, *arguments):
+    before = stolen_seconds()
+    counts = ["{} / {}".format(*faults(ear)) for ear in run(*arguments)]
+    return [*counts, f"{stolen_seconds() - before:.2f} s"]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=float, default=60, help="of each run")
@@ -156,13 +166,12 @@ def main():
         pygame.mixer.music.load(folder / "music.wav")
         pygame.mixer.music.play(loops=-1)
         print(f"\nDropouts / clicks in {options.seconds:g} s\n")
-        print(f"| {'Game loop':14} | {'Ours':13} | Game's music  | Control sound | Control music |")
-        print("|---" * 5 + "|")
+        print("| Game loop | Ours | Game's music | Stolen | Control sound | Control music | Stolen |")
+        print("|---" * 7 + "|")
         for row, loop in LOOPS.items():
             if options.only in row:
-                ears = [ear for run in (with_us, control) for ear in run(folder, options.seconds, loop)]
-                cells = ("{} / {}".format(*faults(ear)).ljust(13) for ear in ears)
-                print(f"| {row:14} | {' | '.join(cells)} |", flush=True)
+                runs = (cells_of(run, folder, options.seconds, loop) for run in (with_us, control))
+                print(f"| {row} | {' | '.join(cell for cells in runs for cell in cells)} |", flush=True)
         pygame.mixer.music.stop()
         if options.only in "latency":
             print("\nLatency beyond Sound.play\n\n| Game loop | Median | Worst |\n|---|---|---|")

@@ -7,6 +7,8 @@ cover: how things would go on if nothing changed, ending in a fade. The cover is
 from collections import deque
 from math import ceil
 
+import numpy as np
+
 from ..arrays import Samples
 from .lane import Lane
 from .mix import SHORTEST_GLIDE, TAIL
@@ -33,6 +35,7 @@ class Feed:
         self._rate = rate
         self._gaps = deque([1 / 60] * 3, maxlen=24)
         self._committed: int | None = None
+        self._cover: Samples = np.zeros((0, 2, 0), np.float32)
         self._cover_start = 0
         self._covered: Levels = {}
 
@@ -53,23 +56,24 @@ class Feed:
         block = signal.render(frames, rate)
         end = self._committed = start + frames
         levels = signal.levels()
-        cover = self._new_cover(signal, levels, lanes, end)
+        renewed = self._renew_cover(signal, levels, lanes, end)
+        if levels and not renewed:  # the lanes still hold the last cover, so lead into that
+            ahead = self._cover[:, :, end - self._cover_start :][:, :, :TAIL]
+            block[: len(ahead), :, frames:] = _splice(block[: len(ahead), :, frames:], ahead)
 
         for group, lane in enumerate(lanes):
-            was_silent = lane.written <= start
-            if was_silent and group not in levels and not block[group].any():
+            sound, was_silent = block[group], lane.written <= start
+            if was_silent and group not in levels and not sound.any():
                 continue
-            sound = block[group].copy()
             if missed or was_silent:
-                sound[:, :TAIL] = _splice(lane.read(start, TAIL), sound[:, :TAIL])
-            if group in levels and cover is None:
-                sound[:, frames:] = _splice(sound[:, frames:], lane.read(end, TAIL))
+                sound = np.hstack((_splice(lane.read(start, TAIL), sound[:, :TAIL]), sound[:, TAIL:]))
+            if group in levels and not renewed:
                 lane.write(start, sound)
             else:
                 lane.erase(end)
                 lane.write(start, sound[:, :frames])
-                if group in levels and cover is not None:
-                    lane.write(end, cover[group])
+                if group in levels:
+                    lane.write(end, self._cover[group])
 
     def fade_out(self, lanes: list[Lane], head: int) -> None:
         at = head + round(SAFETY * self._rate)
@@ -77,18 +81,18 @@ class Feed:
             lane.write(at, lane.read(at, len(_FADE_OUT)) * _FADE_OUT)
             lane.erase(at + len(_FADE_OUT))
 
-    def _new_cover(self, signal: Signal, levels: Levels, lanes: list[Lane], end: int) -> Samples | None:
-        """Cover from frame `end` on, or None while the last will do."""
+    def _renew_cover(self, signal: Signal, levels: Levels, lanes: list[Lane], end: int) -> bool:
+        """Render cover from frame `end` on, unless the last will do."""
         running_out = any(lanes[group].written - end < BRIDGED * self._rate for group in levels)
         if not running_out and end - self._cover_start < 0.05 * self._rate:
-            return None
+            return False
         changing = any(_differs(now, self._covered.get(group)) for group, now in levels.items())
         if not (running_out or changing):
-            return None
+            return False
         self._cover_start, self._covered = end, levels
-        cover = signal.preview(round((SHORT_COVER if changing else COVER) * self._rate), self._rate)
-        cover[:, :, -len(_FADE_OUT) :] *= _FADE_OUT
-        return cover
+        self._cover = signal.preview(round((SHORT_COVER if changing else COVER) * self._rate), self._rate)
+        self._cover[:, :, -len(_FADE_OUT) :] *= _FADE_OUT
+        return True
 
 
 def _differs(now: tuple[float, float], before: tuple[float, float] | None) -> bool:
