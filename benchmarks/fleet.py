@@ -144,7 +144,7 @@ def compare(scene, baseline_count, frames):
     """Mean seconds a frame: ours, the baseline's, and the bare step's."""
     baseline, ours, theirs, floor = Baseline(baseline_count), [], [], []
     cpu_times(scene.frame, 30)
-    scene.timings, scene.frames = deque(maxlen=600), 0
+    scene.timings.clear()
     gc.collect()
     for _ in range(frames // BURST):
         ours += cpu_times(scene.frame, BURST)

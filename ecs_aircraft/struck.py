@@ -15,9 +15,8 @@ class Struck:
         if self._epoch != self._tables.epoch.count:
             table = self._tables[RigidBody]
             self._epoch, self._bodies = self._tables.epoch.count, []
-            if [
-                True for rigid in table.records if rigid.impacts
-            ]:  # quicker than pairing them all with their ids
+            # Most often none has, which is quicker to see without pairing them with their ids.
+            if [True for rigid in table.records if rigid.impacts]:
                 self._bodies = [row for row in zip(table.ids, table.records, strict=True) if row[1].impacts]
         return self._bodies
 

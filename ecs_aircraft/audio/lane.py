@@ -76,11 +76,11 @@ class Lane:
                 view[:, speaker] = block[speaker, part]
 
     def read(self, at: int, frames: int) -> Samples:
-        block = np.zeros((2, frames), np.float32)
+        block = np.full((2, frames), self._zero, np.float32)
         for view, part in self._spans(at, frames):
             block[:, part] = view[:, :2].T
-            if self._zero:
-                block[:, part] -= self._zero
+        if self._zero:
+            block -= self._zero
         block /= self._full_scale
         return block
 

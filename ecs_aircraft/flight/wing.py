@@ -142,8 +142,9 @@ def fly(
 
     # The nose follows the airflow, less the slip that the rudder or a dead engine holds it at.
     slip = RUDDER_SLIP * stick.yaw
-    uneven = 0.0 if off_centre is None else engine_thrust * off_centre / (f.fin * steady_speed**2)
+    uneven: Floats | float = 0.0
     if off_centre is not None:
+        uneven = engine_thrust * off_centre / (f.fin * steady_speed**2)
         slip = clamp(slip - uneven, -2 * RUDDER_SLIP, 2 * RUDDER_SLIP)
     spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
@@ -152,9 +153,9 @@ def fly(
     if any_grounded:
         spin = np.where(m.grounded, _roll_on_ground(f, m, stick, uneven, np.maximum(-up, 0) * dt), spin)
     turn = (spin - m.spin) * share(dt, YAW_LAG)
-    m.spin = m.spin + (
-        np.where(m.crashed, m.spin * -share(dt, WRECK_SPIN_LAG), turn) if any_crashed else turn
-    )
+    if any_crashed:
+        turn = np.where(m.crashed, m.spin * -share(dt, WRECK_SPIN_LAG), turn)
+    m.spin = m.spin + turn
     return airspeed
 
 

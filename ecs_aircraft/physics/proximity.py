@@ -58,7 +58,6 @@ class Proximity:
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
         self._neighbours = Neighbours(among_themselves=True)
-        self._any_pivot = False
         self._listed: list[pymunk.Shape] = []
         self._movers: Ints = NO_ROWS
         self._searched: Ints = NO_ROWS
@@ -101,7 +100,6 @@ class Proximity:
         sizes = [member.size for member in bodies.members]
         table = np.frombuffer(b"".join(sizes)).reshape(-1, 5).T.copy()
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
-        self._any_pivot = bool(self.pivot.any())
         self.scenery.relist(list(filterfalse(owners.__contains__, listed)), changed)
         rows, pieces = np.arange(len(sizes)), np.arange(len(self.scenery.shapes))
         self.thing_rows = np.concatenate((rows, self.scenery.rows))
@@ -131,7 +129,9 @@ class Proximity:
     def pivots(self) -> Vectors:
         """Where each row's centre of gravity is now."""
         bodies = self._bodies
-        return bodies.position + self.pivot * bodies.heading if self._any_pivot else bodies.position
+        if not np.count_nonzero(self.pivot):
+            return bodies.position
+        return bodies.position + self.pivot * bodies.heading
 
     def solids(self, thing: int) -> list[Part]:
         members = self._bodies.members

@@ -67,18 +67,14 @@ class EngineAudioSystem(esper.Processor):
             return
         sounds = self._engines.sounds()
         engines = self._tables[Engine].join(sounds.entities)
-        settings, rpm, load = (
-            engines.settings(EngineSettings),
-            engines.numbers("rpm"),
-            engines.numbers("load"),
-        )
+        settings = engines.settings(EngineSettings)
+        rpm, load = engines.numbers("rpm"), engines.numbers("load")
         volume = sounds.numbers("base_volume") * settings.turning
         if some(rpm < settings.idle):
             # The starter has it until it catches, and below stall RPM the sound dies away with the engine.
             volume *= np.minimum(rpm / settings.stall, 1) * ~(settings.starting & (rpm < settings.stall))
             # An engine that has just caught works hard to pull itself up to idle, which is its first roar.
             load = np.maximum(load, ROAR * (1 - rpm / settings.idle) * settings.running)
-        load = np.minimum(load, 1.0)
         volume *= _under(load, UNLOADED_VOLUME)
         pitch = sounds.settings(_detuned_pitch) * rpm / settings.most
         brightness = _under(load, UNLOADED_BRIGHTNESS)
@@ -92,8 +88,7 @@ class EngineAudioSystem(esper.Processor):
         rotors = self._tables[Rotorcraft].join(sounds.entities)
         rpm, blades = rotors.numbers("rotor_rpm"), rotors.pick(rotors.table.derived("airframe", _blades), 0)
         speed = np.minimum(rpm / rotors.pick(rotors.table.derived("airframe", _full_rpm), 1), 1)
-        load = np.minimum(rotors.numbers("load"), 1.0)
-        volume = sounds.numbers("base_volume") * speed**2 * _under(load, UNLOADED_VOLUME)
+        volume = sounds.numbers("base_volume") * speed**2 * _under(rotors.numbers("load"), UNLOADED_VOLUME)
         self._rotors.sing(sounds.entities, volume, rpm / 60 * blades / sounds.numbers("slaps_per_second"))
 
     def _aircraft(self, engines: Join[Engine]) -> Ints:
@@ -105,7 +100,7 @@ class EngineAudioSystem(esper.Processor):
 
 def _under(load: Floats, unloaded: float) -> Floats:
     """From `unloaded` with no load to 1 at full load."""
-    return unloaded + (1 - unloaded) * load
+    return unloaded + (1 - unloaded) * np.minimum(load, 1.0)
 
 
 def _detuned_pitch(sounds: Join[RunningSound]) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, every
 from ..components.guards import Changes, Guard
 from ..components.rules import Range, rules_of
 from . import forms
@@ -65,7 +65,7 @@ class Column:
         if isinstance(self._rule, Range):
             with suppress(struct.error):
                 numbers = forms.numbers(values)
-                if self._rule.holds(numbers).all():
+                if every(self._rule.holds(numbers)):
                     return {forms.numbers: numbers}
         if self._rule:
             for entity, value in zip(self._ids, values, strict=True):
@@ -73,7 +73,7 @@ class Column:
         return {}
 
     def write(self, array: Floats | Flags) -> None:
-        convert = forms.flags if array.dtype.kind == "b" else forms.numbers
+        convert = forms.behind(array)
         known = self._forms.get(convert) if self._read_at == self._changes.count else None
         if array is known:
             return

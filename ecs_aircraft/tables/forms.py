@@ -1,7 +1,8 @@
-"""Turns the values of one field into an array. Each function suits `Table.derived`."""
+"""Turns the values of one field into an array. `numbers`, `flags` and `points` suit `Table.derived`."""
 
 import math
 import struct
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ def numbers(values: list[Any]) -> Floats:
 
 def flags(values: list[Any]) -> Flags:
     return np.fromiter(values, bool, len(values))
+
+
+def behind(array: Floats | Flags) -> Callable[[list[Any]], Floats | Flags]:
+    """The function that makes this sort of array."""
+    return flags if array.dtype.kind == "b" else numbers
 
 
 def points(values: list[Any]) -> Vectors:

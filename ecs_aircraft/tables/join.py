@@ -66,7 +66,7 @@ class Join(Generic[T]):
     def write(self, name: str, array: Floats | Flags) -> None:
         """Set the field on those of the entities that have the component."""
         if not self._aligned:
-            whole: Any = (self.table.flags if array.dtype.kind == "b" else self.table.numbers)(name).copy()
+            whole: Any = self.table.derived(name, forms.behind(array)).copy()
             whole[self.rows[self.found]] = array[self.found]
             array = whole
-        self.table.columns[name].write(array)
+        self.table.write(name, array)

@@ -50,12 +50,10 @@ class Tables(dict[type, Table[Any]]):
 
     def glance(self, kind: type[T]) -> Table[T]:
         """For what can wait a moment. Any new entity makes esper list every table again, so a long one may be stale."""
-        table = None if kind in self else self._tables.get(kind)
-        return (
-            table
-            if table and self.epoch.count - table.listed_at < len(table) // ROWS_PER_GLANCE
-            else self[kind]
-        )
+        table = self._tables.get(kind)
+        if table is not None and self.epoch.count - table.listed_at < len(table) // ROWS_PER_GLANCE:
+            return table
+        return self[kind]
 
     def touch(self) -> None:
         """Components may have come, gone or been changed other than through a table."""

@@ -1,28 +1,14 @@
 import ast
 from graphlib import TopologicalSorter
-from importlib.util import resolve_name
-from pathlib import Path
 
 import ecs_aircraft_demo
+from import_graph import import_graph, nodes_of
 
 import ecs_aircraft as air
 
-PACKAGE = Path(ecs_aircraft_demo.__file__).parent
 LAYERS = ["__init__ game saves", "view inputs", "ui window", "app", "cli", "__main__"]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
-NODES = {
-    path.relative_to(PACKAGE).with_suffix("").parts: list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    for path in PACKAGE.rglob("*.py")
-}
-
-
-def imports(module):
-    """The demo's modules that it imports, even if only for their types."""
-    package = ".".join(("demo", *module[:-1]))
-    for node in NODES[module]:
-        if isinstance(node, ast.ImportFrom) and node.level:
-            source = tuple(resolve_name("." * node.level + (node.module or ""), package).split(".")[1:])
-            yield from [source] if source in NODES else [(*source, alias.name) for alias in node.names]
+NODES = nodes_of(ecs_aircraft_demo)
 
 
 def statements(module):
@@ -30,7 +16,7 @@ def statements(module):
 
 
 def test_imports_point_one_way():
-    graph = {module: set(imports(module)) for module in NODES}
+    graph = import_graph(NODES)
     assert [(a, b) for a in graph for b in graph[a] if LAYER[b[0]] > LAYER[a[0]]] == []
     assert set(TopologicalSorter(graph).static_order()) == set(NODES)
 
