@@ -22,6 +22,6 @@ class Struck:
 
     def replace(self, bodies: list[tuple[int, RigidBody]]) -> None:
         """Clear the last tick's impacts. These bodies are about to be given this tick's."""
-        for _, rigid in self._bodies:
+        for _, rigid in self.bodies():
             rigid.impacts = []
         self._epoch, self._bodies = self._tables.epoch.count, bodies

@@ -149,3 +149,11 @@ def test_a_shape_added_in_flight_is_swept_too(air_world):
     air_world.space.add(pymunk.Circle(air_world.body(plane), 0.3, (0, 20)))
     air_world.run(seconds=0.5)
     assert impacts(air_world)[0].speed == pytest.approx(300)
+
+
+def test_the_next_tick_replaces_impacts_that_the_game_has_added(air_world):
+    rigid = esper.component_for_entity(air_world.aircraft(), air.RigidBody)
+    air_world.run()
+    rigid.impacts.append(air.Impact(20, 20, 0, pymunk.Vec2d(0, 0), pymunk.Vec2d(1, 0), "", None))
+    air_world.run()
+    assert rigid.impacts == []
