@@ -51,6 +51,8 @@ from .systems import (
 )
 from .tiled import Level, LevelError, LevelObject, load_level, read_level
 
+__version__ = "0.2.0.dev0"
+
 __all__ = [
     "RIM_COLLIDER",
     "Acoustics",
