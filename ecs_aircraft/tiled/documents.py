@@ -5,16 +5,22 @@ KeyError on older tilesets and cannot follow a JSON map to an XML template. pytm
 ellipses for rectangles and drops a template's class and size.
 """
 
+import io
 import json
+import os
 from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from .errors import LevelError
 from .fields import MAX_DEPTH, TOO_DEEP, Record, wrong
 
+Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+
 MAX_MEGABYTES = 50
-JSON_SUFFIXES = (".tmj", ".tj", ".tsj", ".json")
+# What may come before a file's first character: byte order marks, white space, and the zeros of UTF-16.
+PADDING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 # Where to give up on XML early: groups and two-element class properties, both at their deepest.
 MAX_ELEMENT_DEPTH = 4 * MAX_DEPTH
 
@@ -30,23 +36,29 @@ FLAGS = ("ellipse", "capsule", "point")
 PATHS = ("polygon", "polyline")
 
 
-def read_document(path: Path, expected: str) -> Record:
+def path_of(source: Source) -> Path:
+    """A file's path. An open file that has no name is given one in the working directory."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return Path(name if isinstance(name, str | os.PathLike) else "<open file>")
+
+
+def read_document(source: Source, expected: str) -> Record:
     """The content of a file that should be a "map", a "template" or a "tileset"."""
     try:
-        if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
-            raise LevelError(f"it is larger than {MAX_MEGABYTES} MB")
-        document = json.loads(path.read_bytes()) if path.suffix.lower() in JSON_SUFFIXES else _read_xml(path)
+        content = _read_bytes(source)
+        is_json = content.lstrip(PADDING).startswith((b"{", b"["))
+        document = json.loads(content) if is_json else _parse_xml(content)
     except LevelError:
         raise
-    except OSError as error:
-        raise LevelError(f"it cannot be read: {error.strerror}") from error
+    except FileNotFoundError as error:
+        raise LevelError("there is no such file") from error
     except RecursionError:
         raise LevelError(TOO_DEEP) from None
     except ElementTree.ParseError as error:
         raise LevelError(f"it is not valid XML: {error}") from error
     except json.JSONDecodeError as error:
         raise LevelError(f"it is not valid JSON: {error}") from error
-    except (ValueError, LookupError) as error:
+    except (OSError, ValueError, LookupError) as error:
         raise LevelError(f"it cannot be read: {error}") from error
 
     # Early JSON files do not say what they are, so they are known by a field that only their kind has.
@@ -56,14 +68,23 @@ def read_document(path: Path, expected: str) -> Record:
     return document
 
 
-def _read_xml(path: Path) -> Record:
+def _read_bytes(source: Source) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            return _read_bytes(file)
+    content = source.read(MAX_MEGABYTES * 1_000_000 + 1)
+    if len(content) > MAX_MEGABYTES * 1_000_000:
+        raise LevelError(f"it is larger than {MAX_MEGABYTES} MB")
+    return content.encode() if isinstance(content, str) else content
+
+
+def _parse_xml(content: bytes) -> Record:
     depth = 0
-    with path.open("rb") as file:
-        for event, element in ElementTree.iterparse(file, ("start", "end")):
-            depth += 1 if event == "start" else -1
-            if depth > MAX_ELEMENT_DEPTH:
-                raise LevelError(TOO_DEEP)
-            root = element
+    for event, element in ElementTree.iterparse(io.BytesIO(content), ("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > MAX_ELEMENT_DEPTH:
+            raise LevelError(TOO_DEEP)
+        root = element
     document = _record(root)
     if root.tag == "template":
         document = {key: items[0] for key in ("object", "tileset") if (items := document.get(f"{key}s"))}

@@ -1,12 +1,12 @@
 """Makes entities from a level's water, out-of-bounds and building objects."""
 
-import os
 from functools import partial
 
 import esper
 
 from ..components import BoundaryZone, Obstacle, RigidBody, ZoneType
 from ..simulation import Simulation
+from .documents import Source, path_of
 from .errors import LevelError, label, within
 from .fields import wrong
 from .level import Level, LevelObject, bare
@@ -21,7 +21,7 @@ BUILDING = "building"
 LINE_THICKNESS = 0.2
 
 
-def load_level(path: str | os.PathLike[str], sim: Simulation) -> Level:
+def load_level(path: Source, sim: Simulation) -> Level:
     """Read a Tiled map and make entities of its `water`, `out_of_bounds` and `building` objects.
 
     Raises LevelError, having made no entity, if any part of the map cannot be used.
@@ -32,7 +32,7 @@ def load_level(path: str | os.PathLike[str], sim: Simulation) -> Level:
     planned = []
     for item in level.objects:
         if bare(item.kind) in (BUILDING, *ZONE_TYPES):
-            with within(f"{path}: {label(item.id, item.name)}"):
+            with within(f"{path_of(path)}: {label(item.id, item.name)}"):
                 try:
                     planned.append((item, _components(item, line_radius)))
                 except CrossingError as error:

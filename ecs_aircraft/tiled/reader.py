@@ -1,13 +1,11 @@
 """Turns a map file into a Level."""
 
 import math
-import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from pymunk import BB, Vec2d
 
-from .documents import read_document
+from .documents import Source, path_of, read_document
 from .errors import LevelError, label, within
 from .fields import MAX_DEPTH, TOO_DEEP, Record, boolean, integer, number, parts, wrong
 from .grid import Grid
@@ -17,18 +15,17 @@ from .outlines import box_round, centre_of, outline_of
 from .properties import properties_of, setting
 
 
-def read_level(path: str | os.PathLike[str]) -> Level:
+def read_level(path: Source) -> Level:
     """Read the object layers of a Tiled map, TMX or JSON, and make no entities.
 
     Raises LevelError if the map, or a template or tileset that one of its objects needs, cannot be read.
     """
-    path = Path(path)
-    with within(path):
+    with within(path_of(path)):
         document = read_document(path, "map")
         properties = properties_of(document)
         scale = scale_of(properties)
         grid = Grid(document)
-        inheritance = Inheritance(document, path.parent)
+        inheritance = Inheritance(document, path_of(path).parent)
         objects = []
         for count, (record, offset) in enumerate(_objects(document, grid.origin, depth=0), start=1):
             record.setdefault("id", count)  # Old maps have no ids, and Tiled numbers their objects likewise.

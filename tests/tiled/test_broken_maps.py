@@ -28,7 +28,7 @@ def with_property(attributes):
         ('y="nan"/>', "y must be a number within"),
         ('rotation="inf"/>', "rotation must be a number within"),
         ('gid="3"/>', "its tile 3 is in no tileset"),
-        ('template="gone.tx"/>', "gone.tx: it cannot be read: No such file"),
+        ('template="gone.tx"/>', "gone.tx: there is no such file"),
         ('template="map.tmx"/>', "it is not a Tiled template"),
         ('><polygon points="0,0 4"/></object>', "each point must be written as x,y, got '4'"),
         ('><polyline points=""/></object>', "its polyline has no points"),
@@ -64,13 +64,13 @@ def test_a_file_that_is_no_map_says_why(write, name, content, cause):
 
 
 def test_a_missing_file_is_a_level_error(tmp_path):
-    assert "No such file" in message(tmp_path / "gone.tmx")
+    assert "there is no such file" in message(tmp_path / "gone.tmx")
 
 
 def test_a_missing_tileset_is_an_error_since_the_objects_class_may_be_in_it(tmx):
     said = message(tmx('<object id="2" gid="1"/>', '<tileset firstgid="1" source="gone.tsx"/>'))
     assert "object 2: tileset " in said
-    assert "gone.tsx: it cannot be read" in said
+    assert "gone.tsx: there is no such file" in said
 
 
 @pytest.mark.parametrize("scale", ["0", "-1", "big"])
@@ -79,7 +79,7 @@ def test_scale_must_be_a_number_above_zero(tmx, scale):
     assert "scale must be" in message(tmx(head=head))
 
 
-def test_a_map_over_50_mb_is_refused_unread(tmp_path):
+def test_a_map_over_50_mb_is_refused(tmp_path):
     path = tmp_path / "huge.tmx"
     with path.open("wb") as file:
         file.truncate(50_000_001)

@@ -1,3 +1,4 @@
+import io
 import json
 import math
 
@@ -16,6 +17,20 @@ def test_tmx_and_json_give_the_same_level(cove):
     level = read_level(cove)
     assert [item.id for item in level.objects] == list(range(1, 12))
     assert level == read_level(str(cove.with_suffix(".tmj")))
+
+
+@pytest.mark.parametrize("suffix", [".tmx", ".tmj"])
+@pytest.mark.parametrize("how", [{"mode": "rb"}, {"encoding": "utf-8"}])
+def test_an_open_file_finds_the_files_beside_it_and_stays_open(cove, suffix, how):
+    with cove.with_suffix(suffix).open(**how) as file:
+        assert read_level(file) == read_level(cove)
+        assert not file.closed
+
+
+@pytest.mark.parametrize("suffix", [".tmx", ".tmj"])
+def test_a_file_in_memory_finds_other_files_from_the_working_directory(cove, suffix, monkeypatch):
+    monkeypatch.chdir(cove.parent)
+    assert read_level(io.BytesIO(cove.with_suffix(suffix).read_bytes())) == read_level(cove.name)
 
 
 def test_reading_makes_no_entities(cove):
