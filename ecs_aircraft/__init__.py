@@ -35,6 +35,7 @@ from .components import (
 from .envelope import Envelope, measure_envelope
 from .events import BoundaryEntered, BoundaryExited, Collided, Crashed, EngineStateChanged, Event, Respawned
 from .flight.design import design_airframe
+from .physics.internal import is_internal
 from .presets import Preset
 from .simulation import Simulation, install
 from .systems import (
@@ -112,6 +113,7 @@ __all__ = [
     "clips",
     "design_airframe",
     "install",
+    "is_internal",
     "load_level",
     "measure_envelope",
     "out_of_bounds",

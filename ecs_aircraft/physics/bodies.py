@@ -85,6 +85,9 @@ class Bodies:
         if held is not self._held:
             self._list_members(table.ids, table.records, held)
             self._held, self.entities = held, table.entities
+        self.add_waiting()
+
+    def add_waiting(self) -> None:
         # pymunk adds what it is given inside a callback in no fixed order, so that waits.
         if (self._arrivals or self._departures) and not is_locked(self.space):
             while self._departures:
@@ -210,7 +213,13 @@ class Bodies:
 
     def put_back(self) -> None:
         """After the game has cleared the space, add again the bodies that we had added."""
-        self._arrivals += [member for member in self.members if member.owned]
+        owned = [member for member in self.members if member.owned]
+        if all(member.body.space is None for member in owned):
+            self._arrivals += owned
+
+    def waiting(self) -> list[Member]:
+        """Those that cannot be added until the step is over."""
+        return self._arrivals[:]
 
     def close(self) -> None:
         for member in self._departures + self.members:

@@ -10,7 +10,7 @@ import pymunk
 from ..arrays import NO_ROWS, Flags, Ints, find
 from .bodies import Bodies
 from .contacts import Contacts
-from .tap import inert_joint
+from .internal import inert_joint
 
 
 class Separation:
@@ -34,6 +34,7 @@ class Separation:
     def part(self, keys: Ints, rows: Ints, others: Ints) -> None:
         """Inside a step a joint counts only from the next, so until then the pair's contacts are voided."""
         known = self.apart(keys)
+        self._forget_removed_joints()
         lacking = len(self._joints) < len(self._keys)
         todo = np.arange(len(keys)) if lacking else (~known).nonzero()[0]
         for k in todo.tolist():
@@ -47,6 +48,11 @@ class Separation:
                 self._bodies.space.add(joint)
         if added := list(set(keys[~known].tolist())):
             self._keys = np.sort(np.concatenate((self._keys, added)))
+
+    def _forget_removed_joints(self) -> None:
+        in_space = self._bodies.space.constraints
+        if not all(map(in_space.__contains__, self._joints.values())):
+            self._joints = {key: joint for key, joint in self._joints.items() if joint in in_space}
 
     def void(self, row: int, other: int) -> tuple[pymunk.Body, pymunk.Body]:
         """Until the next `keep_only`."""

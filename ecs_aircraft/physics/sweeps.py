@@ -104,15 +104,33 @@ class Sweeper:
             for member, hold in self._holds.items():
                 hold.lost = complex(travel[member.row] - leg.travel[member.row])
         if self._holds or owed is not None:
-            shift, twist = leg.travel - free_travel, turn - free_turn
-            for row in np.flatnonzero((shift != 0) | (twist != 0)).tolist():
-                body = bodies.members[row].body
-                if twist[row]:
-                    body.angle += twist.item(row)
-                position = complex(*body.position) + shift.item(row)
-                body.position = position.real, position.imag
+            self._shift(leg.travel - free_travel, turn - free_turn)
         leg.angle = angle + turn
         return leg
+
+    def sweep_latecomers(self, near: Near, dt: float, late: Flags) -> Leg:
+        """After a step: sweep the rows that joined too late for it. Everything else has moved, and stays."""
+        bodies = self._bodies
+        free_travel, free_turn = bodies.velocity * dt, bodies.spin * dt
+        start, angle = self._proximity.pivots() - free_travel * ~late, bodies.angle - free_turn * ~late
+        leg = Leg(bodies.entities, bodies.lives * late, start, free_travel, angle, dt)
+        involved = np.concatenate((late, np.zeros(len(self._proximity.scenery.shapes), bool)))
+        near, holds = near.where(involved[near.rows] | involved[near.things]), self._holds
+        paths, self._holds = self._paths(near, leg, free_turn, dt, len(bodies.snapshot.angle)), {}
+        paths.can_hold &= involved
+        self._hold(near, paths)
+        leg.travel, turn, self._holds = paths.travel[: len(start)], paths.turn[: len(start)], holds
+        self._shift(leg.travel - free_travel, turn - free_turn)
+        leg.angle = angle + turn
+        return leg
+
+    def _shift(self, shift: Vectors, twist: Floats) -> None:
+        for row in np.flatnonzero((shift != 0) | (twist != 0)).tolist():
+            body = self._bodies.members[row].body
+            if twist[row]:
+                body.angle += twist.item(row)
+            position = complex(*body.position) + shift.item(row)
+            body.position = position.real, position.imag
 
     def _paths(self, near: Near, leg: Leg, turn: Floats, dt: float, moved_slots: int) -> _Paths:
         proximity, scenery = self._proximity, self._proximity.scenery

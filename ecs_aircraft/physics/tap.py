@@ -1,31 +1,13 @@
 """Gets us called inside every step of a space, without taking any of its collision handlers."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import pymunk
 
-
-def inert_joint(a: pymunk.Body, b: pymunk.Body) -> pymunk.Constraint:
-    """A joint that moves nothing. It is a motor because `debug_draw` does not draw those."""
-    joint = pymunk.SimpleMotor(a, b, 0)
-    joint.max_force = 0
-    return joint
+from .internal import hide_from_copies, inert_joint, mark_internal, stop_hiding_from_copies
 
 
-class _Hook:
-    def __init__(self, call: Callable[[Any], None]) -> None:
-        self._call = call
-
-    def __call__(self, _: object, argument: object) -> None:
-        self._call(argument)
-
-    def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
-        """A copy or pickle of the space gets None, and so knows nothing of us."""
-        return type(None), ()
-
-
-class Tap:
+class StepHooks:
     """pymunk calls a joint's hooks on either side of the solver, and a body's while it moves the bodies."""
 
     def __init__(
@@ -35,15 +17,34 @@ class Tap:
         before_solver: Callable[[], None],
         after_solver: Callable[[], None],
     ) -> None:
+        """`while_moving` is needed only when the game steps the space."""
         self._space = space
+        self._while_moving, self._before_solver, self._after_solver = (
+            while_moving,
+            before_solver,
+            after_solver,
+        )
         self._errors: list[BaseException] = []
         self._joint = inert_joint(space.static_body, pymunk.Body(1, 1))
-        self._joint.pre_solve = _Hook(lambda _: self.guarded(before_solver))
-        self._joint.post_solve = _Hook(lambda _: self.guarded(after_solver))
-        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC) if while_moving else None
-        if self.body and while_moving:
-            self.body.position_func = _Hook(lambda dt: self.guarded(while_moving, dt))
+        self._joint.pre_solve = lambda *_: self.guarded(before_solver)
+        self._joint.post_solve = lambda *_: self.guarded(after_solver)
+        self.body = mark_internal(pymunk.Body(body_type=pymunk.Body.KINEMATIC)) if while_moving else None
+        if self.body:
+            self.body.position_func = self._position_hook
+        hide_from_copies(space)
         self.attach()
+
+    def _position_hook(self, body: pymunk.Body, dt: float) -> None:
+        if self._joint not in self._space.constraints:
+            body.velocity_func = self._stand_in_for_joint
+        if self._while_moving:
+            self.guarded(self._while_moving, dt)
+
+    def _stand_in_for_joint(self, body: pymunk.Body, *_: object) -> None:
+        """The game has removed every joint and stepped. A `velocity_func` also runs just before the solver."""
+        body.velocity_func = pymunk.Body.update_velocity
+        self.guarded(self._before_solver)
+        self._space.add_post_step_callback(lambda *_: self.guarded(self._after_solver), self)
 
     def attach(self) -> bool:
         """Add whatever is not in the space, and say whether anything was missing."""
@@ -75,6 +76,7 @@ class Tap:
             self.body.position_func = pymunk.Body.update_position
             if self.body.space is self._space:
                 self._space.remove(self.body)
+        stop_hiding_from_copies(self._space)
 
     def guarded(self, call: Callable[..., None], *args: object) -> None:
         """Keep an exception for `raise_error`, since inside a step pymunk would print it and carry on."""

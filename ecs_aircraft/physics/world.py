@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pymunk
+from pymunk import Vec2d
 
 from ..arrays import NO_ROWS, Ints, Vectors
 from ..components import BoundaryZone, Impact
@@ -13,9 +14,10 @@ from .bodies import Bodies, is_locked
 from .contacts import Contacts
 from .gravity import cancel_gravity
 from .heights import Heights, Meeting
+from .members import Member
 from .proximity import Near, Proximity
 from .sweeps import Leg, Sweeper
-from .tap import Tap
+from .tap import StepHooks
 from .zones import Zones
 
 MAX_LEGS = 120
@@ -46,7 +48,7 @@ class Physics:
         self._waiting: deque[Callable[[], None]] = deque()
         self._stepping = False
         self._tap_slot = b"", 0
-        self._tap = Tap(
+        self._tap = StepHooks(
             space, None if we_step else self._while_moving, self._before_solver, self.contacts.after_solver
         )
 
@@ -57,7 +59,6 @@ class Physics:
         self._tap.raise_error()
         if self._tap.attach():
             self.bodies.put_back()
-            self.heights.close()
             self._prepared = NO_ROWS
 
     def exempt(self, *entities: Ints) -> None:
@@ -105,6 +106,7 @@ class Physics:
         near, meetings = self.heights.advance(near, dt)
         self._report(meetings, impact_of)
         self.legs.append(self._sweeper.sweep(near, dt, 0, owed))
+        self._tap.attach()
         self._stepping = True
         try:
             self.space.step(dt)
@@ -133,9 +135,28 @@ class Physics:
             self.bodies.read()
         if len(self.bodies.unsound()):
             return  # the next tick names the entity
+        if late := self.bodies.waiting():
+            self.when_unlocked(lambda: self._catch_up(late, dt))
         self.proximity.refresh()
         near, owed = self._near(LOOK_AHEAD * dt)
         self.legs.append(self._sweeper.sweep(self.heights.look_ahead(near), dt, self._moved_slots(), owed))
+
+    def _catch_up(self, members: list[Member], dt: float) -> None:
+        """Add the bodies that were new in the game's step, and move them as that step would have."""
+        bodies, space = self.bodies, self.space
+        bodies.add_waiting()
+        bodies.read()
+        self.proximity.refresh()
+        late = np.isin(bodies.entities, [member.entity for member in members]) & bodies.moving
+        near = self.heights.look_ahead(self.proximity.near(LOOK_AHEAD * dt))
+        self.legs.append(self._sweeper.sweep_latecomers(near, dt, late))
+        weightless = np.isin(bodies.entities, np.concatenate((NO_ROWS, *self._weightless)))
+        for row in late.nonzero()[0].tolist():
+            body = bodies.members[row].body
+            body.position_func(body, dt)
+            gravity, damping = (Vec2d(0, 0), 1.0) if weightless[row] else (space.gravity, space.damping**dt)
+            body.velocity_func(body, gravity, damping, dt)
+            space.reindex_shapes_for_body(body)
 
     def _moved_slots(self) -> int:
         """A step moves the bodies in slot order, so those before the tap's have already moved."""
