@@ -1,6 +1,9 @@
 """Pitch, pan, Doppler and filtering on plain pygame.mixer. It needs neither esper nor pymunk."""
 
 from . import clips
+from .backend.output import Output, Played, Silent
+from .backend.recorder import Recorder
+from .backend.speakers import Speakers
 from .checks import MAX_PITCH as MAX_PITCH
 from .clip import Clip
 from .clip import ClipLike as ClipLike
@@ -9,10 +12,7 @@ from .ear import Ear
 from .loops import GOLDEN as GOLDEN
 from .loops import Loops
 from .mixer import Audible, Group, Mixer
-from .output import Output, Played, Silent
-from .recorder import Recorder
 from .sources import REFERENCE_DISTANCE as REFERENCE_DISTANCE
-from .speakers import Speakers
 from .voice import Voice
 
 __all__ = [

@@ -7,13 +7,14 @@ import os
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Samples
 from .checks import number
-from .waves import Waves
+from .dsp.waves import Waves
 
 MAX_SECONDS = 300
 
@@ -30,11 +31,18 @@ class Clip:
         self._samples = _checked(np.asarray(samples), rate, name)
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> Clip:
-        """Read a WAV, FLAC, OGG, Opus or MP3 file. Loading it again gives the same clip."""
-        file = Path(path).resolve()
-        status = file.stat()
-        return _decode(file, status.st_mtime_ns, status.st_size)
+    def load(path: str | os.PathLike[str] | IO[bytes]) -> Clip:
+        """Read a WAV, FLAC, OGG, Opus or MP3 file, from a path or from a file opened in binary mode.
+
+        Loading the same path again gives the same clip. An open file is read to its end, and left open.
+        """
+        if isinstance(path, str | os.PathLike):
+            file = Path(path).resolve()
+            status = file.stat()
+            return _load_path(file, status.st_mtime_ns, status.st_size)
+        if isinstance(path, io.TextIOBase) or not hasattr(path, "read"):
+            raise TypeError(f'Expected a path, or a file opened with mode "rb", got {path!r}')
+        return _decode(io.BytesIO(path.read()), str(getattr(path, "name", "the open file")))
 
     @property
     def samples(self) -> Samples:
@@ -50,6 +58,9 @@ class Clip:
     def waves(self) -> Waves:
         """The forms of this clip that the mixer reads."""
         return Waves(self.samples, self.rate)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Clip, (self.samples, self.rate, self.name)  # without the waves, which are a cache
 
     def __repr__(self) -> str:
         return f"<Clip {self.name}>"
@@ -106,15 +117,19 @@ def _check_length(seconds: float, name: str) -> None:
 
 
 @lru_cache(maxsize=256)
-def _decode(path: Path, _modified: int, _size: int) -> Clip:
-    import soundfile  # slow to import, and the built-in clips do not need it
-
+def _load_path(path: Path, _modified: int, _size: int) -> Clip:
     with io.FileIO(path) as file:
         file.name = ""  # or soundfile would trust the extension over the content
-        try:
-            with soundfile.SoundFile(file) as sound:
-                _check_length(sound.frames / sound.samplerate, str(path))
-                samples = sound.read(sound.frames, dtype="float32", always_2d=True)
-        except soundfile.LibsndfileError as error:
-            raise ValueError(f"{path} is empty, corrupt or not a sound file: {error.error_string}") from None
-    return Clip(samples.mean(axis=1) if samples.shape[1] > 2 else samples, sound.samplerate, str(path))
+        return _decode(file, str(path))
+
+
+def _decode(file: io.FileIO | io.BytesIO, name: str) -> Clip:
+    import soundfile  # slow to import, and the built-in clips do not need it
+
+    try:
+        with soundfile.SoundFile(file) as sound:
+            _check_length(sound.frames / sound.samplerate, name)
+            samples = sound.read(sound.frames, dtype="float32", always_2d=True)
+    except soundfile.LibsndfileError as error:
+        raise ValueError(f"{name} is empty, corrupt or not a sound file: {error.error_string}") from None
+    return Clip(samples.mean(axis=1) if samples.shape[1] > 2 else samples, sound.samplerate, name)

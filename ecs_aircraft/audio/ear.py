@@ -38,7 +38,7 @@ class Ear:
     """Scales every group."""
 
 
-class Bearings:
+class Spatializer:
     """Where every source lies from the ear, in this frame."""
 
     def __init__(self, ear: Ear, data: Floats, scale: Floats) -> None:

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..arrays import Indices, Samples
 from . import sources as field
-from .effects import Limiter, LowPass
-from .output import Levels
+from .backend.output import Levels
+from .dsp.effects import Limiter, LowPass
+from .mix_inputs import MixInputs
+from .one_shots import OneShot, OneShots
 from .sources import Sources
-from .strands import Strands
 
 TAIL = 128
 """Frames rendered beyond those asked for. The limiter looks ahead to them, and the speakers splice there."""
@@ -23,16 +24,19 @@ class Mix:
     def __init__(self, sources: Sources) -> None:
         self.group_names: list[str] = []
         self.chosen: Indices = np.zeros(0, np.intp)
+        """The slots of the sources to mix."""
+        self.due: list[int] = []
+        """The slots of the one-shots that are chosen, or that wait for the next update."""
         self.loops_paused = False
         self.low_pass = LowPass()
-        self.strands = Strands(sources)
+        self.inputs = MixInputs(sources)
         self._sources = sources
         self._limiter = Limiter()
 
     def render(self, frames: int, rate: int) -> Samples:
-        """The next `frames`, in which every change glides in, and then `TAIL` more that are not for keeps."""
-        self.strands.choose(self.chosen, rate)
-        first = min(frames, LONGEST_GLIDE, self.strands.bundle.most_frames - TAIL)
+        """The next `frames`, in which every change glides in, and then `TAIL` more as a look-ahead."""
+        self.inputs.choose(self.chosen, rate)
+        first = min(frames, LONGEST_GLIDE, self.inputs.resampler.most_frames - TAIL)
         block = self._finish(self._glide(first, rate), first, rate)
         if first == frames:
             return block
@@ -54,8 +58,31 @@ class Mix:
 
     def idle(self, seconds: float) -> None:
         """Let time pass unheard."""
-        self.strands.clear()
+        self.inputs.clear()
         self._sources.advance(seconds, self.loops_paused)
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass unheard for loops, while one-shots keep their place."""
+        self.inputs.clear()
+        self._sources.advance(seconds, self.loops_paused, one_shots_paused=True)
+
+    def one_shots(self, beginning: bool = False) -> OneShots:
+        """A copy of the one-shots that are due. With `beginning`, only of those that the next render begins."""
+        sources, shots = self._sources, []
+        for slot in self.due:
+            clip, column = sources.clips[slot], sources.data[:, slot]
+            if beginning and (column[field.RATE] or not column[field.STARTED]):
+                continue
+            if clip and column[field.CURSOR] < clip.duration:
+                shots.append(OneShot.of(slot, int(sources.groups[slot]), clip, column))
+        return OneShots(shots, len(self.group_names), self.low_pass.cutoff, self._limiter.gain)
+
+    def seek(self, shots: OneShots, seconds: float) -> None:
+        """Put these one-shots `seconds` on from where they were when they were copied."""
+        sources = self._sources
+        for shot in shots.shots:
+            if shot.slot < len(sources.clips) and sources.clips[shot.slot] is shot.clip:
+                sources.data[field.CURSOR, shot.slot] = shot.cursor + shot.pitch * seconds
 
     def has_sound(self) -> bool:
         """Whether there is anything to hear."""
@@ -63,44 +90,41 @@ class Mix:
 
     def levels(self) -> Levels:
         """How the groups stood at the end of the last render."""
-        gains = list(map(add, *self.strands.gain.tolist()))
-        pitches = self._sources.data[field.RATE][self.strands.slots].tolist()
+        gains = list(map(add, *self.inputs.gain.tolist()))
+        pitches = self._sources.data[field.RATE][self.inputs.slots].tolist()
         return {
             group: (total, sum(map(mul, gains[rows], pitches[rows])) / total)
-            for group, rows in self.strands.bundle.groups
+            for group, rows in self.inputs.resampler.groups
             if (total := sum(gains[rows]))
         }
 
     def _glide(self, frames: int, rate: int) -> Samples:
-        strands, data = self.strands, self._sources.data
+        inputs, data = self.inputs, self._sources.data
         out = np.zeros((len(self.group_names), 2, frames + TAIL), np.float32)
-        columns = self._sources.columns(strands.slots)
+        columns = self._sources.columns(inputs.slots)
         self._sources.advance(frames / rate, self.loops_paused)
-        if not len(strands.slots):
+        if not len(inputs.slots):
             return out
 
         cursor, pitch, new_pitch = columns[field.CURSOR : field.HEARD_PITCH + 1]
-        gain, new_gain = strands.gain, columns[field.LEFT : field.RIGHT + 1] * strands.ears
+        gain, new_gain = inputs.gain, columns[field.LEFT : field.RIGHT + 1] * inputs.ears
         if np.count_nonzero(pitch) < len(pitch):  # something is just beginning
             gain = np.where((cursor == 0) & (columns[field.ONCE] == 1), new_gain, gain)  # keep its attack
             pitch = np.where(pitch == 0, new_pitch, pitch)
         if frames < SHORTEST_GLIDE and np.abs(new_gain - gain).max() > 1e-5:
             new_gain = gain + (new_gain - gain) * (frames / SHORTEST_GLIDE)
 
-        strands.bundle.mix(out, frames, rate, cursor, pitch, gain, (new_pitch - pitch, new_gain - gain))
-        strands.gain = new_gain
-        data[field.CURSOR][strands.slots] = cursor + (pitch + new_pitch) * (frames / rate / 2)
-        data[field.RATE][strands.slots] = new_pitch
+        inputs.resampler.mix(out, frames, rate, cursor, pitch, gain, (new_pitch - pitch, new_gain - gain))
+        inputs.gain = new_gain
+        data[field.CURSOR][inputs.slots] = cursor + (pitch + new_pitch) * (frames / rate / 2)
+        data[field.RATE][inputs.slots] = new_pitch
         return out
 
     def _steady(self, frames: int, rate: int) -> Samples:
         out = np.zeros((len(self.group_names), 2, frames), np.float32)
-        bundle, slots = self.strands.bundle, self.strands.slots
-        if len(slots):
-            cursor, pitch = self._sources.columns(slots)[field.CURSOR : field.RATE + 1]
-            for done in range(0, frames, bundle.most_frames):
-                part = out[:, :, done : done + bundle.most_frames]
-                bundle.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, self.strands.gain)
+        if len(self.inputs.slots):
+            cursor, pitch = self._sources.columns(self.inputs.slots)[field.CURSOR : field.RATE + 1]
+            self.inputs.resampler.mix_steady(out, rate, cursor, pitch, self.inputs.gain)
         return out
 
     def _finish(self, block: Samples, keep: int, rate: int) -> Samples:

@@ -8,17 +8,17 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from . import sources as field
+from .backend.output import Output, Played
+from .backend.speakers import Speakers
 from .checks import number
 from .clip import Clip, ClipLike, as_clip
-from .ear import Bearings, Ear
+from .ear import Ear, Spatializer
 from .loops import Loops
 from .mix import Mix
-from .output import Output, Played
 from .sources import REFERENCE_DISTANCE, Sources
-from .speakers import Speakers
 from .voice import Voice
 
-INCUMBENCY = 1.25
+HYSTERESIS = 1.25
 """How much louder a source must be to displace one that is mixed, so that equals do not take turns."""
 
 
@@ -72,15 +72,20 @@ class Mixer:
         self._sources = Sources()
         self._mix = Mix(self._sources)
         self._voices: list[Voice] = []
+        self._waiting: list[tuple[Voice, Hashable]] = []
+        """One-shots that skip the coming update, with their labels."""
+        self._starting: list[tuple[Voice, Hashable]] = []
+        """Those that have skipped the last, and begin with the coming one."""
         self._unprepared: dict[tuple[Clip, bool], None] = {}
         self._time = 0.0
         self._closed = False
         for name in groups:
             self.add_group(name)
-        self.output.in_use = True
+        self.output.open()
 
     @property
     def groups(self) -> Mapping[str, Group]:
+        """The groups, by name."""
         return MappingProxyType(self._groups)
 
     def add_group(self, name: str) -> Group:
@@ -103,8 +108,15 @@ class Mixer:
         loop: bool = False,
         reference_distance: float = REFERENCE_DISTANCE,
         entity: Hashable = None,
+        next_update: bool = False,
     ) -> Voice:
-        """Begin a clip or a file. `entity` only labels it in a `Recorder`'s list."""
+        """Play a clip or a file from the coming update. `entity` only labels it in a `Recorder`'s list.
+
+        With `next_update`, a one-shot begins one update later. `Speakers` play it whole even if that later
+        update never comes.
+        """
+        if loop and next_update:
+            raise ValueError("next_update is for one-shots; play a loop in the frame in which it begins")
         voice = Voice(self._sources, as_clip(clip), self._group_number(group), loop)
         try:
             voice.position, voice.height, voice.velocity = position, height, velocity
@@ -116,7 +128,11 @@ class Mixer:
             voice.stop()
         else:
             self._voices.append(voice)
-            self._note(entity, voice._slot)
+            if next_update:
+                self._sources.data[field.STARTED, voice._slot] = 0
+                self._waiting.append((voice, entity))
+            else:
+                self._note(entity, voice._slot)
         return voice
 
     def loops(self, group: str, *, scatter: bool = False) -> Loops:
@@ -132,7 +148,7 @@ class Mixer:
     def audible(self) -> list[Audible]:
         """The sources that the last update mixed."""
         slots = self._mix.chosen
-        heard = self._sources.data[field.HEARD_PITCH :, slots].T.tolist()
+        heard = self._sources.data[field.HEARD_PITCH : field.RIGHT + 1, slots].T.tolist()
         return [
             Audible(self._group_of(slot), self._position_of(slot), max(left, right), pitch)
             for slot, (pitch, left, right) in zip(slots.tolist(), heard, strict=True)
@@ -142,12 +158,18 @@ class Mixer:
         """Send on the sound of one frame, `dt` seconds after the last. Speakers go by their own clock."""
         if self._closed:
             return
-        self._time += number("dt", dt, 0)
+        number("dt", dt, 0)
+        for voice, entity in self._starting:
+            if not voice._ended:
+                self._sources.data[field.STARTED, voice._slot] = 1
+                self._note(entity, voice._slot)
+        self._starting, self._waiting = self._waiting, []
+        self._time += dt
         if ended := [voice for voice in self._voices if not voice.playing]:
             for voice in ended:
                 voice.stop()
             self._voices = [voice for voice in self._voices if voice.playing]
-        self._sources.recycle(self._mix.strands.slots.tolist())
+        self._sources.recycle(self._mix.inputs.slots.tolist())
         if self._unprepared and self._time > dt:  # a first frame has enough to do
             clip, loop = next(iter(self._unprepared))
             del self._unprepared[clip, loop]
@@ -186,13 +208,20 @@ class Mixer:
         gain *= np.sign(data[field.PITCH])
         if self.paused:
             gain *= data[field.ONCE]
-        bearings = Bearings(ear, data, self._scale) if ear else None
-        if bearings:
-            gain *= bearings.attenuation()
-        slots = mix.chosen = self._most_audible(gain)
+        spatializer = Spatializer(ear, data, self._scale) if ear else None
+        if spatializer:
+            gain *= spatializer.attenuation()
+        slots = mix.chosen = self._most_audible(gain * data[field.STARTED] if self._starting else gain)
+        mix.due = slots[data[field.ONCE][slots] > 0].tolist() if self._voices else []
+        if waiting := [voice._slot for voice, _ in self._starting if voice.playing and gain[voice._slot]]:
+            waiting = sorted(waiting, key=gain.item, reverse=True)[: int(self.max_voices)]
+            mix.due += waiting
+            slots = np.concatenate((slots, waiting))
         heard = self._sources.columns(slots)
         pan, doppler = (
-            bearings.pan_and_doppler(slots, heard[field.VX : field.CLIMB + 1]) if bearings else (1.0, 1.0)
+            spatializer.pan_and_doppler(slots, heard[field.VX : field.CLIMB + 1])
+            if spatializer
+            else (1.0, 1.0)
         )
         data[field.HEARD_PITCH][slots] = heard[field.PITCH] * doppler
         data[field.LEFT : field.RIGHT + 1, slots] = gain[slots] * pan
@@ -202,7 +231,7 @@ class Mixer:
         if np.count_nonzero(gain) <= most:
             return gain.nonzero()[0]
         score = gain * self._sources.data[field.LEVEL]
-        score[self._mix.strands.slots] *= INCUMBENCY
+        score[self._mix.inputs.slots] *= HYSTERESIS
         # A one-shot has no second chance, so a quarter of the places go first to the loudest of those.
         once = np.array([voice._slot for voice in self._voices if not voice.loop], np.intp)
         if len(once):

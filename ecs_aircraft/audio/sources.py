@@ -14,9 +14,11 @@ X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS = rang
 LEVEL, BANDWIDTH, ONCE = range(11, 14)
 # What the mixer keeps: seconds into the clip, the rate at which that last moved, and what the ear gets.
 CURSOR, RATE, HEARD_PITCH, LEFT, RIGHT = range(14, 19)
+# 0 for a one-shot that waits for a later update, and otherwise 1.
+STARTED = 19
 
 STATED = slice(X, BRIGHTNESS + 1)
-FIELDS = RIGHT + 1
+FIELDS = STARTED + 1
 REFERENCE_DISTANCE = 30.0
 
 
@@ -45,7 +47,7 @@ class Sources:
             self._cut_to_size()
         column = self.data[:, slot]
         column.fill(0)
-        column[REFERENCE], column[BRIGHTNESS] = REFERENCE_DISTANCE, 1
+        column[REFERENCE], column[BRIGHTNESS], column[STARTED] = REFERENCE_DISTANCE, 1, 1
         column[LEVEL], column[BANDWIDTH], column[ONCE] = waves.level, waves.bandwidth, not loop
         self.groups[slot] = group
         return slot
@@ -75,10 +77,14 @@ class Sources:
         """A copy of some sources' figures."""
         return self._all_data.take(slots, axis=1)  # on `data`, which is a view, numpy would first copy it all
 
-    def advance(self, seconds: float, loops_paused: bool) -> None:
+    def advance(self, seconds: float, loops_paused: bool, one_shots_paused: bool = False) -> None:
         """Move every source on at its own pitch, so that one that is not mixed keeps its place."""
         data = self.data
-        data[RATE] = data[PITCH] * data[ONCE] if loops_paused else data[PITCH]
+        np.multiply(data[PITCH], data[STARTED], out=data[RATE])
+        if loops_paused:
+            data[RATE] *= data[ONCE]
+        if one_shots_paused:
+            data[RATE] *= 1 - data[ONCE]
         self.coast(seconds)
 
     def coast(self, seconds: float) -> None:

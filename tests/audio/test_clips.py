@@ -1,4 +1,7 @@
+import copy
+import io
 import os
+import pickle
 
 import numpy as np
 import pytest
@@ -41,6 +44,36 @@ def test_any_file_plays_at_true_pitch_and_level(tmp_path, container, encoding, r
 def test_the_name_of_a_file_does_not_matter(tmp_path, name):
     soundfile.write(tmp_path / "made.wav", sine(440, 0.1), 44100)
     assert Clip.load((tmp_path / "made.wav").rename(tmp_path / name)).duration == pytest.approx(0.1)
+
+
+def test_an_open_file_is_read_and_left_open(tmp_path):
+    soundfile.write(tmp_path / "engine.flac", sine(440, 0.1), 44100)
+    with open(tmp_path / "engine.flac", "rb") as file:
+        clip = Clip.load(file)
+        assert not file.closed
+    assert clip.name.endswith("engine.flac")
+    assert np.array_equal(clip.samples, Clip.load(tmp_path / "engine.flac").samples)
+    assert np.array_equal(
+        clip.samples, Clip.load(io.BytesIO((tmp_path / "engine.flac").read_bytes())).samples
+    )
+    with pytest.raises(TypeError, match='opened with mode "rb"'):
+        Clip.load(io.StringIO())
+
+
+@pytest.mark.parametrize("clip", [*LOOPS, *clips.CRASHES], ids=repr)
+def test_a_pickled_or_copied_built_in_clip_is_the_same_clip(clip):
+    assert len(pickle.dumps(clip)) < 200
+    assert pickle.loads(pickle.dumps(clip)) is copy.copy(clip) is copy.deepcopy(clip) is clip
+
+
+def test_a_pickled_clip_takes_its_samples_and_nothing_more():
+    mixer, clip = studio(), Clip(sine(5000), 44100, "whine")
+    mixer.play(clip, group="Engine", loop=True)
+    run(mixer, 0.1)
+    assert len(pickle.dumps(clip)) < clip.samples.nbytes + 500
+    loaded = pickle.loads(pickle.dumps(clip))
+    assert (loaded.name, loaded.rate) == ("whine", 44100)
+    assert np.array_equal(loaded.samples, clip.samples)
 
 
 def test_a_surround_file_is_mixed_to_mono(tmp_path):

@@ -133,6 +133,7 @@ def test_a_bad_figure_is_an_error_that_names_its_loop():
         loops.assign([7, 7], [RAMP, RAMP])
 
 
+@pytest.mark.soak
 def test_sounds_that_have_ended_leave_nothing_behind():
     mixer, clip = studio(), tone(seconds=0.02)
     loops = mixer.loops("Engine")

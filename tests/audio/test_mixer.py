@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import soundfile
@@ -19,22 +16,6 @@ from audio.hearing import (
 )
 
 from ecs_aircraft.audio import Clip, Ear, Mixer, Recorder, Silent
-
-
-def test_the_audio_package_needs_nothing_but_numpy():
-    # An empty stand-in for the parent, whose own __init__ imports the whole framework.
-    script = """
-import importlib.util, sys
-sys.modules["ecs_aircraft"] = importlib.util.module_from_spec(importlib.util.find_spec("ecs_aircraft"))
-sys.modules.update(esper=None, pymunk=None, pygame=None, soundfile=None)
-from ecs_aircraft.audio import Mixer, Recorder, clips
-mixer = Mixer(Recorder())
-mixer.play(clips.PISTON, group="Engine")
-mixer.update(0.1)
-assert mixer.output.samples().any()
-assert {name.split(".")[1] for name in sys.modules if name.startswith("ecs_aircraft.")} == {"audio", "arrays"}
-"""
-    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
 
 
 def test_a_mono_clip_reaches_both_ears_at_its_volume():

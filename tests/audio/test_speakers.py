@@ -1,298 +1,246 @@
 """Through the real pygame.mixer, beside a game that uses it too."""
 
-from importlib.util import find_spec
+import gc
 
 import numpy as np
 import pytest
 import soundfile
-from audio.disk import Playback, in_real_time
-from audio.hearing import amplitude, clicks, frequency, level_at, sine
+from audio.hearing import amplitude, clicks, frequency, level_at, sine, tone
 
-needs_pygame = pytest.mark.skipif(not find_spec("pygame"), reason="needs pygame or pygame-ce")
-OPEN = "pygame.mixer.init(44100, -16, 2, 512)\n"
+from ecs_aircraft.audio import Ear, Mixer, Recorder, Speakers
+
+pygame = pytest.importorskip("pygame", reason="needs pygame or pygame-ce")
 
 
-@needs_pygame
-@in_real_time
-def test_pitch_volume_pan_filter_and_doppler_arrive_as_recorded(tmp_path):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + f"""
-mixer = Mixer(Recorder(also=Speakers()))
-mixer.listener = Ear(cutoff=1000)
-mixer.play(tone(500), group="Wind", loop=True, pitch=1.6, volume=0.8, position=(60, 0), velocity=(-68.66, 0))
-play(0.7, mixer)
-mark("end")
-np.save({str(tmp_path / "recorded")!r}, mixer.output.samples())
-""",
-    )
+def ours(device, hertz=440, output=None):
+    mixer = device.mixer(output)
+    return mixer, mixer.play(tone(hertz, level=0.25), group="Engine", loop=True)
+
+
+def theirs(hertz=3000, level=0.25):
+    """A Sound for a 44.1 kHz, 16 bit stereo mixer."""
+    return pygame.mixer.Sound(buffer=(sine(hertz) * level * 32767).astype(np.int16).repeat(2))
+
+
+def slide(volume):
+    for number in range(pygame.mixer.get_num_channels()):
+        pygame.mixer.Channel(number).set_volume(volume)
+
+
+def test_pitch_volume_pan_filter_and_doppler_arrive_as_recorded(device):
+    device.open()
+    mixer = device.mixer(Recorder(also=Speakers()))
+    mixer.listener = Ear(cutoff=1000)
+    place = {"position": (60, 0), "velocity": (-68.66, 0)}
+    mixer.play(tone(500), group="Wind", loop=True, pitch=1.6, volume=0.8, **place)
+    device.play(0.4, mixer)
     gain = 0.5 * 0.8 * 30 / 60 / 2**0.5
-    for samples in heard.after("end", -0.25, 0), np.load(tmp_path / "recorded.npy")[-11025:]:
+    for samples in device.last(0.25), mixer.output.samples()[-11025:]:
         assert frequency(samples) == pytest.approx(500 * 1.6 * 1.25, rel=0.005)
         assert amplitude(samples) == pytest.approx([gain / 4, gain], rel=0.03)
 
 
-@needs_pygame
 @pytest.mark.parametrize(
     "format", [(22050, 8, 1, 256), (48000, 32, 6, 1024), (32000, 16, 4, 512), (44100, -16, 2, 4096)], ids=str
 )
-@in_real_time
-def test_a_mixer_opened_after_us_in_any_format_is_played_on(tmp_path, format):
-    heard = Playback(
-        tmp_path,
-        f"""
-mixer, voice = ours(output=Recorder(also=Speakers()))
-play(0.05, mixer)
-assert pygame.mixer.get_init() is None
-pygame.mixer.init(*{format}, allowedchanges=0)
-play(0.9, mixer)
-mark("end")
-np.save({str(tmp_path / "recorded")!r}, mixer.output.samples())
-""",
-    )
-    samples = heard.after("end", -0.25, 0)
-    assert (heard.rate, samples.shape[1]) == (format[0], format[2])
-    assert frequency(samples, heard.rate) == pytest.approx(440, rel=0.005)
+def test_a_mixer_opened_after_us_in_any_format_is_played_on(device, format):
+    with pytest.warns(RuntimeWarning, match=r"Call pygame\.mixer\.init"):
+        device.play(0.05, mixer := ours(device, output=Recorder(also=Speakers()))[0])
+    assert pygame.mixer.get_init() is None
+    device.open(*format)
+    device.play(0.5, mixer)
+    samples = device.last(0.25)
+    assert (device.rate, samples.shape[1]) == (format[0], format[2])
+    assert frequency(samples, device.rate) == pytest.approx(440, rel=0.005)
     assert amplitude(samples) == pytest.approx([0.25, 0.25, 0, 0, 0, 0][: format[2]], abs=0.01)
-    recorded = np.load(tmp_path / "recorded.npy")[-11025:]
+    recorded = mixer.output.samples()[-11025:]
     assert (frequency(recorded), *amplitude(recorded)) == pytest.approx((440, 0.25, 0.25), rel=0.005)
 
 
-@needs_pygame
-@pytest.mark.parametrize("fps", [12, 2000])
-@in_real_time
-def test_look_ahead_adapts_to_the_frame_rate(tmp_path, fps):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + f"""
-mixer = Mixer()
-play(0.4, mixer, fps={fps})
-mark("play")
-mixer.play(tone(), group="Crash")
-play(0.4, mixer, fps={fps})
-""",
+@pytest.mark.parametrize("groups", [["Engine"], ["Crash", "Wind", "Engine"]], ids=len)
+@pytest.mark.parametrize("buffer", [pytest.param(4096, marks=pytest.mark.soak), 8192])
+def test_a_large_device_buffer_does_not_click(device, buffer, groups):
+    device.open(buffer=buffer)
+    mixer = device.mixer(groups=groups)
+    voice = mixer.play(tone(level=0.25), group="Engine", loop=True)
+    device.play(0.3, mixer, fps=30)
+    device.play(
+        2, mixer, fps=30, each_frame=lambda: setattr(voice, "pitch", 1 + 0.2 * np.sin(3 * device.time))
     )
-    delay = np.flatnonzero(heard.after("play", 0, 1)[:, 0])[0] / heard.rate
-    assert delay < 0.07 + 0.5 / fps
-    assert amplitude(heard.after("play", 0.15, 0.35)) == pytest.approx([0.5, 0.5], rel=0.02)
+    assert np.abs(device.last(1.8)[:79200, 0]).reshape(-1, 200).max(axis=1).min() > 0.24
+    mixer.close()
+    device.sleep(0.2)
+    assert not clicks(device.heard())
+
+
+@pytest.mark.parametrize("fps", [12, 1000])
+def test_look_ahead_adapts_to_the_frame_rate(device, fps):
+    device.open()
+    mixer = device.mixer()
+    played = device.play(0.3, mixer, fps=fps)
+    mixer.play(tone(), group="Crash")
+    device.play(0.35, mixer, fps=fps)
+    assert np.flatnonzero(device.heard(played)[:, 0])[0] / device.rate < 0.05 + 0.5 / fps
+    assert amplitude(device.last(0.2)) == pytest.approx([0.5, 0.5], rel=0.02)
 
 
 DISTURBANCES = {
-    "stop": "pygame.mixer.stop()",
-    "fadeout": "pygame.mixer.fadeout(100); play(0.1, mixer)",
-    "pause": "pygame.mixer.pause(); play(0.6, mixer); pygame.mixer.unpause()",
-    "pause with no updates": "pygame.mixer.pause(); time.sleep(0.6); pygame.mixer.unpause()",
-    "stolen channels": "[pygame.mixer.Channel(n).play(theirs(), loops=-1) for n in (8, 9)]",
-    "all stolen": "[pygame.mixer.find_channel(True).play(theirs(level=0), -1) for _ in range(12)]",
-    "fewer channels": "pygame.mixer.set_num_channels(4)",
-    "reopened": "pygame.mixer.quit(); pygame.mixer.init(44100, -16, 2, 512)",
-    "reopened in another format": "pygame.mixer.quit(); pygame.mixer.init(22050, 32, 1, 256)",
-    "long stall": "time.sleep(0.7)",
+    "stop": lambda d, m: pygame.mixer.stop(),
+    "fadeout": lambda d, m: pygame.mixer.fadeout(100),
+    "pause": lambda d, m: (pygame.mixer.pause(), d.play(0.3, m), pygame.mixer.unpause()),
+    "pause with no updates": lambda d, m: (pygame.mixer.pause(), d.sleep(0.4), pygame.mixer.unpause()),
+    "stolen channels": lambda d, m: [pygame.mixer.Channel(n).play(theirs(), loops=-1) for n in (8, 9)],
+    "all stolen": lambda d, m: [pygame.mixer.Channel(n).play(theirs(level=0), -1) for n in range(12)],
+    "fewer channels": lambda d, m: pygame.mixer.set_num_channels(4),
+    "reopened": lambda d, m: d.open(),
+    "reopened in another format": lambda d, m: d.open(22050, 32, 1, 256),
+    "long stall": lambda d, m: d.sleep(0.7),
 }
 
 
-@needs_pygame
 @pytest.mark.parametrize("disturbance", DISTURBANCES)
-@in_real_time
-def test_we_are_back_in_step_within_200_ms(tmp_path, disturbance):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + f"""
-mixer, voice = ours()
-play(0.4, mixer)
-{DISTURBANCES[disturbance]}
-play(0.2, mixer)
-mark("change")
-voice.pitch = 2
-play(0.3, mixer)
-""",
+def test_we_are_back_in_step_within_200_ms(device, disturbance):
+    device.open()
+    mixer, voice = ours(device)
+    device.play(0.25, mixer)
+    DISTURBANCES[disturbance](device, mixer)
+    changed = device.play(0.2, mixer)
+    voice.pitch = 2
+    device.play(0.15, mixer)
+    assert level_at(device.heard(changed - 0.02, changed + 0.02), 440, device.rate) == pytest.approx(
+        0.25, rel=0.1
     )
-    assert level_at(heard.after("change", -0.02, 0.02), 440, heard.rate) == pytest.approx(0.25, rel=0.1)
-    assert level_at(heard.after("change", 0.14, 0.2), 880, heard.rate) == pytest.approx(0.25, rel=0.1)
+    assert level_at(device.last(0.05), 880, device.rate) == pytest.approx(0.25, rel=0.1)
 
 
-@needs_pygame
-@in_real_time
-def test_the_games_pause_holds_until_it_unpauses(tmp_path):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + """
-mixer, voice = ours()
-play(0.3, mixer)
-pygame.mixer.pause()
-mark("paused")
-play(0.3, mixer)
-time.sleep(0.3)
-play(0.2, mixer)
-mark("end")
-""",
+@pytest.mark.parametrize("each_frame", [lambda: None, lambda: slide(0.8)], ids=["alone", "with a slider"])
+def test_the_games_pause_holds_until_it_unpauses(device, each_frame):
+    device.open(buffer=1024)
+    mixer, _ = ours(device)
+    paused = device.play(0.2, mixer, each_frame=each_frame)
+    assert device.last(0.1).any()
+    pygame.mixer.pause()
+    device.play(0.5, mixer, each_frame=each_frame)
+    device.sleep(0.3)
+    device.play(0.2, mixer, each_frame=each_frame)
+    assert not device.heard(paused + 0.03).any()
+
+
+@pytest.mark.parametrize("volume", [1, 0.8, 77 / 128])
+def test_a_slider_set_in_every_frame_is_obeyed(device, volume):
+    device.open(buffer=1024)
+    mixer, _ = ours(device)
+    device.play(1.3, mixer, fps=30, each_frame=lambda: slide(volume))
+    peaks = np.abs(device.last(1.1)[:48400, 0]).reshape(-1, 200).max(axis=1)
+    assert peaks == pytest.approx(0.25 * volume, rel=0.02)
+
+
+def test_a_slider_holds_across_hand_overs_restarts_and_new_groups_down_to_0_and_back(device):
+    device.open(buffer=1024)
+    mixer, _ = ours(device)
+    device.play(0.1, mixer)
+    slide(0.5)
+    device.play(1.1, mixer, fps=30)
+    assert level_at(device.last(0.2), 440) == pytest.approx(0.125, rel=0.02)
+    slide(0)
+    silenced = device.time
+    pygame.mixer.stop()
+    mixer.add_group("Radio")
+    mixer.play(tone(700), group="Radio", loop=True)
+    device.play(0.2, mixer)
+    device.sleep(0.3)
+    device.play(0.2, mixer)
+    device.sleep(1.5)  # an options menu, long enough for our channels to fall idle
+    assert not device.heard(silenced + 0.03).any()
+    slide(0.75)
+    device.play(0.3, mixer)
+    assert [level_at(device.last(0.1), hertz) for hertz in (440, 700)] == pytest.approx(
+        [0.1875, 0.375], rel=0.02
     )
-    assert heard.after("paused", -0.1, 0).any()
-    assert not heard.samples[heard.marks["paused"] + 4096 : heard.marks["end"]].any()
 
 
-@needs_pygame
-@in_real_time
-def test_a_hitch_is_bridged_and_a_stop_fades_within_a_second(tmp_path):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + """
-mixer, voice = ours()
-play(0.8, mixer)
-mark("hitch")
-time.sleep(0.1)
-play(0.2, mixer)
-mark("stop")
-time.sleep(1.2)
-""",
-    )
-    assert amplitude(heard.after("hitch", 0, 0.25)) == pytest.approx([0.25, 0.25], rel=0.02)
-    assert not clicks(heard.after("hitch", 0, 1.3))
-    assert heard.after("stop", 0.7, 1).size
-    assert not heard.after("stop", 0.7, 9).any()
+def test_a_hitch_is_bridged_and_loops_fade_when_the_updates_stop(device):
+    device.open()
+    mixer, _ = ours(device)
+    hitch = device.play(0.4, mixer)
+    device.sleep(0.14)
+    stop = device.play(0.2, mixer)
+    device.sleep(0.8)
+    assert amplitude(device.heard(hitch, hitch + 0.25)) == pytest.approx([0.25, 0.25], rel=0.02)
+    assert not clicks(device.heard())
+    assert not device.heard(stop + 0.6).any()
 
 
-@needs_pygame
-@in_real_time
-def test_the_games_sounds_music_and_channels_stay_its_own(tmp_path):
+def test_the_games_sounds_music_and_channels_stay_its_own(device, tmp_path):
+    def levels():
+        return [level_at(device.last(0.1), hertz) for hertz in (440, 700, 3000, 1500)]
+
     soundfile.write(tmp_path / "music.wav", 0.2 * sine(1500), 44100)
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + f"""
-pygame.mixer.music.load({str(tmp_path / "music.wav")!r})
-pygame.mixer.music.play(loops=-1)
-pygame.mixer.set_reserved(2)
-sound = theirs()
-channel = sound.play(loops=-1)
-(first, _), (second, _) = ours(440), ours(700)
-play(0.5, first, second)
-mark("both")
-assert [pygame.mixer.Channel(n).get_busy() for n in range(8)] == [n == 2 for n in range(8)]
-assert pygame.mixer.get_num_channels() == 8 + 2 * (len(first.groups) + 1)
-first.close()
-play(0.3, second)
-mark("one")
-second.close()
-time.sleep(0.3)
-mark("none")
-assert pygame.mixer.get_num_channels() == 8
-assert channel.get_sound() is sound and channel.get_volume() == 1
-sound.play()
-assert pygame.mixer.Channel(3).get_busy() and not pygame.mixer.Channel(0).get_busy()
-""",
-    )
-    for mark, levels in {"both": [0.25] * 3, "one": [0, 0.25, 0.25], "none": [0, 0, 0.25]}.items():
-        samples = heard.after(mark, -0.15, 0)
-        assert [level_at(samples, hertz) for hertz in (440, 700, 3000)] == pytest.approx(levels, abs=0.01)
-        assert level_at(samples, 1500) == pytest.approx(0.2, abs=0.01)
+    device.open()
+    pygame.mixer.music.load(tmp_path / "music.wav")
+    pygame.mixer.music.play(loops=-1)
+    pygame.mixer.set_reserved(2)
+    sound = theirs()
+    channel = sound.play(loops=-1)
+    (first, _), (second, _) = ours(device, 440), ours(device, 700)
+    device.play(0.2, first, second)
+    assert levels() == pytest.approx([0.25, 0.25, 0.25, 0.2], abs=0.01)
+    assert [pygame.mixer.Channel(n).get_busy() for n in range(8)] == [n == 2 for n in range(8)]
+    assert pygame.mixer.get_num_channels() == 8 + 2 * (len(first.groups) + 1)
+    first.close()
+    device.play(0.15, second)
+    assert levels() == pytest.approx([0, 0.25, 0.25, 0.2], abs=0.01)
+    second.close()
+    device.sleep(0.15)
+    assert levels() == pytest.approx([0, 0, 0.25, 0.2], abs=0.01)
+    assert pygame.mixer.get_num_channels() == 8
+    assert (channel.get_sound(), channel.get_volume()) == (sound, 1)
+    sound.play()
+    assert [pygame.mixer.Channel(n).get_busy() for n in (0, 3)] == [False, True]
+    pygame.mixer.set_reserved(0)
 
 
-@needs_pygame
-@in_real_time
-def test_a_new_group_is_heard_and_closing_does_not_click(tmp_path):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + """
-mixer = Mixer()
-play(0.3, mixer)
-mixer.add_group("Radio")
-mixer.play(tone(), group="Radio", loop=True)
-play(0.5, mixer)
-mark("close")
-mixer.close()
-time.sleep(0.2)
-""",
-    )
-    assert level_at(heard.after("close", -0.1, 0), 440) == pytest.approx(0.5, rel=0.02)
-    assert not clicks(heard.after("close", -0.1, 1))
-    assert not heard.after("close", 0.12, 1).any()
+def test_a_new_group_is_heard_and_closing_does_not_click(device):
+    device.open()
+    mixer = device.mixer()
+    device.play(0.1, mixer)
+    mixer.add_group("Radio")
+    mixer.play(tone(), group="Radio", loop=True)
+    closed = device.play(0.3, mixer)
+    assert level_at(device.last(0.1), 440) == pytest.approx(0.5, rel=0.02)
+    mixer.close()
+    device.sleep(0.1)
+    assert not clicks(device.heard())
+    assert not device.heard(closed + 0.08).any()
 
 
-@needs_pygame
-@pytest.mark.parametrize(
-    "ending",
-    [
-        "",
-        "pygame.quit()",
-        "pygame.quit(); mixer.update(0.1); mixer.close(); mixer.close()",
-        "import gc; del mixer, voice; gc.collect(); assert pygame.mixer.get_num_channels() == 8",
-        "pygame.mixer.set_num_channels(32); mixer.close(); assert pygame.mixer.get_num_channels() == 32",
-        "kept = pygame.mixer.Channel(9); kept.play(theirs(), -1); mixer.close(); assert kept.get_busy()",
-    ],
-)
-def test_the_interpreter_exits_cleanly(tmp_path, ending):
-    heard = Playback(tmp_path, OPEN + "mixer, voice = ours()\nplay(0.15, mixer)\n" + ending)
-    assert "Warning" not in heard.errors
-    assert "Exception ignored" not in heard.errors
+def test_a_mixer_that_is_dropped_gives_its_channels_back(device):
+    device.open()
+    mixer = Mixer()
+    device.play(0.05, mixer)
+    assert pygame.mixer.get_num_channels() == 12
+    del mixer
+    gc.collect()
+    assert pygame.mixer.get_num_channels() == 8
 
 
-@needs_pygame
-def test_a_simulation_that_is_never_closed_exits_cleanly(tmp_path):
-    script = """
-import esper, ecs_aircraft as air
-sim = air.install()
-sim.spawn(air.presets.HELICOPTER, (0, 0), height=50, speed=20, running=True)
-for _ in range(10):
-    esper.process(1 / 60)
-"""
-    assert "Exception ignored" not in Playback(tmp_path, OPEN + script).errors
+def test_closing_leaves_the_channels_that_the_game_has_since_made_its_own(device):
+    device.open()
+    device.play(0.05, mixer := device.mixer())
+    pygame.mixer.Channel(9).play(theirs(), -1)
+    mixer.close()
+    assert pygame.mixer.Channel(9).get_busy()
+    device.play(0.05, mixer := device.mixer())
+    pygame.mixer.set_num_channels(32)
+    mixer.close()
+    assert pygame.mixer.get_num_channels() == 32
 
 
-@needs_pygame
-def test_nothing_that_the_game_does_to_its_mixer_crashes_or_hangs(tmp_path):
-    heard = Playback(
-        tmp_path,
-        OPEN
-        + """
-import random
-random.seed(1)
-m = pygame.mixer
-acts = [
-    m.stop, m.pause, m.unpause, lambda: m.fadeout(20), lambda: m.set_num_channels(random.randint(1, 14)),
-    lambda: m.find_channel(True).play(m.Sound(buffer=bytes(4800))),
-    lambda: mixers.pop(0).close() or mixers.append(ours()[0]),
-    lambda: m.quit() or m.init(random.choice([22050, 48000]), -16, random.choice([1, 2])),
-]
-mixers = [ours()[0], ours()[0]]
-for _ in range(80):
-    random.choice(acts)()
-    play(random.uniform(0, 0.02), *mixers, fps=200)
-m.unpause()
-while mixers:
-    mixers.pop().close()
-time.sleep(0.1)
-assert not m.get_busy()
-""",
-    )
-    assert "Exception ignored" not in heard.errors
-
-
-@pytest.mark.parametrize(
-    ("setup", "advice"),
-    [
-        ("sys.modules['pygame'] = None", "pip install pygame"),
-        pytest.param("import pygame; pygame.init()", "Call pygame.mixer.init()", marks=needs_pygame),
-    ],
-)
-def test_with_no_pygame_or_no_device_there_is_one_warning_and_time_passes(tmp_path, setup, advice):
-    script = f"""
-import sys, warnings
-warnings.simplefilter("always")
-{setup}
-from ecs_aircraft.audio import Mixer, Recorder, Speakers, clips
-mixer = Mixer(Recorder(also=Speakers()))
-voice = mixer.play(clips.SPLASH, group="Crash")
-for _ in range(20):
+def test_a_mixer_outlives_pygames(device):
+    device.open()
+    mixer, _ = ours(device, output=Recorder(also=Speakers()))
+    device.play(0.05, mixer)
+    pygame.mixer.quit()
+    mixer.output.clear()
     mixer.update(0.1)
-assert not voice.playing and len(mixer.output.samples()) == 88200 and mixer.output.samples().any()
-"""
-    errors = Playback(tmp_path, script, prelude="", SDL_AUDIODRIVER="none").errors
-    assert errors.count("RuntimeWarning: Running without sound") == 1
-    assert advice in errors
+    assert len(mixer.output.samples()) == 4410

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from .channels import open_mixer
+from .music_guard import MusicGuard
 from .output import Output, Signal
 from .stream import Stream
 
@@ -14,15 +15,23 @@ from .stream import Stream
 class Speakers(Output):
     """Streams each group to a channel of its own, on the pygame.mixer that the game has opened.
 
-    The game may open, close and reopen that at any time. While it is closed, sounds pass unheard.
+    The game may open, close and reopen pygame.mixer at any time. While it is closed, sounds pass unheard.
     """
 
     def __init__(self) -> None:
         self._stream: Stream | None = None
         self._close_stream: Callable[[], object] = lambda: None
+        self._close_guard: Callable[[], object] | None = None
         self._should_warn = True
 
+    def open(self) -> None:
+        """Guard the music at once, so that a callback which the game binds before its first frame is safe."""
+        super().open()
+        self._guard_music()
+
     def pull(self, signal: Signal, dt: float) -> None:
+        """Write as much sound as the device will need before the next frame."""
+        self._guard_music()
         mixer = open_mixer()
         if self._stream and (not mixer or mixer.get_init() != self._stream.format):
             self._drop_stream()
@@ -38,8 +47,16 @@ class Speakers(Output):
         self._stream.pump(signal, dt)
 
     def close(self) -> None:
+        """Fade out, remove our channels and unwrap pygame's music functions."""
         super().close()
         self._drop_stream()
+        if self._close_guard:
+            self._close_guard()
+            self._close_guard = None
+
+    def _guard_music(self) -> None:
+        if not self._close_guard and hasattr(mixer := sys.modules.get("pygame.mixer"), "music"):
+            self._close_guard = weakref.finalize(self, MusicGuard(mixer).close)
 
     def _drop_stream(self) -> None:
         self._stream = None

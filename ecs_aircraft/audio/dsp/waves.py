@@ -10,7 +10,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from ..arrays import Floats, Samples
+from ...arrays import Floats, Samples
 
 INTERPOLATION_ERROR = 10 ** (-66 / 10)
 """The power that interpolation may add, as a share of the clip's."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .synth import Circle, band, unit
 
 RATE = 24_000

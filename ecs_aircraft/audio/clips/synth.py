@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ...arrays import Floats
 
 Shape = Callable[[Floats], Floats]
 """Gain by frequency in Hz."""

@@ -5,24 +5,25 @@ of each Sound SDL's audio thread must wait for the GIL, so short ones would brea
 """
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Samples
-from .channels import Claim
+from ...arrays import Samples
+from . import sdl
+from .channels import ChannelClaim
+from .clock import LARGEST_BUFFER
 
-GRAIN = 4096
-"""Each Sound is a whole number of these frames, so that it ends with one of the device's buffers."""
 LONGEST = 4.0
 """Seconds. The first Sounds are shorter, because each ending tells the clock where the device is."""
 
 
-class Lane:
-    """Frames are numbered as the stream's clock numbers them."""
+class ChannelBuffer:
+    """A writable stretch of the samples that a channel will play. Frames are numbered by the `DeviceClock`."""
 
     def __init__(self, mixer: Any, number: int, keeps_time: bool) -> None:
-        self.claim = Claim(mixer)
+        self.claim = ChannelClaim(mixer)
         self.keeps_time = keeps_time
         """Whether it began exactly at the clock's frame 0."""
         self.written = 0
@@ -37,19 +38,20 @@ class Lane:
         self._views: list[np.ndarray] = []
         self._start = 0
         self._lengths = self._growing_lengths(number)
-        self._add_sound()
-        self._add_sound()
+        self._add_sound(next(self._lengths))
+        self._add_sound(next(self._lengths))
 
     @property
     def edge(self) -> int:
         """The frame at which the playing Sound ends."""
         return self._start + len(self._views[0])
 
-    def play(self, start: int) -> None:
+    def play(self, start: int, volume: float) -> None:
+        """Begin playing, with the first sample numbered `start`."""
         self._start = self.written = start
         channel, (first, second) = self.claim.channel(), self.claim.sounds
         channel.play(first)
-        channel.set_volume(1.0)
+        channel.set_volume(volume)
         channel.queue(second)
 
     def handed_over(self, channel: Any) -> bool:
@@ -58,8 +60,28 @@ class Lane:
             return False
         self._start = self.edge
         del self._views[0], self.claim.sounds[0]
-        channel.queue(self._add_sound())
+        channel.queue(self._add_sound(next(self._lengths)))
         return True
+
+    def reserve(self, end: int) -> None:
+        """Make the queued Sound long enough to reach frame `end`, with no further call."""
+        missing = end - self.edge - len(self._views[1])
+        if missing <= 0:
+            return
+        extra = ceil((missing + self._rate) / LARGEST_BUFFER) * LARGEST_BUFFER  # a second spare, to be rare
+        longer = self._add_sound(len(self._views[1]) + extra)
+        used = slice(max(min(self.written - self.edge, len(self._views[1])), 0))
+        self._views[2][used] = self._views[1][used]
+        with sdl.audio_locked(self._mixer):
+            if channel := self.claim.playing():
+                begun = channel.get_queue() is None
+                channel.queue(longer)
+                if begun:  # too late to replace it, so the longer one follows it
+                    self._views[2][used] = self._zero
+                    self._start = self.edge
+                    del self._views[0], self.claim.sounds[0]
+                    return
+        del self._views[1], self.claim.sounds[1]
 
     def write(self, at: int, block: Samples) -> None:
         """Put `[2, frames]` at frame `at`."""
@@ -75,7 +97,12 @@ class Lane:
             for speaker in range(len(block)):
                 view[:, speaker] = block[speaker, part]
 
+    def add(self, at: int, block: Samples) -> None:
+        """Mix `[2, frames]` into what is at frame `at`."""
+        self.write(at, np.clip(self.read(at, block.shape[1]) + block, -1, 1))
+
     def read(self, at: int, frames: int) -> Samples:
+        """The `[2, frames]` at frame `at`."""
         block = np.full((2, frames), self._zero, np.float32)
         for view, part in self._spans(at, frames):
             block[:, part] = view[:, :2].T
@@ -99,17 +126,23 @@ class Lane:
                 yield view[first:last], slice(first - at, last - at)
             at -= len(view)
 
-    def _add_sound(self) -> Any:
-        silence = np.full((next(self._lengths), self._speakers), self._zero, self._type)
+    def _add_sound(self, frames: int) -> Any:
+        shape = frames, self._speakers
+        silence = np.full(shape, self._zero, self._type) if self._zero else np.zeros(shape, self._type)
         sound = self._mixer.Sound(buffer=silence)
         self.claim.sounds.append(sound)
-        self._views.append(np.asarray(sound).view(self._type).reshape(silence.shape))
+        self._views.append(np.asarray(sound).view(self._type).reshape(shape))
         return sound
 
     def _growing_lengths(self, number: int) -> Iterator[int]:
-        """Lanes differ in length, so that the audio thread seldom waits for two at once."""
-        yield GRAIN * (1 + number)
-        seconds = 0.6
+        """Sounds end with one of the device's buffers, and seldom on two channels at once.
+
+        The exception is the second channel's first, which corrects the clock sooner if buffers are smaller.
+        """
+        first = LARGEST_BUFFER // 2 if number == 1 else LARGEST_BUFFER * max(number, 1)
+        yield first
+        seconds, remainder = 0.6, first % LARGEST_BUFFER
         while True:
-            yield GRAIN * (round(seconds * self._rate * (1 + number % 5 / 7) / GRAIN) + number // 5)
-            seconds = min(seconds * 1.5, LONGEST)
+            buffers = round(seconds * self._rate * (1 + number % 5 / 7) / LARGEST_BUFFER) + number // 5
+            yield LARGEST_BUFFER * max(buffers, 2) + remainder
+            seconds, remainder = min(seconds * 1.5, LONGEST), 0

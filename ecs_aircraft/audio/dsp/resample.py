@@ -7,18 +7,18 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Floats, Samples
+from ...arrays import Floats, Samples
 from .waves import Wave
 
 T = TypeVar("T")
 
 
-class Bundle:
-    """Waves that are read together. `groups` gives each group's number, and how many in a row are its."""
+class Resampler:
+    """Waves that are read together. `groups` gives each one's group, in ascending order."""
 
-    def __init__(self, waves: list[Wave], groups: list[tuple[int, int]]) -> None:
-        self._runs = _as_slices([(wave, len(list(run))) for wave, run in groupby(waves)])
-        self.groups = _as_slices(groups)
+    def __init__(self, waves: list[Wave], groups: list[int]) -> None:
+        self._runs = _runs(waves)
+        self.groups = _runs(groups)
         self._rate = np.array([wave.rate for wave in waves])
         self._lap = np.array([len(wave.before) if wave.loop else inf for wave in waves])
         self.most_frames = min(max(65536 // max(len(waves), 1), 512), 4096)
@@ -55,6 +55,12 @@ class Bundle:
             else:
                 out[group] = weights[:, rows].dot(samples[rows])
 
+    def mix_steady(self, out: Samples, rate: int, cursor: Floats, pitch: Floats, gain: Floats) -> None:
+        """As `mix`, for any number of frames at a fixed pitch and gain."""
+        for done in range(0, out.shape[2], self.most_frames):
+            part = out[:, :, done : done + self.most_frames]
+            self.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, gain)
+
     def _read(self, phase: Samples, start: Floats) -> Samples:
         before = np.floor(phase)
         index = before.astype(np.intp)
@@ -71,9 +77,11 @@ class Bundle:
         return after
 
 
-def _as_slices(runs: list[tuple[T, int]]) -> list[tuple[T, slice]]:
+def _runs(items: list[T]) -> list[tuple[T, slice]]:
+    """Each run of equal items, and where it lies."""
     slices, end = [], 0
-    for item, length in runs:
+    for item, run in groupby(items):
+        length = len(list(run))
         slices.append((item, slice(end, end + length)))
         end += length
     return slices

@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..arrays import Samples
-from .clip import Clip
+from ...arrays import Samples
+from ..clip import Clip
+from ..one_shots import OneShots
 
 Levels = dict[int, tuple[float, float]]
 """The total gain and the mean pitch of each group that is sounding."""
@@ -35,6 +36,9 @@ class Signal(Protocol):
     def preview(self, frames: int, rate: int) -> Samples: ...
     def skip(self, frames: int, rate: int) -> None: ...
     def idle(self, seconds: float) -> None: ...
+    def wait(self, seconds: float) -> None: ...
+    def one_shots(self, beginning: bool = False) -> OneShots: ...
+    def seek(self, shots: OneShots, seconds: float) -> None: ...
     def has_sound(self) -> bool: ...
     def levels(self) -> Levels: ...
 
@@ -45,6 +49,10 @@ class Output(ABC):
     played: list[Played] | None = None
     """If this is a list, the mixer adds each sound that begins."""
     in_use = False
+
+    def open(self) -> None:
+        """Begin to serve a mixer."""
+        self.in_use = True
 
     @abstractmethod
     def pull(self, signal: Signal, dt: float) -> None:
@@ -59,4 +67,5 @@ class Silent(Output):
     """Computes no samples. Sounds still begin, keep time and end."""
 
     def pull(self, signal: Signal, dt: float) -> None:
+        """Let `dt` seconds pass."""
         signal.idle(dt)

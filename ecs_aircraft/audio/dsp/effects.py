@@ -1,6 +1,6 @@
 """What is done to the groups once they are summed: the ear's low-pass, then the limiter.
 
-Each takes `[groups, 2, frames]` and how many of those frames are for keeps. The rest is a look ahead.
+Each takes `[groups, 2, frames]` and `keep`, the number of those frames that are final. The rest is look-ahead.
 """
 
 from functools import lru_cache
@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Samples
+from ...arrays import Samples
 from .waves import fast_length
 
 CEILING = 0.995
@@ -21,14 +21,13 @@ FILTER_FADE = 0.03
 class LowPass:
     """A third-order Butterworth, 18 dB an octave. numpy cannot recurse, so it is applied by FFT."""
 
-    def __init__(self) -> None:
-        self.cutoff: float | None = None
-        self._from: float | None = None
-        self._to: float | None = None
+    def __init__(self, cutoff: float | None = None) -> None:
+        self.cutoff = self._from = self._to = cutoff
         self._progress = 1.0
         self._past: Samples = np.zeros((0, 2, 0), np.float32)
 
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
+        """Filter a block, cross-fading if the cutoff has changed."""
         if self._progress >= 1 and self.cutoff != self._to and keep:
             self._from, self._to, self._progress = self._to, self.cutoff, 0.0
         fading = self._progress < 1
@@ -74,22 +73,23 @@ def _response(cutoff: float, frames: int) -> NDArray[np.complex64]:
 class Limiter:
     """Turns all groups down together, by the gentlest slope that keeps their sum from clipping."""
 
-    def __init__(self) -> None:
-        self._gain = 1.0
+    def __init__(self, gain: float = 1.0) -> None:
+        self.gain = gain
 
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
+        """Limit a block. At ordinary levels it comes back untouched."""
         size = np.abs(block)
-        if self._gain == 1 and size.max() * len(block) <= CEILING:
+        if self.gain == 1 and size.max() * len(block) <= CEILING:
             return block
         # Sizes are summed, because pygame.mixer clips after each channel that it adds.
         peak = np.maximum(*size.sum(axis=0))
-        if self._gain == 1 and peak.max() <= CEILING:
+        if self.gain == 1 and peak.max() <= CEILING:
             return block
         allowed = CEILING / np.maximum(peak, 1e-6)
         time = np.arange(1, len(peak) + 1, dtype=np.float32)
-        slope = min(float(((allowed - self._gain) / time).min()), RELEASE / rate)
-        gain = np.clip(self._gain + slope * time, min(self._gain, float(allowed.min())), 1)
+        slope = min(float(((allowed - self.gain) / time).min()), RELEASE / rate)
+        gain = np.clip(self.gain + slope * time, min(self.gain, float(allowed.min())), 1)
         if keep:
-            self._gain = float(gain[keep - 1])
+            self.gain = float(gain[keep - 1])
         limited: Samples = block * gain
         return limited

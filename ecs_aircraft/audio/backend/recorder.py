@@ -7,8 +7,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from ..arrays import Samples
-from .checks import number
+from ...arrays import Samples
+from ..checks import number
+from ..one_shots import OneShots
 from .output import Levels, Output, Played, Signal
 
 
@@ -33,7 +34,7 @@ class Recorder(Output):
         parts = [np.zeros((2, 0), np.float32)]
         for rate, run in groupby(self._tape.blocks, key=itemgetter(0)):
             part = np.concatenate([block[rows].sum(axis=0) for _, block in run], axis=1)
-            if rate != self.rate:  # the speakers ran at the device's rate
+            if rate != self.rate and part.size:  # the speakers ran at the device's rate
                 frames = max(round(part.shape[1] * self.rate / rate), 1)
                 part = np.fft.irfft(np.fft.rfft(part), frames) * (self.rate / rate)
             parts.append(part)
@@ -50,7 +51,14 @@ class Recorder(Output):
         self._tape.blocks.clear()
         self.played.clear()
 
+    def open(self) -> None:
+        """Begin to serve a mixer, and open the other output."""
+        super().open()
+        if self._also:
+            self._also.open()
+
     def pull(self, signal: Signal, dt: float) -> None:
+        """Record `dt` seconds, or as much as the other output takes."""
         self._tape.signal, self._tape.group_names = signal, signal.group_names
         if self._also:
             self._also.pull(self._tape, dt)
@@ -58,6 +66,7 @@ class Recorder(Output):
             self._tape.idle(dt)
 
     def close(self) -> None:
+        """Close the other output. The recording stays."""
         super().close()
         if self._also:
             self._also.close()
@@ -92,6 +101,17 @@ class _Tape:
         if frames > 0:
             self._owed -= frames
             self.render(frames, self._rate)
+
+    def wait(self, seconds: float) -> None:
+        silence = np.zeros((len(self.group_names), 2, round(seconds * self._rate)), np.float32)
+        self._keep(silence, self._rate)
+        self.signal.wait(seconds)
+
+    def one_shots(self, beginning: bool = False) -> OneShots:
+        return self.signal.one_shots(beginning)
+
+    def seek(self, shots: OneShots, seconds: float) -> None:
+        self.signal.seek(shots, seconds)
 
     def has_sound(self) -> bool:
         return self.signal.has_sound()

@@ -1,0 +1,1 @@
+"""Where a mix goes: pygame.mixer, a recording, or nowhere."""

@@ -1,0 +1,143 @@
+"""Decides how much to render each frame, and writes it into the channel buffers.
+
+Just ahead of the device lies the committed sound, enough to last until the next frame. Beyond it lies the
+stall buffer: how the mix would go on if nothing changed, ending in a fade. It is heard only in a stall.
+"""
+
+from collections import deque
+from math import ceil
+
+import numpy as np
+
+from ...arrays import Samples
+from ..dsp.waves import rise
+from ..mix import SHORTEST_GLIDE, TAIL
+from ..one_shots import OneShots
+from .channel_buffer import ChannelBuffer
+from .output import Levels, Signal
+
+SAFETY = 0.008
+"""Seconds ahead of the device within which nothing is written."""
+BRIDGED = 0.16
+"""Seconds of stall buffer that are always left."""
+STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
+"""Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
+STEP = 64
+"""Frames are rendered in multiples of this, so that few sizes of block recur."""
+
+_SPLICE = rise(TAIL)
+FADE_OUT = 1 - rise(4 * TAIL)
+
+
+class BufferWriter:
+    """Fills one `ChannelBuffer` for each group. It numbers frames as its clock does, so a new clock needs a new one."""
+
+    def __init__(self, rate: int) -> None:
+        self.committed = 0
+        """The frame up to which the sound is final."""
+        self.frame_time = 1 / 60
+        """Seconds that the game's slower frames take."""
+        self._rate = rate
+        self._gaps = deque([self.frame_time] * 3, maxlen=24)
+        self._interrupted = False
+        self._stall: Samples = np.zeros((0, 2, 0), np.float32)
+        self._stall_start = 0
+        self._stall_levels: Levels = {}
+
+    @property
+    def fade_start(self) -> int:
+        """The frame at which the stall buffer begins to fade out."""
+        return self._stall_start + int(self._stall.shape[2]) - len(FADE_OUT)
+
+    def catch_up(self, signal: Signal, head: int) -> int:
+        """Move the mix past what the device, now at frame `head`, has played from the stall buffer.
+
+        Return the frame from which writing goes on.
+        """
+        start = max(self.committed, head + round(SAFETY * self._rate))
+        missed = start - (self.committed or start)
+        if missed:
+            signal.skip(missed, self._rate)
+            self._interrupted = True
+        self.committed = start
+        return start
+
+    def fill(self, signal: Signal, buffers: list[ChannelBuffer], head: int, gap: float, stale: bool) -> None:
+        """Write on from what is committed, given the device's frame and the seconds since the last call.
+
+        `stale` says that something else has written over the stall buffer since then.
+        """
+        rate, start = self._rate, self.catch_up(signal, head)
+        interrupted, self._interrupted = self._interrupted or stale, False
+        self._gaps.append(gap)
+        self.frame_time = sorted(self._gaps)[-3]  # a lone hitch is for the stall buffer, and adds no delay
+        wanted = head + (SAFETY + 1.2 * self.frame_time + 0.004) * rate - start
+        if wanted <= 0 and not interrupted:
+            return
+        frames = max(ceil(wanted / STEP) * STEP, SHORTEST_GLIDE)
+        beginning = signal.one_shots(beginning=True)
+        block = signal.render(frames, rate)
+        end = self.committed = start + frames
+        levels = signal.levels()
+        renewed = self._renew_stall_buffer(signal, levels, buffers, stale)
+        if levels and not renewed:  # the buffers still hold the last one, so lead into that
+            if beginning:
+                self._add_to_stall_buffer(beginning, frames, buffers)
+            ahead = self._stall[:, :, end - self._stall_start :][:, :, :TAIL]
+            block[: len(ahead), :, frames:] = _splice(block[: len(ahead), :, frames:], ahead)
+
+        for group, buffer in enumerate(buffers):
+            sound, was_silent = block[group], buffer.written <= start
+            if was_silent and group not in levels and not sound.any():
+                continue
+            if interrupted or was_silent:
+                sound = np.hstack((_splice(buffer.read(start, TAIL), sound[:, :TAIL]), sound[:, TAIL:]))
+            if group in levels and not renewed:
+                buffer.write(start, sound)
+            else:
+                buffer.erase(end)
+                buffer.write(start, sound[:, :frames])
+                if group in levels:
+                    buffer.write(end, self._stall[group])
+
+    def _renew_stall_buffer(
+        self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer], stale: bool
+    ) -> bool:
+        """Render it from the end of the committed sound, unless the last will do."""
+        end = self.committed
+        due = stale or any(buffers[group].written - end < BRIDGED * self._rate for group in levels)
+        if not due and end - self._stall_start < 0.05 * self._rate:
+            return False
+        changing = any(_differs(now, self._stall_levels.get(group)) for group, now in levels.items())
+        if not (due or changing):
+            return False
+        self._stall_start, self._stall_levels = end, levels
+        seconds = SHORT_STALL_BUFFER if changing else STALL_BUFFER
+        self._stall = signal.preview(round(seconds * self._rate), self._rate)
+        self._stall[:, :, -len(FADE_OUT) :] *= FADE_OUT
+        return True
+
+    def _add_to_stall_buffer(self, shots: OneShots, played: int, buffers: list[ChannelBuffer]) -> None:
+        """Mix in one-shots that began `played` frames ago, which is much cheaper than rendering it anew."""
+        rest = self._stall[:, :, self.committed - self._stall_start :]
+        sound = shots.player(self._rate)(played + rest.shape[2])[: len(rest), :, played:]
+        sound[:, :, -len(FADE_OUT) :] *= FADE_OUT
+        for group in shots.groups & self._stall_levels.keys():
+            np.clip(rest[group] + sound[group], -1, 1, out=rest[group])
+            buffers[group].write(self.committed, rest[group])
+
+
+def fade_out(buffers: list[ChannelBuffer], at: int) -> None:
+    """Fade these buffers to silence from frame `at`."""
+    for buffer in buffers:
+        buffer.write(at, buffer.read(at, len(FADE_OUT)) * FADE_OUT)
+        buffer.erase(at + len(FADE_OUT))
+
+
+def _differs(now: tuple[float, float], before: tuple[float, float] | None) -> bool:
+    """Whether a group's gain or pitch has moved far enough for its old stall buffer to sound wrong."""
+    return not before or not 0.7 < now[0] / before[0] < 1.4 or abs(now[1] - before[1]) > 0.06 * before[1]
+
+
+def _splice(old: Samples, new: Samples) -> Samples:
+    return old + (new - old) * _SPLICE

@@ -1,0 +1,1 @@
+"""Signal processing on plain arrays: resampling, filtering and limiting."""
