@@ -26,6 +26,8 @@ import ecs_aircraft as air
 
 FRAME_LIMIT_MS, TITLE_LIMIT_SECONDS = 8.0, 2.0
 TITLE_FRAMES = 20
+# Windows counts CPU time in steps of 16 ms, which is longer than a frame.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 def seconds_to_title():
@@ -33,7 +35,8 @@ def seconds_to_title():
     with tempfile.TemporaryDirectory() as home:
         began = time.perf_counter()
         command = [sys.executable, "-m", "ecs_aircraft_demo", "--seconds", "0.001"]
-        subprocess.run(command, check=True, env={**os.environ, "HOME": home, "XDG_DATA_HOME": home})
+        folders = dict.fromkeys(("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), home)
+        subprocess.run(command, check=True, env=os.environ | folders)
         return time.perf_counter() - began
 
 
@@ -45,11 +48,11 @@ def frames_of(app, recorder, mission, every):
             app.update(0.25)
         recorder.clear()
         for _ in range(60):
-            began = time.process_time()
+            began = clock()
             app.update(1 / 60)
-            updated = time.process_time()
+            updated = clock()
             app.draw()
-            yield 1000 * (updated - began), 1000 * (time.process_time() - updated)
+            yield 1000 * (updated - began), 1000 * (clock() - updated)
 
 
 def report(name, frames):
@@ -72,7 +75,7 @@ def main():
     pygame.init()
     recorder = air.Recorder()
     app = App(ISLANDS, Save(None), recorder, autoplay=True)
-    # A process's first frames take up the level and synthesise the clips. A player spends them at the title.
+    # The first frames put the level into the space and synthesise the clips. A player spends them at the title.
     for _ in range(TITLE_FRAMES):
         app.frame(1 / 60)
     print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'worst':>8}")

@@ -80,7 +80,7 @@ class App:
         began = time.perf_counter()
         screen = self.window.surface()
         self.scene.draw(screen)
-        canvas = Canvas(screen, self.scene.camera.unit, self.inputs.using_pad)
+        canvas = Canvas(screen, self.scene.camera.unit, self.inputs.labels)
         if self.menus:
             self.menus[-1].draw(canvas, self.save.trouble)
         elif self.flight:
@@ -122,6 +122,7 @@ class App:
         self.save.write()
 
     def close(self) -> None:
+        self.save.close()
         self.world.close()
         gc.unfreeze()
 

@@ -24,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("the demo needs pygame. Run `pip install pygame`, or `pip install pygame-ce`")
     # pygame is imported late, so that --help and the message above work without it.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    # Otherwise Windows stretches and blurs the window on a scaled display, and misreports the desktop's size.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     import pygame
 
     try:
@@ -100,6 +102,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     add("--record", type=_file(".wav"), metavar="FILE.wav", help="save the sound")
     add("--mute", action="store_true", help="play no sound; --record still gets it")
+    add("--version", action="version", version=f"%(prog)s {air.__version__}")
     options = parser.parse_args(arguments)
     if options.fly in KEYS and options.map != ISLANDS:
         parser.error(f"missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}")
@@ -122,10 +125,14 @@ def _file(*suffixes: str) -> Callable[[str], Path]:
         path = Path(text)
         if path.suffix.lower() not in suffixes:
             raise argparse.ArgumentTypeError(f"{text} must end in {' or '.join(suffixes)}")
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise argparse.ArgumentTypeError(
-                f"cannot write {text}: is {path.parent} a folder you can write to?"
-            )
+        # Really open it: on Windows, os.access says that every folder can be written to.
+        try:
+            is_new = not os.path.lexists(path)
+            path.open("ab").close()
+            if is_new:
+                path.unlink()
+        except OSError as error:
+            raise argparse.ArgumentTypeError(f"cannot write {text}: {error.strerror}") from None
         return path
 
     return check

@@ -1,16 +1,21 @@
 """The keyboard and any gamepads, read from events alone."""
 
+import time
+from collections.abc import Container
 from enum import Enum, auto
 
 import pygame
 from pygame._sdl2 import controller
 
+from . import keyboard
 from .game.geometry import clamp
 from .game.stick import Stick
 
 DEAD_ZONE = 0.16
 # How far a stick goes over to count as a press in a menu.
 FLICK = 0.6
+# The longest that a system waits before it repeats a held key, in seconds.
+REPEAT_DELAY = 1.0
 
 
 class Action(Enum):
@@ -29,18 +34,17 @@ class Action(Enum):
 
 
 KEYS = {
-    pygame.K_UP: [Action.UP],
-    pygame.K_DOWN: [Action.DOWN],
-    pygame.K_LEFT: [Action.LEFT],
-    pygame.K_RIGHT: [Action.RIGHT],
-    pygame.K_RETURN: [Action.ACCEPT],
-    pygame.K_KP_ENTER: [Action.ACCEPT],
-    pygame.K_ESCAPE: [Action.BACK, Action.PAUSE],
-    pygame.K_e: [Action.ENGINE],
-    pygame.K_r: [Action.RESPAWN],
-    pygame.K_c: [Action.COCKPIT],
-    pygame.K_F3: [Action.OVERLAY],
-    pygame.K_F11: [Action.FULL_SCREEN],
+    "Up": [Action.UP],
+    "Down": [Action.DOWN],
+    "Left": [Action.LEFT],
+    "Right": [Action.RIGHT],
+    "Enter": [Action.ACCEPT],
+    "Esc": [Action.BACK, Action.PAUSE],
+    "E": [Action.ENGINE],
+    "R": [Action.RESPAWN],
+    "C": [Action.COCKPIT],
+    "F3": [Action.OVERLAY],
+    "F11": [Action.FULL_SCREEN],
 }
 BUTTONS = {
     pygame.CONTROLLER_BUTTON_DPAD_UP: [Action.UP],
@@ -71,7 +75,9 @@ PAD_NAMES = {
     "Space": "B",
     "Enter": "A",
     "Esc": "Start",
+    "Back": "B",
 }
+PAD_LABELS = tuple(PAD_NAMES.items())
 
 
 class Inputs:
@@ -80,20 +86,38 @@ class Inputs:
         controller.init()
         self.using_pad = False
         self._pads: list[controller.Controller] = []
-        self._keys: set[int] = set()
+        self._key_labels = keyboard.labels()
+        self._keys: set[str] = set()
+        self._repeats_until: dict[str, float] = {}
         self._buttons: set[int] = set()
         self._axes: dict[int, float] = {}
+
+    @property
+    def labels(self) -> keyboard.Labels:
+        """What to print on a prompt's [Key], for the keyboard layout or gamepad in use."""
+        return PAD_LABELS if self.using_pad else self._key_labels
 
     def handle(self, event: pygame.event.Event) -> list[Action]:
         """Take note of an event, and return what it may ask for, likeliest first."""
         match event.type:
             case pygame.KEYDOWN:
                 self.using_pad = False
-                self._keys.add(event.key)
-                return KEYS.get(event.key, [])
+                name = keyboard.name_of(event)
+                self._keys.add(name)
+                if time.monotonic() < self._repeats_until.pop(name, 0):
+                    return []
+                if name == "Enter" and event.mod & pygame.KMOD_ALT:
+                    return [Action.FULL_SCREEN]
+                return KEYS.get(name, [])
             case pygame.KEYUP:
-                self._keys.discard(event.key)
-            case pygame.WINDOWSHOWN:  # A new window is not told of keys that were let go in the old one.
+                self._keys.discard(keyboard.name_of(event))
+                self._repeats_until.pop(keyboard.name_of(event), None)
+            case pygame.KEYMAPCHANGED | pygame.WINDOWFOCUSGAINED:
+                self._key_labels = keyboard.labels()
+            case pygame.WINDOWSHOWN:
+                # A new window is not told of keys that were let go in the old one, and takes the first
+                # repeat of a key that is still held for a press, which would toggle full screen again.
+                self._repeats_until |= dict.fromkeys(self._keys, time.monotonic() + REPEAT_DELAY)
                 self._keys.clear()
             case pygame.CONTROLLERBUTTONDOWN:
                 self.using_pad = True
@@ -115,7 +139,7 @@ class Inputs:
         return []
 
     def stick(self) -> Stick:
-        def pair(less: int, more: int, held: set[int]) -> int:
+        def pair(less: object, more: object, held: Container[object]) -> int:
             return (more in held) - (less in held)
 
         keys, buttons, axis = self._keys, self._buttons, self._axis
@@ -124,11 +148,11 @@ class Inputs:
             pygame.CONTROLLER_BUTTON_LEFTSHOULDER, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER, buttons
         )
         return Stick(
-            turn=clamp(pair(pygame.K_LEFT, pygame.K_RIGHT, keys) + axis(pygame.CONTROLLER_AXIS_LEFTX)),
-            push=clamp(pair(pygame.K_DOWN, pygame.K_UP, keys) - axis(pygame.CONTROLLER_AXIS_LEFTY)),
-            power=clamp(pair(pygame.K_s, pygame.K_w, keys) + triggers),
-            side=clamp(pair(pygame.K_a, pygame.K_d, keys) + shoulders + axis(pygame.CONTROLLER_AXIS_RIGHTX)),
-            brake=float(pygame.K_SPACE in keys or pygame.CONTROLLER_BUTTON_B in buttons),
+            turn=clamp(pair("Left", "Right", keys) + axis(pygame.CONTROLLER_AXIS_LEFTX)),
+            push=clamp(pair("Down", "Up", keys) - axis(pygame.CONTROLLER_AXIS_LEFTY)),
+            power=clamp(pair("S", "W", keys) + triggers),
+            side=clamp(pair("A", "D", keys) + shoulders + axis(pygame.CONTROLLER_AXIS_RIGHTX)),
+            brake=float("Space" in keys or pygame.CONTROLLER_BUTTON_B in buttons),
         )
 
     def _axis(self, axis: int) -> float:

@@ -13,6 +13,8 @@ from .view.models import OURS
 SMALLEST = (320, 180)
 # Drawing is done in software, so a window with more pixels than this is drawn smaller and enlarged.
 MOST_PIXELS = 1920 * 1200
+# How much of the desktop's width and height a new window may take, leaving room for its frame and a task bar.
+DESKTOP_SHARE = (0.95, 0.85)
 
 
 class Window:
@@ -20,7 +22,7 @@ class Window:
         if pygame.display.get_driver() == "x11":
             # By default SDL shows the picture through OpenGL, which with no GPU gives ten frames a second.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        self._windowed_size = SIZE
+        self._windowed_size = _first_size()
         self._surface = pygame.Surface(SIZE)
         self._open(full_screen)
 
@@ -62,3 +64,20 @@ class Window:
         pygame.display.set_icon(icon)
         size = pygame.display.get_desktop_sizes()[0] if full_screen else self._windowed_size
         self._display = pygame.display.set_mode(size, pygame.FULLSCREEN if full_screen else pygame.RESIZABLE)
+        # With text input on, an input method takes the letter keys, and macOS offers accents for a held one.
+        pygame.key.stop_text_input()
+
+
+def fit_to_desktop(desktop: tuple[int, int]) -> tuple[int, int]:
+    """The largest whole multiple of `SIZE` that fits, or on a small desktop a fraction of it."""
+    scale = min(DESKTOP_SHARE[0] * desktop[0] / SIZE[0], DESKTOP_SHARE[1] * desktop[1] / SIZE[1])
+    if scale > 1:
+        scale = math.floor(scale)
+    return round(SIZE[0] * scale), round(SIZE[1] * scale)
+
+
+def _first_size() -> tuple[int, int]:
+    if pygame.display.get_driver() in ("dummy", "offscreen"):  # Their desktop is made up.
+        return SIZE
+    # The window may open on any of the monitors.
+    return min(fit_to_desktop(desktop) for desktop in pygame.display.get_desktop_sizes())

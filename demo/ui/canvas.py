@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from ..inputs import PAD_NAMES
+from ..keyboard import Labels
 from ..view.paint import INK, WHITE, Colour, Points, circle, fill, mix, stroke
 
 Point = tuple[float, float]
@@ -24,22 +24,22 @@ MEDALS = [
 
 
 class Canvas:
-    def __init__(self, screen: pygame.Surface, unit: float, using_pad: bool = False) -> None:
+    def __init__(self, screen: pygame.Surface, unit: float, labels: Labels = ()) -> None:
         self.screen = screen
         self.unit = unit
-        self.using_pad = using_pad
+        self.labels = labels
         self.width, self.height = screen.get_width() / unit, screen.get_height() / unit
 
     def text(
         self, words: str, at: Point, size: float = 16, colour: Colour = WHITE, align: float = 0.0
     ) -> None:
         """One line, centred on `at` in height. `align` 0 is left, 0.5 centre and 1 right. `[E]` is a key cap."""
-        image = _line(words, round(size * self.unit), colour, self.using_pad)
+        image = _line(words, round(size * self.unit), colour, self.labels)
         x, y = at[0] * self.unit - image.get_width() * align, at[1] * self.unit - image.get_height() / 2
         self.screen.blit(image, (round(x), round(y)))
 
     def measure(self, words: str, size: float) -> float:
-        return _line(words, round(size * self.unit), WHITE, self.using_pad).get_width() / self.unit
+        return _line(words, round(size * self.unit), WHITE, self.labels).get_width() / self.unit
 
     def paragraph(self, words: str, at: Point, width: float, size: float, colour: Colour) -> None:
         font, lines = _font(round(size * self.unit) * OVERSAMPLE), [""]
@@ -64,7 +64,7 @@ class Canvas:
 
     def table(self, rows: tuple[tuple[str, str], ...], bottom_right: Point) -> None:
         """Keys and their meanings."""
-        image = _table(rows, self.unit, self.using_pad)
+        image = _table(rows, self.unit, self.labels)
         self.blit(image, Vec2d(*bottom_right) - Vec2d(*image.get_size()) / self.unit)
 
     def blit(self, image: pygame.Surface, at: Point) -> None:
@@ -123,13 +123,11 @@ def _rounded(size: tuple[int, int], radius: float, colour: tuple[int, ...]) -> p
 
 
 @lru_cache(maxsize=512)
-def _line(words: str, pixels: int, colour: Colour, using_pad: bool) -> pygame.Surface:
+def _line(words: str, pixels: int, colour: Colour, labels: Labels) -> pygame.Surface:
     """Set too large and then shrunk: at small sizes the font spaces its letters unevenly."""
     pixels *= OVERSAMPLE
     parts = [
-        _cap(PAD_NAMES.get(part, part) if using_pad else part, pixels)
-        if i % 2
-        else _font(pixels).render(part, True, colour)
+        _cap(dict(labels).get(part, part), pixels) if i % 2 else _font(pixels).render(part, True, colour)
         for i, part in enumerate(re.split(r"\[(\w+)\]", words))
     ]
     width = sum(part.get_width() + OVERSAMPLE for part in parts) // OVERSAMPLE + 1
@@ -144,9 +142,9 @@ def _line(words: str, pixels: int, colour: Colour, using_pad: bool) -> pygame.Su
 
 
 @lru_cache(maxsize=4)
-def _table(rows: tuple[tuple[str, str], ...], unit: float, using_pad: bool) -> pygame.Surface:
+def _table(rows: tuple[tuple[str, str], ...], unit: float, labels: Labels) -> pygame.Surface:
     size = round(176 * unit), round((len(rows) * 21 + 14) * unit)
-    sheet = Canvas(_rounded(size, 10 * unit, PANEL).copy(), unit, using_pad)
+    sheet = Canvas(_rounded(size, 10 * unit, PANEL).copy(), unit, labels)
     for row, (keys, meaning) in enumerate(rows):
         sheet.text(keys, (62, 17 + row * 21), 13, align=1)
         sheet.text(meaning, (70, 18 + row * 21), 13)

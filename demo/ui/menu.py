@@ -76,7 +76,7 @@ class Menu:
             _draw_item(canvas, item, self._top + ROW * row, row == self.index)
         if card := self.items[self.index].card:
             card(canvas)
-        back = ("     [B] Back" if canvas.using_pad else "     [Esc] Back") * self.closable
+        back = "     [Back] Back" * self.closable
         canvas.text(f"[Up][Down] Move     [Enter] Choose{back}", (LEFT, canvas.height - 40), 14, GREY)
         if footnote:
             canvas.paragraph(footnote, (LEFT, 24), WIDTH, 13, YELLOW)

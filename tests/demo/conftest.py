@@ -29,6 +29,18 @@ def save_path(tmp_path, monkeypatch):
     return tmp_path / "data" / "save.json"
 
 
+@pytest.fixture(autouse=True)
+def coarse_terrain(request, monkeypatch):
+    """Painting the terrain is most of the game's start, so only tests that look at it paint it in full."""
+    if "full_terrain" not in request.fixturenames:
+        monkeypatch.setattr("ecs_aircraft_demo.view.terrain.MOST_TEXELS", 100)
+
+
+@pytest.fixture
+def full_terrain():
+    """Turns `coarse_terrain` off."""
+
+
 class Islands:
     """The game's rules, with nothing drawn."""
 
@@ -36,6 +48,7 @@ class Islands:
         self.audio = audio
         self.world = World(path, audio)
         self.chart = self.world.chart
+        self.flight = None
         if not traffic:
             self.world.sim.remove_system(type(self.world.traffic))
             for other in self.world.traffic.aircraft:
@@ -85,9 +98,25 @@ def open_map():
         each.world.close()
 
 
+@pytest.fixture(scope="module")
+def shared_islands():
+    islands = Islands(ISLANDS, air.Silent(), traffic=False)
+    yield islands
+    islands.world.close()
+
+
 @pytest.fixture
-def islands(open_map):
-    return open_map()
+def islands(shared_islands):
+    """Flights follow one another in one world, as they do in the game."""
+    yield shared_islands
+    if shared_islands.flight:
+        shared_islands.flight.close()
+        shared_islands.flight = None
+
+
+def key_fields(key, character):
+    code = ord(character) if character else pygame.key.key_code(key)
+    return {"key": code, "scancode": getattr(pygame, f"KSCAN_{key.upper()}")}
 
 
 class Player:
@@ -97,20 +126,28 @@ class Player:
         self.audio = air.Recorder()
         self.app = App(path, Save(save_path), self.audio, autoplay)
 
+    def quit(self):
+        if self.app:
+            self.app.close()
+        self.app = None
+
     def send(self, kind, **fields):
         pygame.event.post(pygame.event.Event(kind, fields))
-        self.app.frame(1 / 30)
+        self.app.update(1 / 30)
+        if kind != pygame.KEYUP:
+            self.app.draw()
 
     def press(self, *keys):
         for key in keys:
             self.hold(key)
             self.release(key)
 
-    def hold(self, key):
-        self.send(pygame.KEYDOWN, key=pygame.key.key_code(key))
+    def hold(self, key, character=None, mod=0):
+        """`key` is its name on a US keyboard, and `character` what another layout has in that place."""
+        self.send(pygame.KEYDOWN, **key_fields(key, character), mod=mod)
 
-    def release(self, key):
-        self.send(pygame.KEYUP, key=pygame.key.key_code(key))
+    def release(self, key, character=None):
+        self.send(pygame.KEYUP, **key_fields(key, character), mod=0)
 
     def push(self, *buttons):
         for button in buttons:
@@ -147,7 +184,7 @@ def start_game(save_path):
     pygame.font.init()
     yield start
     for each in reversed(players):
-        each.app.close()
+        each.quit()
     pygame.quit()
 
 
@@ -157,12 +194,19 @@ def player(start_game):
 
 
 @pytest.fixture
+def bare_player(start_game, write_map):
+    """On an empty map, which opens faster."""
+    return start_game(write_map(""))
+
+
+@pytest.fixture
 def write_map(tmp_path):
     def write(objects):
         path = tmp_path / "mine.tmx"
         path.write_text(
             '<map orientation="orthogonal" width="20" height="20" tilewidth="16" tileheight="16">'
-            f'<objectgroup id="1">{objects}</objectgroup></map>'
+            f'<objectgroup id="1">{objects}</objectgroup></map>',
+            encoding="utf-8",
         )
         return path
 

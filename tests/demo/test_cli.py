@@ -1,10 +1,16 @@
+import os
+
 import numpy as np
 import pygame
 import pytest
 import soundfile
 from ecs_aircraft_demo.cli import main
 
+import ecs_aircraft as air
 
+
+@pytest.mark.soak
+@pytest.mark.usefixtures("full_terrain")
 @pytest.mark.parametrize("mute", [[], ["--mute"]])
 def test_autoplay_starts_the_engine_at_once_and_leaves_a_picture_and_a_recording(tmp_path, save_path, mute):
     picture, sound = tmp_path / "last.png", tmp_path / "run.wav"
@@ -27,7 +33,7 @@ def test_a_map_of_ones_own_is_flown(write_map, tmp_path):
 
 def test_with_no_audio_device_it_says_so_once_and_plays_on(monkeypatch, capsys, recwarn):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
-    assert main(["--autoplay", "--seconds", "0.3"]) == 0
+    assert main(["--autoplay", "--seconds", "0.05"]) == 0
     assert capsys.readouterr().err.count("no audio device") == 1
     assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
 
@@ -39,7 +45,8 @@ def test_a_missing_map_is_one_line_of_error(tmp_path, capsys):
 
 
 def test_with_no_display_it_says_so_rather_than_run_unseen_for_ever(monkeypatch, capsys):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    # SDL falls back to this driver where there is no display. Its Windows build does not have it.
+    monkeypatch.setattr("pygame.display.get_driver", lambda: "offscreen")
     assert main(["--mute"]) == 1
     assert "no display" in capsys.readouterr().err
 
@@ -60,8 +67,33 @@ def test_a_bad_option_is_refused_before_the_game_starts(arguments, cause, capsys
     assert cause in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("kind", ["Buliding", "Building", "OutOfBounds", "Wind sock"])
-def test_a_misspelt_class_is_named(write_map, capsys, kind):
-    path = write_map(f'<object id="1" type="{kind}" x="0" y="0" width="40" height="40"/>')
-    assert main([str(path), "--seconds", "0.05", "--mute"]) == 0
-    assert ("ignoring objects of class" in capsys.readouterr().err) == (kind == "Buliding")
+def test_a_misspelt_class_is_named_and_other_spellings_are_not(write_map, capsys):
+    kinds = ["Buliding", "Building", "OutOfBounds", "Wind sock"]
+    path = write_map("".join(f'<object type="{kind}" x="0" y="0" width="40" height="40"/>' for kind in kinds))
+    assert main([str(path), "--seconds", "0.01", "--mute"]) == 0
+    assert capsys.readouterr().err.lower().endswith("ignoring objects of class buliding\n")
+
+
+def test_checking_an_output_file_neither_makes_nor_empties_it(tmp_path):
+    old, new = tmp_path / "old.wav", tmp_path / "new.png"
+    old.write_bytes(b"kept")
+    assert (
+        main([str(tmp_path / "nowhere.tmx"), "--mute", "--record", str(old), "--screenshot", str(new)]) == 1
+    )
+    assert (old.read_bytes(), new.exists()) == (b"kept", False)
+
+
+def test_version_prints_the_librarys_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"ecs-aircraft {air.__version__}\n"
+
+
+def test_dpi_awareness_is_declared_before_sdl_starts(monkeypatch, capsys):
+    def start():
+        raise pygame.error(os.environ["SDL_WINDOWS_DPI_AWARENESS"])
+
+    monkeypatch.delenv("SDL_WINDOWS_DPI_AWARENESS", raising=False)
+    monkeypatch.setattr("pygame.display.init", start)
+    assert main([]) == 1
+    assert capsys.readouterr().err == "ecs-aircraft: permonitorv2\n"

@@ -14,6 +14,7 @@ def crash_sounds(islands):
     return [sound.clip for sound in islands.audio.played if sound.group == "Crash"]
 
 
+@pytest.mark.soak
 def test_holding_the_keys_takes_off_and_crosses_the_lake(islands):
     flight, plane = islands.fly("trainer"), islands.plane
     flight.switch_engines()
@@ -26,6 +27,7 @@ def test_holding_the_keys_takes_off_and_crosses_the_lake(islands):
     assert not warnings
 
 
+@pytest.mark.soak
 def test_holding_the_dive_key_lands_silently_on_the_wheels(open_map):
     islands = open_map(audio=air.Recorder())
     flight = islands.put("trainer", islands.chart.runways[0].at(0), height=15, speed=34)
@@ -36,6 +38,7 @@ def test_holding_the_dive_key_lands_silently_on_the_wheels(open_map):
     assert crash_sounds(islands) == []
 
 
+@pytest.mark.soak
 def test_it_clears_the_hotel_and_hits_the_taller_tower_after_a_warning(open_map):
     islands = open_map(audio=air.Recorder())
     hotel, tower = islands.named("hotel").centre, islands.named("Marram Tower").centre
@@ -47,6 +50,7 @@ def test_it_clears_the_hotel_and_hits_the_taller_tower_after_a_warning(open_map)
     assert len(crash_sounds(islands)) == 1
 
 
+@pytest.mark.soak
 def test_the_helicopter_settles_on_the_hospital_roof(islands):
     flight = islands.put("helicopter", islands.named("Hospital").centre, height=40)
     assert not islands.run(15, lambda: islands.plane.grounded, power=-1)
@@ -54,7 +58,7 @@ def test_the_helicopter_settles_on_the_hospital_roof(islands):
     assert flight.notice.words.startswith("Firm landing")
 
 
-@pytest.mark.parametrize("place", ["lake", "sea"])
+@pytest.mark.parametrize("place", ["lake", pytest.param("sea", marks=pytest.mark.soak)])
 def test_water_sinks_the_aircraft_with_a_splash(open_map, place):
     islands = open_map(audio=air.Recorder())
     where = islands.named("Mirror Lake").centre if place == "lake" else Vec2d(500, 500)
@@ -64,6 +68,7 @@ def test_water_sinks_the_aircraft_with_a_splash(open_map, place):
     assert air.clips.SPLASH in crash_sounds(islands)
 
 
+@pytest.mark.soak
 def test_diving_into_the_sea_is_a_ditching_and_not_a_hard_landing(islands):
     flight = islands.put("twin", (500, 500), height=60, speed=85)
     assert "SINK RATE" in islands.run(20, push=-1)
@@ -71,7 +76,9 @@ def test_diving_into_the_sea_is_a_ditching_and_not_a_hard_landing(islands):
     assert flight.outcome.title == "In the water"
 
 
-@pytest.mark.parametrize("angle", [0, math.pi / 2, math.pi, -1.0])
+@pytest.mark.parametrize(
+    "angle", [-1.0, *(pytest.param(a, marks=pytest.mark.soak) for a in (0, math.pi / 2, math.pi))]
+)
 def test_the_edge_warns_and_then_turns_the_aircraft_back_unharmed(islands, angle):
     bounds, way = islands.chart.bounds, Vec2d(1, 0).rotated(angle)
     edge = bounds.clamp_vect(bounds.center() + way * 9000)
@@ -82,6 +89,7 @@ def test_the_edge_warns_and_then_turns_the_aircraft_back_unharmed(islands, angle
     assert islands.plane.body.velocity.dot(way) < -25
 
 
+@pytest.mark.soak
 def test_pulling_up_with_no_power_warns_of_the_stall_and_the_crash_says_so(islands):
     flight = islands.put("trainer", islands.chart.runways[0].at(0), height=15, speed=34)
     assert {"NEAR THE STALL", "STALL"} <= islands.run(30, push=1, power=-1)
@@ -129,6 +137,7 @@ def test_a_restart_undoes_a_crash_at_once(islands):
     assert "start the engine" in flight.guide.prompt
 
 
+@pytest.mark.soak
 def test_traffic_flies_its_route(open_map):
     islands = open_map(traffic=True)
     islands.fly("trainer")
@@ -151,6 +160,7 @@ def test_the_sea_zone_is_everywhere_that_land_is_not(islands):
     assert 100 < wet < 200
 
 
+@pytest.mark.soak
 def test_pushing_against_a_wall_says_how_to_get_away(islands):
     flight = islands.put("trainer", islands.named("blast wall").centre - (0, 5), math.pi / 2, speed=1)
     islands.run(9, power=1)

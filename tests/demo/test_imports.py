@@ -1,4 +1,5 @@
 import ast
+import re
 from graphlib import TopologicalSorter
 
 import ecs_aircraft_demo
@@ -6,7 +7,15 @@ from import_graph import import_graph, nodes_of
 
 import ecs_aircraft as air
 
-LAYERS = ["__init__ game saves", "view inputs", "ui window", "app", "cli", "__main__"]
+LAYERS = [
+    "__init__ files keyboard pyinstaller",
+    "game saves",
+    "view inputs",
+    "ui window",
+    "app",
+    "cli",
+    "__main__",
+]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 NODES = nodes_of(ecs_aircraft_demo)
 
@@ -28,9 +37,9 @@ def test_the_rules_never_import_pygame():
 
 
 def test_the_demo_uses_only_the_librarys_public_names():
-    lines = {line for module in NODES for line in statements(module) if "ecs_aircraft" in line}
+    lines = {line for module in NODES for line in statements(module) if re.search(r"ecs_aircraft\b", line)}
     assert lines == {"import ecs_aircraft as air"}
     attributes = [node for nodes in NODES.values() for node in nodes if isinstance(node, ast.Attribute)]
     used = {node.attr for node in attributes if ast.unparse(node.value) == "air"}
     assert "install" in used
-    assert used <= set(air.__all__)
+    assert used <= {*air.__all__, "__version__"}

@@ -13,6 +13,7 @@ def test_the_command_line_knows_every_mission(islands):
 
 
 @pytest.mark.parametrize("key", KEYS)
+@pytest.mark.soak
 def test_mission_can_be_flown_through_controls_in_gold_time(islands, key):
     flight = islands.fly(key)
     flight.pilot = Autoplay(flight)
@@ -31,6 +32,7 @@ def skip_to(islands, kind):
     return flight.steps[flight.step]
 
 
+@pytest.mark.soak
 def test_nobody_is_loaded_until_the_engine_is_shut_down(islands):
     flight = islands.put("rescue", islands.named("Skerry Pad").centre)
     loading = skip_to(islands, Transfer)
@@ -69,6 +71,7 @@ def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
     assert flight.outcome.title == "Out of fuel"
 
 
+@pytest.mark.soak
 def test_a_failed_engine_stays_dead_until_a_restart(islands):
     flight = islands.fly("engine-out")
     islands.run(10)
@@ -81,6 +84,7 @@ def test_a_failed_engine_stays_dead_until_a_restart(islands):
 
 
 @pytest.mark.parametrize(("along", "across", "angle"), [(770, 0, 0), (-200, -300, 1.6)])
+@pytest.mark.soak
 def test_a_botched_approach_is_guided_round_to_land(islands, along, across, angle):
     flight = islands.put("circuit", islands.chart.runways[0].at(along, across), angle, height=30, speed=40)
     skip_to(islands, Land)

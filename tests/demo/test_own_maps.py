@@ -24,7 +24,14 @@ def test_an_empty_map_flies_all_three_aircraft(start_game, write_map):
         assert not player.app.flight.outcome
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "concave",
+        "point",
+        *(pytest.param(s, marks=pytest.mark.soak) for s in ("rectangle", "ellipse", "line")),
+    ],
+)
 def test_every_kind_of_object_may_be_drawn_in_any_shape(start_game, write_map, shape):
     kinds = [kind for kind in KINDS if shape != "point" or kind not in SOLID]
     objects = "".join(

@@ -49,8 +49,8 @@ def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     assert app.world.listener.inside == plane.entity
     assert app.shows_overlay
     player.tilt("TRIGGERRIGHT", 1)
-    player.wait(11)
-    assert plane.height > 3
+    assert plane.controls.collective == pytest.approx(1)
+    app.world.sim.repose(plane.entity, plane.position, height=20)
 
     player.send(pygame.CONTROLLERDEVICEREMOVED, instance_id=0)
     assert titles(player) == ["Paused"]
@@ -63,6 +63,15 @@ def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     assert plane.controls.yaw == pytest.approx(-1)
     player.push("BACK")
     assert plane.height == 0
+
+
+@pytest.mark.soak
+def test_a_gamepad_starts_the_helicopter_and_lifts_it_off(player):
+    player.app.fly(player.app.free_flights[2])
+    player.push("X")
+    player.tilt("TRIGGERRIGHT", 1)
+    player.wait(11)
+    assert player.app.flight.aircraft.height > 3
 
 
 def test_the_mouse_works_the_menus(player):
@@ -86,14 +95,6 @@ def test_settings_act_at_once_and_are_saved(player, save_path):
     player.press("escape", "up", "up", "return", "down", "down", "return")
     player.hold("down")
     assert player.app.flight.aircraft.controls.pitch > 0
-
-
-def test_full_screen_comes_back_to_the_window_that_it_left(player, save_path):
-    player.press("f11")
-    assert pygame.display.get_surface().get_size() == pygame.display.get_desktop_sizes()[0]
-    assert Save(save_path).settings.full_screen
-    player.press("f11")
-    assert pygame.display.get_surface().get_size() == (1280, 720)
 
 
 def test_the_cockpit_key_muffles_the_engine(player):
@@ -127,6 +128,7 @@ def test_a_win_is_saved_and_leads_to_the_next_mission(player, save_path):
     assert player.app.flight.mission.key == "delivery"
 
 
+@pytest.mark.soak
 def test_autoplay_earns_no_medals_and_goes_on_by_itself(start_game, save_path):
     player = start_game(autoplay=True)
     win_the_race(player)

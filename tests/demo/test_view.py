@@ -67,6 +67,7 @@ def test_a_backdrop_that_is_slid_along_matches_one_painted_afresh(player):
     assert np.array_equal(picture(1500, True), picture(1500, False))
 
 
+@pytest.mark.usefixtures("full_terrain")
 def test_the_sea_moves_and_the_land_does_not(player):
     backdrop, camera = player.app.scene.backdrop, Camera()
     island = player.app.world.chart.land[0]

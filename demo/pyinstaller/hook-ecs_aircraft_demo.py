@@ -1,0 +1,5 @@
+"""Puts the demo's map into a PyInstaller build."""
+
+from PyInstaller.utils import hooks  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+datas = hooks.collect_data_files("ecs_aircraft_demo")
