@@ -148,7 +148,7 @@ for number in range(40):
     # A new Save each time, or a later write would restore a medal that an earlier one had lost.
     save = Save(save.path)
     save.note(f"{sys.argv[2]} {number}", 1, 60.0)
-    while save.trouble:
+    for _ in range(20):  # On a slow disk the wait for the lock may run out.
         save.close()
 """
 
