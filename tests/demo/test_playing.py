@@ -97,6 +97,7 @@ def test_settings_act_at_once_and_are_saved(player, save_path):
     assert player.app.flight.aircraft.controls.pitch > 0
 
 
+@pytest.mark.soak
 def test_the_cockpit_key_muffles_the_engine(player):
     def treble():
         player.wait(0.5)
@@ -152,6 +153,7 @@ def test_every_step_of_every_mission_is_drawn_at_any_window_size(player):
         assert pygame.transform.average_color(shown)[1] > 50
 
 
+@pytest.mark.soak
 def test_a_crash_punches_the_camera_and_throws_debris(player):
     app = player.app
     app.fly(app.free_flights[0])

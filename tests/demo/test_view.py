@@ -68,6 +68,7 @@ def test_a_backdrop_that_is_slid_along_matches_one_painted_afresh(player):
 
 
 @pytest.mark.usefixtures("full_terrain")
+@pytest.mark.soak
 def test_the_sea_moves_and_the_land_does_not(player):
     backdrop, camera = player.app.scene.backdrop, Camera()
     island = player.app.world.chart.land[0]
