@@ -20,6 +20,7 @@ import sys
 import time
 from collections import Counter, deque
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import esper
 import pymunk
@@ -128,6 +129,61 @@ class Town(Fleet):
                 esper.create_entity(air.BoundaryZone([pymunk.Circle(None, 30, where)]))
 
 
+@dataclass
+class Heat:
+    degrees: float = 15.0
+
+
+class HeatSystem(air.System):
+    def process(self, dt):
+        heat = self.sim.table(Heat)
+        engines = self.sim.table(air.Engine, heat.entities)
+        heat["degrees"] = heat["degrees"] + (40 * engines["load"] - heat["degrees"]) * dt
+
+
+def add_array_system(sim):
+    sim.add_system(HeatSystem(sim), after=air.EngineSystem)
+    return HeatSystem
+
+
+class Empty(esper.Processor):
+    def process(self, dt):
+        pass
+
+
+def add_empty_processors(sim):
+    for _ in range(5):
+        sim.add_system(Empty())
+    return Empty
+
+
+def spread_empty_processors(sim):
+    for place in (
+        air.AutopilotSystem,
+        air.FlightSystem,
+        air.PhysicsSystem,
+        air.DamageSystem,
+        air.WindAudioSystem,
+    ):
+        sim.add_system(Empty(), after=place)
+    return Empty
+
+
+def with_and_without(add_systems, frames):
+    """Mean seconds a frame of 1,000 aircraft, with a game's systems and without them, in turns."""
+    scene, with_them, without = Fleet(1000), [], []
+    for plane in scene.planes:
+        esper.add_component(plane, Heat())
+    cpu_times(scene.frame, 30)
+    for _ in range(frames // BURST):
+        kind = add_systems(scene.sim)
+        with_them += cpu_times(scene.frame, BURST + 1)[1:]
+        scene.sim.remove_system(kind)
+        without += cpu_times(scene.frame, BURST + 1)[1:]
+    scene.close()
+    return statistics.fmean(with_them), statistics.fmean(without)
+
+
 def cpu_times(frame: Callable[[], None], count):
     """Paced, but never asleep: a core that has dozed runs the next frame cold."""
     times = []
@@ -232,6 +288,11 @@ SCENES = {
     "1,000, over a town of 2,000 buildings and 200 zones": (lambda: Town(1000), 1000, 1),
     "One aircraft, against a baseline of 100": (lambda: Fleet(1), 100, 1),
 }
+EXTENSIONS = {
+    "A game's array system, against the frame without it": (add_array_system, 1.2),
+    "Five empty processors, against the frame without them": (add_empty_processors, 1.15),
+    "The same five, each in a different place": (spread_empty_processors, 1.15),
+}
 PILE_UP = "200 of 1,000 crashing in one tick"
 START_UP = "Import, install and first frame, against numpy + pymunk"
 MEMORY = "Memory"
@@ -248,6 +309,11 @@ def measure(name, frames):
         return {"ours": worst, "baseline": statistics.fmean(cpu_times(Baseline(1000).frame, 30)), "limit": 3}
     if name == START_UP:
         return dict(zip(("ours", "baseline"), start_up(), strict=True), limit=3)
+    if name in EXTENSIONS:
+        add_systems, limit = EXTENSIONS[name]
+        return dict(
+            zip(("ours", "baseline"), with_and_without(add_systems, frames), strict=True), limit=limit
+        )
     make, baseline_count, limit = SCENES[name]
     scene = make()
     ours, baseline, step = compare(scene, baseline_count, frames)
@@ -277,7 +343,7 @@ def main():
     print(f"{platform.machine()}, Python {platform.python_version()}, pymunk {pymunk.version}")
     print(f"{'Scene (ms)':56}{'ours':>8}{'baseline':>10}{'ratio':>7}{'limit':>7}{'step':>8}")
     rows = {}
-    for name in (*SCENES, PILE_UP, START_UP):
+    for name in (*SCENES, *EXTENSIONS, PILE_UP, START_UP):
         if any(word in name for word in args.words):
             row = rows[name] = measure_apart(name, args.frames)
             ours, theirs = row["ours"] * 1000, row["baseline"] * 1000

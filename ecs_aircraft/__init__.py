@@ -1,10 +1,15 @@
 """Aircraft for esper games: flight, crashes, zones and sound, over pymunk and pygame.mixer."""
 
+from . import _dependencies  # noqa: F401  (first, to refuse an old esper or pymunk)
+
+# isort: split
 from . import presets
 from .audio import Clip, Output, Recorder, Silent, Speakers, clips
 from .components import (
     RIM_COLLIDER,
     Acoustics,
+    Aircraft,
+    Airframe,
     Altitude,
     Autopilot,
     BoundaryZone,
@@ -32,9 +37,23 @@ from .components import (
     ZoneType,
     out_of_bounds,
 )
-from .envelope import Envelope, measure_envelope
-from .events import BoundaryEntered, BoundaryExited, Collided, Crashed, EngineStateChanged, Event, Respawned
-from .flight.design import design_airframe
+from .core.event_queue import Event
+from .core.memo import Memo
+from .core.requirements import requires
+from .core.system import System
+from .core.tables import Table
+from .core.watching import watched
+from .events import BoundaryEntered, BoundaryExited, Collided, Crashed, EngineStateChanged, Respawned
+from .flight.engines import EngineOutput, EngineStatus
+from .flight.envelope import Envelope, measure_envelope
+from .flight.fixed_wing import FixedWingModel
+from .flight.fixed_wing.design import design_airframe
+from .flight.guidance import Goal, Situation
+from .flight.model import FlightModel, flight_models, register_flight_model
+from .flight.motion import Motion
+from .flight.rotorcraft import RotorcraftModel
+from .physics.api import Physics, ZoneContacts
+from .physics.body_arrays import BodyArrays
 from .physics.internal import is_internal
 from .presets import Preset
 from .simulation import Simulation, install
@@ -50,16 +69,21 @@ from .systems import (
     PhysicsSystem,
     WindAudioSystem,
 )
+from .systems.loop_emitter import LoopEmitter
 from .tiled import Level, LevelError, LevelObject, load_level, read_level
+from .validation import Range
 
 __version__ = "0.2.0.dev0"
 
 __all__ = [
     "RIM_COLLIDER",
     "Acoustics",
+    "Aircraft",
+    "Airframe",
     "Altitude",
     "Autopilot",
     "AutopilotSystem",
+    "BodyArrays",
     "BoundaryEntered",
     "BoundaryExited",
     "BoundarySystem",
@@ -76,42 +100,58 @@ __all__ = [
     "DamageSystem",
     "Engine",
     "EngineAudioSystem",
+    "EngineOutput",
     "EngineState",
     "EngineStateChanged",
+    "EngineStatus",
     "EngineSystem",
     "Envelope",
     "Event",
     "FixedWing",
+    "FixedWingModel",
+    "FlightModel",
     "FlightSystem",
+    "Goal",
     "Impact",
     "Level",
     "LevelError",
     "LevelObject",
     "Listener",
+    "LoopEmitter",
+    "Memo",
+    "Motion",
     "Mount",
     "Obstacle",
     "Output",
+    "Physics",
     "PhysicsSystem",
     "Pose",
     "Preset",
+    "Range",
     "Recorder",
     "Respawned",
     "RigidBody",
     "RotorAirframe",
     "RotorSound",
     "Rotorcraft",
+    "RotorcraftModel",
     "RunningSound",
     "Silent",
     "Simulation",
+    "Situation",
     "Speakers",
     "StartSound",
+    "System",
+    "Table",
     "Wind",
     "WindAudioSystem",
     "WindSound",
     "WingAirframe",
+    "ZoneContacts",
     "ZoneType",
     "clips",
     "design_airframe",
+    "flight_models",
     "install",
     "is_internal",
     "load_level",
@@ -119,4 +159,7 @@ __all__ = [
     "out_of_bounds",
     "presets",
     "read_level",
+    "register_flight_model",
+    "requires",
+    "watched",
 ]

@@ -1,5 +1,7 @@
 """Names for the arrays that systems compute with. A point or vector of the plane is a complex number."""
 
+from typing import Any, TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +12,16 @@ Vectors = NDArray[np.complex128]
 Samples = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-NO_ROWS: Ints = np.zeros(0, np.int64)
+A = TypeVar("A", bound=NDArray[Any])
+
+
+def frozen(array: A) -> A:
+    """Make an array read-only, so that it can be shared and cached."""
+    array.setflags(write=False)
+    return array
+
+
+NO_ROWS: Ints = frozen(np.zeros(0, np.int64))
 
 
 def dot(a: Vectors, b: Vectors) -> Floats:
@@ -23,6 +34,7 @@ def some(flags: Flags) -> bool:
 
 
 def every(flags: Flags) -> bool:
+    """As `flags.all()`."""
     return 0 not in flags.tobytes()
 
 

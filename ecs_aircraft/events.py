@@ -1,15 +1,10 @@
 """What the systems report. Subscribe with `sim.on`."""
 
 from dataclasses import dataclass
+from enum import Enum
 
-from .components import EngineState, Impact, ZoneType
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """Subscribing to this gets every event."""
-
-    entity: int
+from .components import EngineState, Impact
+from .core.event_queue import Event
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +16,8 @@ class Collided(Event):
 
 @dataclass(frozen=True, slots=True)
 class Crashed(Event):
+    """An aircraft has become a wreck."""
+
     speed: float
     """Of that tick's hardest impact, m/s."""
     impact: Impact
@@ -33,21 +30,25 @@ class Respawned(Event):
 
 @dataclass(frozen=True, slots=True)
 class BoundaryEntered(Event):
+    """A body has entered a `BoundaryZone`."""
+
     zone: int
     """The zone's entity."""
-    zone_type: ZoneType
+    zone_type: Enum
 
 
 @dataclass(frozen=True, slots=True)
 class BoundaryExited(Event):
+    """A body is 1 m clear of a zone that it had entered, or the zone has gone."""
+
     zone: int
     """The zone's entity, which may have been deleted."""
-    zone_type: ZoneType
+    zone_type: Enum
 
 
 @dataclass(frozen=True, slots=True)
 class EngineStateChanged(Event):
-    """`entity` is the one that has the Engine."""
+    """An engine has changed state, whoever changed it. `entity` is the one that has the `Engine`."""
 
     old: EngineState
     new: EngineState

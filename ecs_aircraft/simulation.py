@@ -1,31 +1,42 @@
-"""`install`, and the handle that it returns."""
+"""`install`, and the handle that it returns. All that a system can do, ours or a game's, goes through it."""
 
 from __future__ import annotations
 
+import math
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from random import Random
+from typing import TypeVar, cast
 
 import esper
 import pymunk
 
-from . import spawning
-from .audio import Mixer, Output, Voice
-from .audio.clip import ClipLike
-from .clock import FixedTicks
-from .components import Engine, Pose, RigidBody
-from .components.damage import checked_pose
-from .components.rules import FINITE, NOT_NEGATIVE, POSITIVE, Instance
-from .events import Event
-from .lives import aircraft, pose_of
-from .mistakes import find_mistakes
+from .arrays import Ints
+from .audio import ClipLike, Mixer, Output, Voice
+from .components import BoundaryZone, Engine, Impact, Pose, RigidBody
+from .components.body import checked_pose
+from .core.esper_world import probe_esper, switched_to
+from .core.event_queue import Event
+from .core.frame_loop import FrameProcessor
+from .core.schedule import SystemType
+from .core.system import System
+from .core.tables import Entities, Table
+from .core.timestep import CATCH_UP
+from .diagnostics import find_mistakes
+from .physics.api import Physics
 from .physics.bodies import is_locked
-from .presets import Preset
-from .runner import AircraftProcessor, Runner
-from .schedule import SystemType
+from .physics.body_arrays import BodyArrays
+from .physics.interpolation import pose_of
+from .presets import Preset, spawning
+from .runtime import Runtime
+from .systems.damage.lifecycle import crashable
+from .systems.order import add_built_in_systems
+from .validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance
 
 E = TypeVar("E", bound=Event)
+S = TypeVar("S", bound=esper.Processor)
+T = TypeVar("T")
 
 
 def install(
@@ -51,94 +62,86 @@ def install(
     FINITE.accept("priority", priority)
     if space is not None and is_locked(space):
         raise RuntimeError("install cannot be called inside a pymunk callback; call it after the step")
-    existing = esper.get_processor(AircraftProcessor)
-    if isinstance(existing, AircraftProcessor) and not existing.runner.closed:
+    existing = esper.get_processor(FrameProcessor)
+    if isinstance(existing, FrameProcessor) and not existing.loop.closed:
         raise RuntimeError(
             f"ecs_aircraft is already installed in the esper world {esper.current_world!r}; "
             "use that simulation, or close it first"
         )
-    ticks = FixedTicks(tick_rate) if step or (step is None and space is None) else None
+    probe_esper()
+    we_step = step or (step is None and space is None)
     mixer = Mixer(audio, units_per_meter=units_per_meter)
-    runner = Runner(space or pymunk.Space(), ticks, units_per_meter, mixer, seed)
+    runtime = Runtime(space or pymunk.Space(), tick_rate if we_step else None, units_per_meter, mixer)
+    sim = Simulation(runtime, seed)
     try:
+        for _, zone in esper.get_component(BoundaryZone):
+            zone.occupants = {}  # to a new simulation, whatever is inside has just entered
+        add_built_in_systems(runtime.loop.schedule, sim)
         if systems is not None:
-            runner.schedule.keep_only(list(systems))
+            runtime.loop.schedule.keep_only(list(systems))
     except Exception:
-        runner.close()
+        runtime.loop.close()
         raise
-    processor = AircraftProcessor(runner)
+    processor = FrameProcessor(runtime.loop)
     # A world that is deleted must leave no body in the game's space, and no sound.
-    weakref.finalize(processor, runner.close).atexit = False
-    esper.remove_processor(AircraftProcessor)
+    weakref.finalize(processor, runtime.loop.close).atexit = False
+    esper.remove_processor(FrameProcessor)
     esper.add_processor(processor, priority)
-    return Simulation(runner)
+    return sim
 
 
 class Simulation:
-    """The aircraft of one esper world. Its methods act on that world, whichever is current."""
+    """The aircraft of one esper world. `install` makes it. Its methods act on that world, whichever is current."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._world_name = esper.current_world
+    space: pymunk.Space
+    """The space that the bodies are in."""
+    units_per_meter: float
+    """How many of the space's units make a metre."""
+    mixer: Mixer
+    """Plays all of this simulation's sound."""
+    physics: Physics
+    """The step and its results, for systems."""
 
-    @property
-    def space(self) -> pymunk.Space:
-        return self._runner.physics.space
+    def __init__(self, runtime: Runtime, seed: int | None) -> None:
+        self._runtime, self._loop, self._tables = runtime, runtime.loop, runtime.tables
+        self.space, self.units_per_meter = runtime.physics.space, runtime.physics.bodies.units_per_meter
+        self.mixer, self.physics = runtime.mixer, runtime.physics_api
+        self._seeds = Random(seed)
+        self._random_streams: dict[str, Random] = {}
 
-    @property
-    def units_per_meter(self) -> float:
-        return self._runner.physics.bodies.units_per_meter
-
-    @property
-    def mixer(self) -> Mixer:
-        return self._runner.mixer
+    # Time
 
     @property
     def time(self) -> float:
         """Simulated seconds."""
-        return self._runner.time
+        return self._loop.time
 
     @property
     def timings(self) -> Mapping[str, float]:
         """The seconds that each system took in the last frame."""
-        return self._runner.schedule.timings
+        return self._loop.timings
 
     @property
     def paused(self) -> bool:
         """Set it to stop ticks and looping sounds. A crash sound still plays out."""
-        return self._runner.paused
+        return self._loop.paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._runner.paused = paused
+        self._loop.paused = paused
 
-    @contextmanager
-    def world(self) -> Iterator[None]:
-        """Make this simulation's esper world the current one for a while."""
-        if self._runner.closed or self._world_name not in esper.list_worlds():
-            raise RuntimeError(
-                f"This simulation is closed, or its esper world {self._world_name!r} was deleted"
-            )
-        previous = esper.current_world
-        if previous == self._world_name:
-            yield
-            return
-        esper.switch_world(self._world_name)
-        try:
-            yield
-        finally:
-            esper.switch_world(previous)
-
-    def on(
-        self, kind: type[E], handler: Callable[[E], object], entity: int | None = None
-    ) -> Callable[[], None]:
-        """Call `handler` with each such event, or with those of one entity. Returns what unsubscribes it."""
-        if not (isinstance(kind, type) and issubclass(kind, Event) and callable(handler)):
-            raise TypeError(f"sim.on takes an event class and a function, got {kind!r} and {handler!r}")
+    def advance(self, seconds: float) -> None:
+        """Simulate this much time now, with no limit on catching up. Processors added to esper are not run."""
+        if not self._runtime.physics.we_step:
+            raise RuntimeError("sim.advance needs a space that we step; step yours, and call esper.process")
+        frames = math.ceil(NOT_NEGATIVE.accept("seconds", seconds) / CATCH_UP)
         with self.world():
-            if entity is not None and not esper.entity_exists(entity):
-                raise ValueError(f"Entity {entity!r} does not exist, so it has no events")
-            return self._runner.events.subscribe(kind, handler, entity)
+            for _ in range(frames):
+                if self._loop.is_current() and not self._loop.in_frame:
+                    esper.clear_dead_entities()  # as esper.process does
+                self._loop.frame((seconds / frames,), {})
+
+    # Aircraft
 
     def spawn(
         self,
@@ -152,15 +155,25 @@ class Simulation:
     ) -> int:
         """Create a whole aircraft, sounds included, and return its entity."""
         Instance(Preset).accept("preset", preset)
-        pose = checked_pose("spawn", position, angle, height)
+        pose, speed = checked_pose("spawn", position, angle, height), NOT_NEGATIVE.accept("speed", speed)
         with self.world():
-            return spawning.spawn(
-                preset, pose, NOT_NEGATIVE.accept("speed", speed), running, self.units_per_meter
-            )
+            entity = spawning.spawn(preset, pose, speed, running, self.units_per_meter)
+            self._tables.invalidate()
+            return entity
+
+    def crash(self, entity: int, impact: Impact | None = None) -> None:
+        """Wreck an aircraft as an impact would, and raise `Crashed`. It does nothing to a wreck.
+
+        With no `impact`, the event carries one of speed 0 at the aircraft's position.
+        """
+        Instance(Impact, optional=True).accept("impact", impact)
+        with self.world():
+            self._tables.look()
+            self._runtime.lifecycle.crash(entity, impact)
 
     def respawn(self, entity: int) -> None:
         """Repose an aircraft to its spawn pose."""
-        self._repose(entity, lambda: self._runner.lives.respawn(entity))
+        self._repose(entity, lambda: self._runtime.lifecycle.respawn(entity))
 
     def repose(
         self,
@@ -170,37 +183,170 @@ class Simulation:
         height: float = 0.0,
         speed: float = 0.0,
     ) -> None:
-        """Put an aircraft somewhere, undamaged, moving along its nose at `speed` m/s."""
+        """Teleport an aircraft and reset it: undamaged, and moving along its nose at `speed` m/s."""
         pose, speed = checked_pose("repose", position, angle, height), NOT_NEGATIVE.accept("speed", speed)
-        self._repose(entity, lambda: self._runner.lives.repose(entity, pose, speed))
+        self._repose(entity, lambda: self._runtime.lifecycle.repose(entity, pose, speed))
 
     def _repose(self, entity: int, repose: Callable[[], None]) -> None:
+        physics = self._runtime.physics
+
         def when_unlocked() -> None:
             with self.world():
                 if esper.entity_exists(entity):
                     repose()
-                    if not self._runner.in_frame and not self._runner.ticks:
-                        self._runner.physics.prepare()
+                    if not (self._loop.in_frame or physics.we_step):
+                        physics.sync()
 
         with self.world():
-            aircraft(entity)
-            self._runner.physics.when_unlocked(when_unlocked)
+            crashable(entity, "respawn or repose")
+            physics.when_unlocked(when_unlocked)
+
+    def engine_entities(self, aircraft: int) -> list[int]:
+        """The entities that have an aircraft's engines: its own, then those mounted on it, oldest first."""
+        with self.world():
+            self._tables.look()
+            carriers = filter(esper.entity_exists, self._runtime.mounts.carried_by(aircraft))
+            return [carrier for carrier in carriers if esper.has_component(carrier, Engine)]
 
     def engines(self, entity: int) -> list[Engine]:
-        """An aircraft's engines: its own, then those mounted on it, in the order that they were created."""
+        """An aircraft's engines, in the order of `engine_entities`."""
         with self.world():
-            self._runner.tables.touch()
-            carriers = filter(esper.entity_exists, self._runner.mounts.carried_by(entity))
-            return [engine for carrier in carriers if (engine := esper.try_component(carrier, Engine))]
+            return [esper.component_for_entity(each, Engine) for each in self.engine_entities(entity)]
 
     def drawn_pose(self, entity: int) -> Pose:
         """Where to draw a body: between its last two ticks, so that it moves smoothly at any frame rate."""
         with self.world():
-            rigid = esper.try_component(entity, RigidBody)
+            rigid, interpolator = esper.try_component(entity, RigidBody), self._runtime.interpolator
             if rigid is None:
                 raise ValueError(f"Entity {entity!r} has no RigidBody, so it has no pose")
-            pose, ticks = pose_of(entity, rigid), self._runner.ticks
-            return self._runner.trail.wound_back(entity, rigid, pose, ticks.behind) if ticks else pose
+            if interpolator is None:
+                return pose_of(entity, rigid)
+            return interpolator.interpolate(entity, rigid, self._loop.timestep.behind)
+
+    # Queries
+
+    def entity_of(self, shape_or_body: pymunk.Shape | pymunk.Body | None) -> int | None:
+        """The entity whose `RigidBody` has this shape or body, or whose `BoundaryZone` has this shape, or None."""
+        if shape_or_body is None:
+            return None
+        body = shape_or_body.body if isinstance(shape_or_body, pymunk.Shape) else shape_or_body
+        Instance(pymunk.Body, optional=True).accept("shape_or_body", body)
+        with self.world():
+            self._tables.look()
+            bodies = self._runtime.physics.bodies
+            bodies.match()
+            if body is not None and (entry := bodies.by_id.get(body.id)):
+                return entry.entity
+            zones = esper.get_component(BoundaryZone)
+            return next(
+                (each for each, zone in zones if shape_or_body in zone.shapes and esper.entity_exists(each)),
+                None,
+            )
+
+    def inside(self, zone: int) -> list[int]:
+        """The entities that are in a zone now, in order."""
+        with self.world():
+            if (component := esper.try_component(zone, BoundaryZone)) is None:
+                raise ValueError(f"Entity {zone!r} has no BoundaryZone, so nothing is inside it")
+            return sorted(filter(esper.entity_exists, component.occupants))
+
+    # Arrays
+
+    def table(self, kind: type[T], entities: Entities | None = None) -> Table[T]:
+        """Every component of a dataclass type, as arrays. Given `entities`, the table has a row for each of those."""
+        if self._tables.trusted:
+            return self._tables.get(kind, entities)
+        with self.world():
+            self._tables.look()
+            return self._tables.get(kind, entities)
+
+    def bodies(self, entities: Entities | None = None) -> BodyArrays:
+        """The motion of every `RigidBody`, or of these entities' bodies, as arrays."""
+        self._refresh_bodies()
+        return BodyArrays(
+            self._runtime.physics.bodies, self._tables.get(RigidBody, entities), self._refresh_bodies
+        )
+
+    def _refresh_bodies(self) -> None:
+        if self._tables.trusted:
+            self._runtime.physics.bodies.refresh()
+            return
+        with self.world():
+            self._tables.look()
+            self._runtime.physics.bodies.refresh()
+
+    def aircraft_of(self, entities: Entities) -> Ints:
+        """For each entity, the aircraft that it is mounted on, or itself if it has no `Mount`."""
+        with self.world():
+            self._tables.look()
+            return self._runtime.mounts.aircraft_of(entities)
+
+    @property
+    def generation(self) -> int:
+        """Goes up at each `esper.clear_database`, after which an entity id may stand for another entity."""
+        return self._runtime.world.generation
+
+    def random(self, name: str) -> Random:
+        """A stream of random numbers that follows `install`'s seed. Each name has a stream of its own.
+
+        Give each system its own, so that what one draws in a frame never changes what another does in a tick.
+        """
+        if name not in self._random_streams:
+            self._random_streams[name] = Random(self._seeds.random())
+        return self._random_streams[name]
+
+    # Events
+
+    def on(
+        self, kind: type[E], handler: Callable[[E], object], entity: int | None = None
+    ) -> Callable[[], None]:
+        """Call `handler` with each such event, or with those of one entity. Returns what unsubscribes it."""
+        if not (isinstance(kind, type) and issubclass(kind, Event) and callable(handler)):
+            raise TypeError(f"sim.on takes an event class and a function, got {kind!r} and {handler!r}")
+        with self.world():
+            if entity is not None and not esper.entity_exists(entity):
+                raise ValueError(f"Entity {entity!r} does not exist, so it has no events")
+            return self._runtime.events.subscribe(kind, handler, entity)
+
+    def post(self, event: Event, *, also: int | None = None) -> None:
+        """Queue an event, to be delivered after this tick's systems. Subscribers to the entity `also` get it too."""
+        if not isinstance(event, Event):
+            raise TypeError(f"sim.post takes an instance of a subclass of Event, got {event!r}")
+        with self.world():
+            self._runtime.events.post(event, also=also)
+
+    # Systems
+
+    def add_system(
+        self, processor: esper.Processor, *, before: SystemType | None = None, after: SystemType | None = None
+    ) -> None:
+        """Put a system into the order. It gets `process(dt)`.
+
+        By default it goes just before `PhysicsSystem`, and a built-in one that is not running goes to its usual place.
+        """
+        self._loop.schedule.add(self._own(processor), before, after)
+
+    def get_system(self, kind: type[S]) -> S:
+        """The running system of this class, or the one that has replaced it."""
+        return cast(S, self._loop.schedule.get(kind))
+
+    def replace_system(self, kind: SystemType, system: esper.Processor) -> None:
+        """Run `system` in the place of the system of this class."""
+        self._loop.schedule.replace(kind, self._own(system))
+
+    def remove_system(self, kind: SystemType) -> None:
+        """Stop running the systems of this class, ours or yours."""
+        self._loop.schedule.remove(kind)
+
+    def _own(self, system: S) -> S:
+        if isinstance(system, System) and getattr(system, "sim", None) is not self:
+            name = type(system).__name__
+            raise ValueError(
+                f"This {name} is not for this simulation: make it with {name}(sim), and call super().__init__(sim)"
+            )
+        return system
+
+    # The rest
 
     def play(
         self,
@@ -218,29 +364,27 @@ class Simulation:
             clip, group=group, position=position, height=height, volume=volume, pitch=pitch, loop=loop
         )
 
-    def add_system(
-        self, processor: esper.Processor, *, before: SystemType | None = None, after: SystemType | None = None
-    ) -> None:
-        """Put the game's system into the order, by default just before PhysicsSystem. It gets `process(dt)`."""
-        self._runner.schedule.add(processor, before, after)
-
-    def remove_system(self, kind: SystemType) -> None:
-        self._runner.schedule.remove(kind)
-
     def check(self) -> list[str]:
         """Likely mistakes in this world, each with its fix."""
         with self.world():
-            return find_mistakes(self._runner.physics)
+            return find_mistakes(self._runtime)
+
+    def world(self) -> AbstractContextManager[None]:
+        """A context manager that makes this simulation's esper world the current one."""
+        world = self._runtime.world
+        if self._loop.closed or not (world.is_current or world.name in esper.list_worlds()):
+            raise RuntimeError(f"This simulation is closed, or its esper world {world.name!r} was deleted")
+        return switched_to(world.name)
 
     def close(self) -> None:
         """Take out all that we added, and stop our sound. The entities stay."""
-        runner = self._runner
+        loop = self._loop
         # Removing a processor while esper runs them would make it skip the game's next one. Ours is inert.
-        if not runner.closed and not runner.in_frame and self._world_name in esper.list_worlds():
+        if not loop.closed and not loop.in_frame and self._runtime.world.name in esper.list_worlds():
             with self.world():
-                if runner.is_current():
-                    esper.remove_processor(AircraftProcessor)
-        runner.close()
+                if loop.is_current():
+                    esper.remove_processor(FrameProcessor)
+        loop.close()
 
     def __enter__(self) -> Simulation:
         return self

@@ -1,8 +1,10 @@
 """A small world to test systems in. pytest gets it as the `air_world` fixture."""
 
+import math
 from collections.abc import Iterable
+from contextlib import ExitStack, nullcontext
+from enum import Enum
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import esper
 import pymunk
@@ -10,8 +12,9 @@ from pymunk import Vec2d
 
 from .audio import Recorder
 from .components import BoundaryZone, CrashSound, DamageState, Impact, RigidBody, ZoneType
-from .events import Event
-from .schedule import SystemType
+from .core.esper_world import temporary_world
+from .core.event_queue import Event
+from .core.schedule import SystemType
 from .simulation import install
 from .systems import CollisionRoutingSystem
 
@@ -22,15 +25,12 @@ class AirWorld:
     """A fresh esper world with a Recorder and a fixed seed. `options` go to `install`."""
 
     def __init__(self, **options: Any) -> None:
-        self._previous, self._name = esper.current_world, f"air_world {uuid4()}"
         self.audio = options.pop("audio", None) or Recorder()
         options.setdefault("seed", 1)
-        esper.switch_world(self._name)
-        try:
-            self.sim = install(audio=self.audio, **options)
-        except Exception:
-            self._leave()
-            raise
+        with ExitStack() as stack:
+            stack.enter_context(temporary_world())
+            self.sim = stack.enter_context(install(audio=self.audio, **options))
+            self._exit = stack.pop_all()
         self.space = self.sim.space
         self._events: list[Event] = []
         self.sim.on(Event, self._events.append)
@@ -52,6 +52,7 @@ class AirWorld:
         return esper.create_entity(*usual, *components)
 
     def body(self, entity: int) -> pymunk.Body:
+        """The pymunk body of an entity."""
         return esper.component_for_entity(entity, RigidBody).body
 
     def wall(self, *, x: float | None = None, y: float | None = None, thickness: float = 0.2) -> pymunk.Shape:
@@ -66,7 +67,7 @@ class AirWorld:
         self.space.add(wall)
         return wall
 
-    def zone(self, *, at: tuple[float, float], radius: float, zone_type: ZoneType = ZoneType.WATER) -> int:
+    def zone(self, *, at: tuple[float, float], radius: float, zone_type: Enum = ZoneType.WATER) -> int:
         """A round zone."""
         return esper.create_entity(
             BoundaryZone([pymunk.Circle(self.space.static_body, radius, at)], zone_type)
@@ -74,10 +75,16 @@ class AirWorld:
 
     def run(self, seconds: float | None = None, *, frames: int = 1, fps: float = 60) -> None:
         """Call `esper.process` for so many seconds, or else for so many frames, and step a space that is the game's."""
-        for _ in range(frames if seconds is None else round(seconds * fps)):
-            if not self.sim._runner.ticks:
-                self.space.step(1 / fps)
-            esper.process(1 / fps)
+        lengths, runtime = [1 / fps] * frames, self.sim._runtime
+        if seconds is not None:
+            whole = math.floor(seconds * fps + 1e-6)
+            rest = seconds - whole / fps
+            lengths = [1 / fps] * whole + [rest] * (rest > 1e-6)
+        with nullcontext() if seconds is None else runtime.loop.timestep.unlimited():
+            for length in lengths:
+                if not runtime.physics.we_step:
+                    self.space.step(length)
+                esper.process(length)
 
     def events(self, kind: type[E]) -> list[E]:
         """Those delivered so far, in order."""
@@ -85,7 +92,7 @@ class AirWorld:
 
     def only(self, *systems: SystemType) -> None:
         """Run these systems and no other, except for the routing that brings `impact` to them."""
-        self.sim._runner.schedule.keep_only({*systems, CollisionRoutingSystem})
+        self.sim._runtime.loop.schedule.keep_only({*systems, CollisionRoutingSystem})
 
     def impact(
         self,
@@ -97,21 +104,15 @@ class AirWorld:
         point: tuple[float, float] | None = None,
     ) -> None:
         """Have an aircraft hit something head-on in the next tick. Its motion is left as it is."""
-        runner, body = self.sim._runner, self.body(entity)
-        runner.tables.touch()
-        runner.physics.bodies.refresh()
+        body = self.body(entity)
         where = body.position if point is None else Vec2d(*point)
-        impact = Impact(speed, speed, body.mass * speed, where, -body.rotation_vector, collider, other)
-        runner.physics.contacts.add(runner.physics.bodies.by_id[body.id], collider, impact)
+        normal, other_entity = -body.rotation_vector, self.sim.entity_of(other)
+        impact = Impact(speed, speed, body.mass * speed, where, normal, collider, other, other_entity)
+        self.sim.physics.add_impact(entity, impact)
 
     def close(self) -> None:
-        self.sim.close()
-        self._leave()
-
-    def _leave(self) -> None:
-        esper.switch_world(self._previous)
-        if self._name in esper.list_worlds():
-            esper.delete_world(self._name)
+        """Close the simulation, delete its world and go back to the one that was current."""
+        self._exit.close()
 
     def __enter__(self) -> "AirWorld":
         return self

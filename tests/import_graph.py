@@ -13,13 +13,19 @@ def nodes_of(package):
     }
 
 
-def import_graph(nodes):
-    """It includes what is imported only for its types."""
+def import_graph(nodes, for_types=True):
+    """`for_types` includes what is imported under `if TYPE_CHECKING`."""
     graph = {module: set() for module in nodes}
     for module, imported in graph.items():
         package = ".".join(("root", *module[:-1]))
+        guards = [
+            node
+            for node in nodes[module]
+            if getattr(getattr(node, "test", None), "id", "") == "TYPE_CHECKING"
+        ]
+        skipped = [] if for_types else [node for guard in guards for node in guard.body]
         for node in nodes[module]:
-            if isinstance(node, ast.ImportFrom) and node.level:
+            if isinstance(node, ast.ImportFrom) and node.level and node not in skipped:
                 source = tuple(resolve_name("." * node.level + (node.module or ""), package).split(".")[1:])
                 for alias in node.names:
                     candidates = (

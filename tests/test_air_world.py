@@ -19,3 +19,11 @@ def test_it_leaves_esper_as_it_was_even_if_it_cannot_be_made():
     with pytest.raises(ValueError, match="tick_rate"):
         AirWorld(tick_rate=0)
     assert (esper.current_world, esper.list_worlds()) == before
+
+
+@pytest.mark.parametrize("space", [lambda: None, pymunk.Space], ids=["we step", "it steps"])
+@pytest.mark.parametrize(("seconds", "fps"), [(6, 0.5), (2, 1), (1.5, 3), (0.1, 144), (0.05, 7)])
+def test_it_simulates_the_seconds_asked_for_at_any_frame_rate(space, seconds, fps):
+    with AirWorld(space=space(), audio=air.Silent()) as world:
+        world.run(seconds, fps=fps)
+        assert world.sim.time == pytest.approx(seconds)

@@ -31,6 +31,24 @@ def overweight(world):
     wing.airframe = dataclasses.replace(wing.airframe, mass=2000)
 
 
+@dataclasses.dataclass
+class Health(air.DamageState):
+    points: int = 100
+
+
+@dataclasses.dataclass
+class Kite(air.Aircraft):
+    pass
+
+
+def hit_high_up_by_a_bullet(world):
+    world.aircraft(air.Altitude(500), velocity=(50, 0))
+    world.aircraft(at=(9, 0), size=(0.1, 0.1))
+    world.aircraft(air.Altitude(500), at=(0, 50), velocity=(50, 0))
+    world.wall(x=20)  # which is meant to reach the sky
+    world.run(seconds=1)
+
+
 MISTAKES = {
     "Pass units_per_meter": lambda world: world.aircraft(velocity=(400, 0)),
     "suggests pixels": lambda world: world.aircraft(size=(128, 32)),
@@ -51,6 +69,10 @@ MISTAKES = {
         world.sim.spawn(air.presets.TRAINER, (0, 0)), air.Engine
     ),
     "flies as its airframe's 2000 kg": overweight,
+    "Add an instance: DamageState(...)": lambda world: esper.create_entity(air.DamageState),
+    "type_alias=DamageState": lambda world: esper.create_entity(Health()),
+    "has no flight model": lambda world: world.aircraft(air.Altitude(), Kite(None)),
+    "500 m up, it hit entity 2, which has no height": hit_high_up_by_a_bullet,
     "which has no RigidBody": lambda world: esper.create_entity(air.Mount(esper.create_entity())),
 }
 
@@ -69,3 +91,11 @@ def test_a_space_that_nobody_steps_is_listed():
         assert world.sim.check() == [
             "Nothing steps the space. Call space.step in your loop, or install with step=True."
         ]
+
+
+def test_a_game_that_never_calls_process_is_listed():
+    with AirWorld(space=pymunk.Space()) as world:
+        for _ in range(240):
+            world.space.step(1 / 60)
+        [mistake] = world.sim.check()
+        assert "esper.process has never been called" in mistake

@@ -4,43 +4,98 @@ from graphlib import TopologicalSorter
 import pytest
 from import_graph import import_graph, nodes_of
 
-import ecs_aircraft
+import ecs_aircraft as air
 
 LAYERS = [
-    "audio arrays",
+    "arrays validation _dependencies",
+    "audio core",
     "components",
-    "tables dispatch events",
+    "events",
     "physics flight",
-    "lives mounts engines struck chorus listening",
-    "systems",
-    "runner schedule clock trail partners",
-    "simulation mistakes spawning presets",
-    "pytest_plugin testing envelope tiled",
-    "__init__",
+    "systems presets",
+    "runtime",
+    "diagnostics snapshots",
+    "simulation",
+    "flight/envelope testing tiled",
+    "kit __init__",
 ]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
-NODES = nodes_of(ecs_aircraft)
+NODES = nodes_of(air)
+IMPORTS = import_graph(NODES, for_types=False)
+BUILT_IN_SYSTEMS = [
+    each for each in map(vars(air).get, air.__all__) if isinstance(each, type) and each.__base__ is air.System
+]
 
 
-def imports(module):
-    """The top-level names that it imports: ours, and other packages'."""
-    ours, theirs = set(), set()
-    for node in NODES[module]:
-        if isinstance(node, ast.Import):
-            theirs.update(alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level in (0, len(module)):
-            names = [node.module.split(".")[0]] if node.module else [alias.name for alias in node.names]
-            (ours if node.level else theirs).update(names)
-    return ours, theirs
+def layer_of(module):
+    return LAYER.get("/".join(module), LAYER[module[0]])
 
 
-@pytest.mark.parametrize("module", NODES, ids="/".join)
-def test_imports_point_one_way(module):
-    ours, theirs = imports(module)
-    assert [name for name in ours if LAYER[name] > LAYER[module[0]]] == []
-    assert theirs.isdisjoint({"esper", "pymunk"} if module[0] == "audio" else {"pygame"})
+def other_packages(module):
+    names = [alias.name for node in NODES[module] if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module for node in NODES[module] if isinstance(node, ast.ImportFrom) and not node.level]
+    return {name.split(".")[0] for name in names}
+
+
+def test_imports_point_one_way():
+    assert [
+        (module, each) for module in NODES for each in IMPORTS[module] if layer_of(each) > layer_of(module)
+    ] == []
 
 
 def test_no_modules_import_one_another_in_a_ring():
-    order = TopologicalSorter(import_graph(NODES)).static_order()
-    assert sorted(order) == sorted(NODES)  # a ring raises CycleError
+    assert sorted(TopologicalSorter(IMPORTS).static_order()) == sorted(NODES)  # a ring raises CycleError
+
+
+def test_only_the_kit_imports_pygame_and_audio_needs_neither_esper_nor_pymunk():
+    banned = {"audio": {"esper", "pymunk"}, "validation": {"esper", "pymunk", "pygame"}, "kit": set()}
+    assert [module for module in NODES if other_packages(module) & banned.get(module[0], {"pygame"})] == []
+    assert [
+        module for module in NODES if module[0] != "kit" and any(each[0] == "kit" for each in IMPORTS[module])
+    ] == []
+
+
+def test_one_module_holds_what_we_assume_about_esper():
+    def reaches_in(node):
+        is_espers = isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "esper"
+        return is_espers and (node.attr.startswith("_") or node.attr == "switch_world")
+
+    assert [module for module in NODES if any(map(reaches_in, NODES[module]))] == [("core", "esper_world")]
+
+
+def test_only_the_flight_models_tell_a_wing_from_a_rotor():
+    """Presets hold airframes, and the rotor's sound reads its rotor."""
+    allowed = (
+        ("components",),
+        ("flight", "fixed_wing"),
+        ("flight", "rotorcraft"),
+        ("presets", "__init__"),
+        ("__init__",),
+    )
+    names = {"FixedWing", "Rotorcraft", "WingAirframe", "RotorAirframe"}
+    naming = [
+        module
+        for module in NODES
+        if any(getattr(node, "id", None) in names for node in NODES[module])
+        and not any(module[: len(prefix)] == prefix for prefix in allowed)
+    ]
+    assert naming == [("systems", "engine_audio")]
+
+
+@pytest.mark.parametrize("system", BUILT_IN_SYSTEMS, ids=lambda system: system.__name__)
+def test_a_built_in_system_uses_only_what_a_game_may_use(system):
+    """It imports public names, constants and pure functions, and touches nothing private but its own."""
+    nodes = NODES[tuple(system.__module__.split(".")[1:])]
+    helpers = {*vars(air.arrays), "NDArray", "Voice", "smoothing_factor"}
+    imported = [
+        alias.name
+        for node in nodes
+        if isinstance(node, ast.ImportFrom) and node.level
+        for alias in node.names
+    ]
+    public = {*air.__all__, *air.audio.__all__}
+    assert [name for name in imported if name not in public | helpers and not name.isupper()] == []
+    private = [
+        node for node in nodes if isinstance(node, ast.Attribute) and node.attr[0] == "_" != node.attr[1]
+    ]
+    assert [ast.unparse(node) for node in private if getattr(node.value, "id", None) != "self"] == []

@@ -1,6 +1,7 @@
 import random
 
 import esper
+import pymunk
 import pytest
 
 import ecs_aircraft as air
@@ -69,6 +70,33 @@ def test_the_drawn_pose_moves_evenly_and_is_not_smeared_by_a_repose(air_world):
         assert (position.x, angle, height) == pytest.approx((0.4 * frame, 0.004 * frame, 0.04 * frame))
     air_world.sim.repose(plane, (-50, 0), height=3)
     assert air_world.sim.drawn_pose(plane) == ((-50, 0), 0, 3)
+
+
+@pytest.mark.parametrize("jump", [3, 200])
+@pytest.mark.parametrize("place", [{}, {"after": air.PhysicsSystem}], ids=["before the step", "after"])
+def test_a_teleport_in_a_system_is_not_drawn_half_way(air_world, place, jump):
+    body = air_world.body(plane := air_world.aircraft(altitude := air.Altitude(0), velocity=(30, 0)))
+
+    def teleport():
+        if round(air_world.sim.time * 60) == 10:
+            body.position, body.angle, altitude.height = body.position + pymunk.Vec2d(0, jump), 1, jump
+
+    air_world.sim.add_system(Recording([], teleport), **place)
+    drawn = set()
+    for _ in range(40):
+        air_world.run(fps=144)
+        position, angle, height = air_world.sim.drawn_pose(plane)
+        drawn.add((position.y, angle, height))
+    assert drawn == {(0, 0, 0), (jump, 1, jump)}
+
+
+def test_a_body_that_a_system_moves_in_every_tick_is_drawn_smoothly(air_world):
+    body = air_world.body(plane := air_world.aircraft())
+    air_world.sim.add_system(Recording([], lambda: setattr(body, "position", (60 * air_world.sim.time, 0))))
+    air_world.run(frames=2)
+    for frame in range(1, 20):
+        air_world.run(fps=150)
+        assert air_world.sim.drawn_pose(plane).position.x == pytest.approx(1 + 0.4 * frame)
 
 
 def test_the_games_systems_run_where_they_are_put(air_world):

@@ -1,16 +1,18 @@
 """Plain records. Set a field at any time, and the next tick obeys."""
 
-from .airframes import RotorAirframe, WingAirframe
+from .airframes import Airframe, RotorAirframe, WingAirframe
 from .body import RIM_COLLIDER, Altitude, Impact, Obstacle, Pose, RigidBody
 from .boundary import BoundaryZone, ZoneType, out_of_bounds
 from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
-from .flight import Autopilot, FixedWing, Rotorcraft, Wind
+from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
 from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
 
 __all__ = [
     "RIM_COLLIDER",
     "Acoustics",
+    "Aircraft",
+    "Airframe",
     "Altitude",
     "Autopilot",
     "BoundaryZone",

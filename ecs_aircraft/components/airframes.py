@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from .rules import NOT_NEGATIVE, POSITIVE, Checked, Count, Range
+from ..validation import NOT_NEGATIVE, POSITIVE, Count, Range, Validated, plain_signature
 
 GRAVITY = 9.80665
 """m/s²."""
@@ -17,12 +17,26 @@ _FRACTION = Range(0, 1, above=True)
 _ANGLE = Range(0, 1.45, above=True)
 
 
+@plain_signature
 @dataclass(frozen=True, slots=True, kw_only=True)
-class WingAirframe(Checked):
-    """`design_airframe` makes one from the way that it should fly."""
+class Airframe(Validated):
+    """The figures that every kind of aircraft has. Subclass it for a flight model of your own."""
 
     mass: Annotated[float, POSITIVE]
     """kg."""
+    engines: Annotated[int, Count(0)] = 1
+    """How many `sim.spawn` fits."""
+    gear_limit: Annotated[float, NOT_NEGATIVE] = GEAR_LIMIT
+    """A touch-down that sinks faster is on the hull, m/s."""
+    tip_angle: Annotated[float, _ANGLE] = math.radians(20)
+    """A touch-down that is banked further is on the hull, radians."""
+
+
+@plain_signature
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WingAirframe(Airframe):
+    """An aeroplane's figures. `design_airframe` makes one from the way that it should fly."""
+
     wing_area: Annotated[float, POSITIVE]
     """m²."""
     max_lift: Annotated[float, POSITIVE]
@@ -40,17 +54,11 @@ class WingAirframe(Checked):
     propeller_efficiency: Annotated[float, _FRACTION] = 0.83
     climb_speed: Annotated[float, POSITIVE]
     """The airspeed at which `measure_envelope` climbs, m/s."""
-    engines: Annotated[int, Count(0)] = 1
-    """How many `sim.spawn` fits."""
     max_bank: Annotated[float, _ANGLE] = math.radians(50)
     """At full roll, radians."""
     max_slope: Annotated[float, _ANGLE] = math.radians(14)
     """The climb or dive that full pitch asks for, radians."""
     rolling_friction: Annotated[float, NOT_NEGATIVE] = 0.025
-    gear_limit: Annotated[float, NOT_NEGATIVE] = GEAR_LIMIT
-    """A touch-down that sinks faster is on the hull, m/s."""
-    tip_angle: Annotated[float, _ANGLE] = math.radians(20)
-    """A touch-down that is banked further is on the hull, radians."""
 
     @property
     def stall_speed(self) -> float:
@@ -58,10 +66,11 @@ class WingAirframe(Checked):
         return math.sqrt(2 * self.mass * GRAVITY / (AIR_DENSITY * self.wing_area * self.max_lift))
 
 
+@plain_signature
 @dataclass(frozen=True, slots=True, kw_only=True)
-class RotorAirframe(Checked):
-    mass: Annotated[float, POSITIVE]
-    """kg."""
+class RotorAirframe(Airframe):
+    """A helicopter's figures."""
+
     rotor_diameter: Annotated[float, POSITIVE]
     """m."""
     rotor_rpm: Annotated[float, POSITIVE]
@@ -85,7 +94,5 @@ class RotorAirframe(Checked):
     """What full negative collective asks for, m/s."""
     yaw_rate: Annotated[float, POSITIVE] = 1.2
     """At full yaw in a hover, rad/s."""
-    gear_limit: Annotated[float, NOT_NEGATIVE] = GEAR_LIMIT
-    """A touch-down that sinks faster is on the hull, m/s."""
     tip_angle: Annotated[float, _ANGLE] = math.radians(25)
     """A touch-down that is banked further is on the hull, radians."""

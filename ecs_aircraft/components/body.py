@@ -1,25 +1,46 @@
 """Where a thing is, and what has hit it."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import pymunk
 from pymunk import Vec2d
 
-from .guards import guarded
-from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Checked, Instance
+from ..core.requirements import requires
+from ..core.watching import watched
+from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Point, Validated
 
 RIM_COLLIDER = "RimCollider"
 """The name of a wheel's shape: it rolls, so only its closing speed counts, and it makes no crash sound."""
 
 
-class Pose(NamedTuple):
+POINT, OPTIONAL_POINT = Point(store_as=Vec2d), Point(optional=True, store_as=Vec2d)
+
+
+class _PoseFields(NamedTuple):
     position: Vec2d
     """In the space's units."""
     angle: float = 0.0
     """Radians."""
     height: float = 0.0
     """Metres."""
+
+
+class Pose(_PoseFields):
+    """Where a body is: its `position` in the space's units, `angle` in radians and `height` in metres."""
+
+    __slots__ = ()
+
+    def __new__(cls, position: tuple[float, float], angle: float = 0.0, height: float = 0.0) -> "Pose":
+        return super().__new__(cls, Vec2d(*position), angle, height)
+
+
+def checked_pose(label: str, position: Any, angle: Any = 0.0, height: Any = 0.0) -> Pose:
+    return Pose(
+        POINT.accept(f"{label} position", position),
+        FINITE.accept(f"{label} angle", angle),
+        NOT_NEGATIVE.accept(f"{label} height", height),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +61,11 @@ class Impact:
     """Our shape's name in `RigidBody.collider_names`, or ""."""
     other: pymunk.Shape | None
     """None for the ground."""
+    other_entity: int | None = None
+    """The entity whose `RigidBody` has the other shape, or None."""
 
 
-@guarded(but="impacts")
+@watched(plain=("impacts",))
 @dataclass(slots=True, eq=False)
 class RigidBody:
     """A pymunk body. One that is not in the space is added with its shapes, and leaves with the entity."""
@@ -52,10 +75,15 @@ class RigidBody:
     impacts: list[Impact] = field(default_factory=list, init=False)
     """This tick's impacts, one for each pair of shapes."""
 
+    if TYPE_CHECKING:  # so that a dict[Circle, str] is accepted
 
-@guarded(but="height climb_rate")
+        def __init__(self, body: pymunk.Body, collider_names: dict[Any, str] = ...) -> None: ...
+
+
+@requires(RigidBody)
+@watched(plain=("height", "climb_rate"))
 @dataclass(slots=True, eq=False)
-class Altitude(Checked):
+class Altitude(Validated):
     """Height, carried beside the 2D space. The body meets only what overlaps it in height."""
 
     height: Annotated[float, NOT_NEGATIVE] = 0.0
@@ -68,11 +96,12 @@ class Altitude(Checked):
     """Standing on the ground or a roof."""
 
     def __post_init__(self) -> None:
-        Checked.__post_init__(self)
+        Validated.__post_init__(self)
         self.grounded = self.height == 0
 
 
-@guarded()
+@requires(RigidBody)
+@watched()
 @dataclass(slots=True, eq=False)
 class Obstacle:
     """Gives this entity's body a roof, to fly over or land on."""

@@ -1,40 +1,48 @@
 """Areas that report who enters and leaves them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import pymunk
 
-from .guards import guarded
-from .rules import Each, Instance, Range
+from ..core.watching import watched
+from ..validation import Each, Instance, Range
 
 SHAPES = Each(Instance(pymunk.Shape))
 
 
 class ZoneType(Enum):
+    """The built-in kinds of zone. A member of your own enum works as well."""
+
     WATER = auto()
     OUT_OF_BOUNDS = auto()
 
 
-@guarded()
+@watched(plain=("occupants",))
 @dataclass(slots=True, eq=False)
 class BoundaryZone:
     """A zone pushes nothing and decides nothing. Its shapes are made sensors, and need not be in the space."""
 
     shapes: Annotated[list[pymunk.Shape], SHAPES]
-    zone_type: Annotated[ZoneType, Instance(ZoneType)] = ZoneType.OUT_OF_BOUNDS
+    zone_type: Annotated[Enum, Instance(Enum)] = ZoneType.OUT_OF_BOUNDS
     ceiling: Annotated[float | None, Range(0, optional=True)] = None
-    """The zone counts at or below this height, m. None is 0 for water and unlimited for out-of-bounds."""
+    """The zone counts at or below this height, m. None is 0 for water and unlimited for any other."""
+    occupants: dict[int, Enum] = field(default_factory=dict, init=False, repr=False)
+    """The entities inside, each with the zone's type when it entered. `sim.inside` lists them."""
     _bodies: list[pymunk.Body | None] = field(init=False, repr=False)
+
+    if TYPE_CHECKING:  # so that a list[Circle] is accepted
+
+        def __init__(
+            self, shapes: Sequence[pymunk.Shape], zone_type: Enum = ..., ceiling: float | None = ...
+        ) -> None: ...
 
     def __post_init__(self) -> None:
         # A shape holds its body weakly, and reads freed memory once that has gone.
         self._bodies = [shape.body for shape in self.shapes]
-
-
-DEFAULT_CEILINGS = {ZoneType.WATER: 0.0, ZoneType.OUT_OF_BOUNDS: math.inf}
 
 
 def out_of_bounds(space: pymunk.Space, bb: pymunk.BB) -> BoundaryZone:

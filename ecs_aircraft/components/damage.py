@@ -5,26 +5,20 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated, Any
 
-import numpy as np
-
 from ..arrays import Flags
-from .body import Pose
+from ..core.requirements import requires
+from ..core.tables import Table
+from ..core.watching import watched
+from ..validation import NOT_NEGATIVE, Each, Instance
+from .body import Pose, RigidBody, checked_pose
 from .engine import Controls, Engine
-from .guards import guarded
-from .rules import FINITE, NOT_NEGATIVE, Each, Instance, Point
 
 
 class DamageStatus(Enum):
+    """Whether an aircraft is whole or a wreck."""
+
     NORMAL = auto()
     CRASHED = auto()
-
-
-def checked_pose(label: str, position: Any, angle: Any = 0.0, height: Any = 0.0) -> Pose:
-    return Pose(
-        Point().accept(f"{label} position", position),
-        FINITE.accept(f"{label} angle", angle),
-        NOT_NEGATIVE.accept(f"{label} height", height),
-    )
 
 
 class _OptionalPose:
@@ -50,7 +44,8 @@ class _Callback:
         return value
 
 
-@guarded()
+@requires(RigidBody)
+@watched()
 @dataclass(slots=True, eq=False)
 class DamageState:
     """Lets an aircraft crash and be reposed."""
@@ -71,11 +66,15 @@ class DamageState:
     """Along the nose after a respawn, m/s."""
     status: Annotated[DamageStatus, Instance(DamageStatus)] = DamageStatus.NORMAL
     """Setting it disables or enables as a crash or a repose would, and raises no event."""
+    time_since_crash: Annotated[float, NOT_NEGATIVE] = field(default=0.0, kw_only=True)
+    """Simulated seconds as a wreck, which the automatic respawn counts."""
     disabled: list[Any] = field(default_factory=list, init=False, repr=False)
     """The components that the crash has switched off."""
+    parts_seen: list[Any] = field(default_factory=list, init=False, repr=False)
+    """Those that the crash has dealt with, switched off or not. The game is free to enable them again."""
 
-
-def crashed_flags(statuses: list[DamageStatus]) -> Flags:
-    """For `Table.derived`."""
-    crashed = DamageStatus.CRASHED
-    return np.array([status is crashed for status in statuses], bool)
+    @staticmethod
+    def crashed_rows(table: "Table[DamageState]") -> Flags:
+        """Which rows of a table are wrecks: `sim.table(DamageState).cached(DamageState.crashed_rows)`."""
+        crashed: Flags = table["status"] == DamageStatus.CRASHED
+        return crashed

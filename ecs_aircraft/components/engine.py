@@ -1,25 +1,28 @@
 """Engines, and the controls that they follow."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated
 
-from .guards import guarded
-from .rules import NOT_NEGATIVE, POSITIVE, Checked, Instance, Point, Range
+from ..core.watching import watched
+from ..validation import NOT_NEGATIVE, POSITIVE, Instance, Range, Validated
+from .body import POINT
 
 RADIANS_PER_SECOND = math.tau / 60
 """In one RPM."""
 
 
 class EngineState(Enum):
+    """What an engine is doing."""
+
     OFF = auto()
     STARTING = auto()
     RUNNING = auto()
     STOPPING = auto()
 
 
-@guarded()
+@watched()
 @dataclass(slots=True, eq=False)
 class Engine:
     """Set `state` to STARTING to crank it, and to STOPPING to wind it down."""
@@ -37,11 +40,14 @@ class Engine:
     rpm: Annotated[float, NOT_NEGATIVE] = 0.0
     load: Annotated[float, NOT_NEGATIVE] = 0.0
     """How hard it is working, 0 to 1: the throttle in force, or the power that a rotor draws."""
+    reported_state: EngineState | None = field(default=None, init=False, repr=False)
+    """The state that the last `EngineStateChanged` gave."""
 
     def __post_init__(self) -> None:
         self.check_order()
 
     def check_order(self, where: str = "") -> None:
+        """Raise an error unless stall, idle and maximum RPM are in that order."""
         if not self.stall_rpm <= self.idle_rpm < self.max_rpm:
             raise ValueError(
                 f"{where}Engine.idle_rpm must be at least stall_rpm ({self.stall_rpm:g}) and below "
@@ -59,19 +65,19 @@ class Engine:
         return self.stall_rpm * RADIANS_PER_SECOND
 
 
-@guarded()
+@watched()
 @dataclass(slots=True, eq=False)
 class Mount:
     """Puts this entity's engine on another entity. Deleting that aircraft deletes this entity."""
 
     aircraft: Annotated[int, Instance(int)]
-    offset: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
+    offset: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
     """On the aircraft's body, in the space's units."""
 
 
-@guarded(but="throttle brake pitch roll yaw collective")
+@watched(plain=("throttle", "brake", "pitch", "roll", "yaw", "collective"))
 @dataclass(slots=True, eq=False)
-class Controls(Checked):
+class Controls(Validated):
     """What the pilot asks for."""
 
     throttle: Annotated[float, Range(0, 1)] = 0.0

@@ -1,42 +1,85 @@
 """What makes a body fly. An aircraft needs one airframe component, a RigidBody and an Altitude."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
+from ..core.requirements import requires
+from ..core.watching import watched
+from ..validation import FINITE, NOT_NEGATIVE, Instance, Range, plain_signature
 from .airframes import RotorAirframe, WingAirframe
-from .guards import guarded
-from .rules import FINITE, NOT_NEGATIVE, Instance, Point, Range
+from .body import OPTIONAL_POINT, POINT, Altitude, RigidBody
+from .engine import Controls
 
 
-@guarded()
+def _state(default: Any) -> Any:
+    """A field that the systems keep from tick to tick."""
+    return field(default=default, kw_only=True, repr=False)
+
+
+@requires(RigidBody, Altitude)
+@plain_signature
 @dataclass(slots=True, eq=False)
-class FixedWing:
-    """An aeroplane, with its nose along the body's +x."""
+class Aircraft:
+    """The base of `FixedWing`, `Rotorcraft` and the component of your own flight model. The nose is along +x."""
 
-    airframe: Annotated[WingAirframe, Instance(WingAirframe)]
-    airspeed: Annotated[float, NOT_NEGATIVE] = 0.0
-    """m/s."""
-    bank: Annotated[float, Range(-1.5, 1.5)] = 0.0
-    """Radians; positive turns towards increasing angle."""
-    stalled: bool = False
+    __abstract__ = True
 
-
-@guarded()
-@dataclass(slots=True, eq=False)
-class Rotorcraft:
-    """A helicopter, with its nose along the body's +x."""
-
-    airframe: Annotated[RotorAirframe, Instance(RotorAirframe)]
+    airframe: Any
+    """An `Airframe` of the kind that the flight model flies."""
     airspeed: Annotated[float, NOT_NEGATIVE] = 0.0
     """m/s."""
     bank: Annotated[float, FINITE] = 0.0
     """Radians; positive leans towards increasing angle."""
+
+    # Each axis of Controls as the aircraft feels it, after smoothing.
+    smoothed_pitch: float = _state(0.0)
+    smoothed_roll: float = _state(0.0)
+    smoothed_yaw: float = _state(0.0)
+    smoothed_brake: float = _state(0.0)
+    smoothed_collective: float = _state(0.0)
+
+    # What the autopilot did in the last tick, so that it can centre the stick when it lets go.
+    on_autopilot: bool = _state(False)
+    autopilot_pitch: float = _state(0.0)
+    autopilot_roll: float = _state(0.0)
+    autopilot_yaw: float = _state(0.0)
+    autopilot_brake: float = _state(0.0)
+    autopilot_collective: float = _state(0.0)
+
+
+@watched()
+@dataclass(slots=True, eq=False)
+class FixedWing(Aircraft):
+    """An aeroplane, with its nose along the body's +x."""
+
+    airframe: Annotated[WingAirframe, Instance(WingAirframe)]
+    bank: Annotated[float, Range(-1.5, 1.5)] = 0.0
+    """Radians; positive turns towards increasing angle."""
+    stalled: bool = False
+    pitch_trim: float = _state(0.0)
+    throttle_trim: float = _state(0.0)
+    """What the autopilot has learnt that it must add to each control."""
+    trimmed: bool = _state(False)
+    """False after a spawn or a repose, until the autopilot has taken stock."""
+
+
+@watched()
+@dataclass(slots=True, eq=False)
+class Rotorcraft(Aircraft):
+    """A helicopter, with its nose along the body's +x."""
+
+    airframe: Annotated[RotorAirframe, Instance(RotorAirframe)]
     rotor_rpm: Annotated[float, NOT_NEGATIVE] = 0.0
     load: Annotated[float, NOT_NEGATIVE] = 0.0
     """The share of the engines' power that the rotor draws, 0 to 1."""
+    tilt: Annotated[tuple[float, float], POINT] = _state((0.0, 0.0))
+    """The rotor's thrust along and across the nose, over its upward thrust."""
+    restart_rotor: bool = _state(False)
+    """Set by a repose: the next tick brings the rotor straight to the engines' speed."""
 
 
-@guarded()
+@requires(Controls, Aircraft)
+@watched()
 @dataclass(slots=True, eq=False)
 class Autopilot:
     """Holds what is set by writing to Controls, and leaves the other controls to the game."""
@@ -47,17 +90,19 @@ class Autopilot:
     """m/s: a wing's through the air, held by pitch if no height is set; a helicopter's over the ground."""
     heading: Annotated[float | None, Range(optional=True)] = None
     """The body's angle, radians."""
-    target: Annotated[tuple[float, float] | None, Point(optional=True)] = None
+    target: Annotated[tuple[float, float] | None, OPTIONAL_POINT] = None
     """A place to fly to, which outranks `heading`. A wing passes over it and comes back; a helicopter stops."""
     enabled: bool = True
 
 
-@guarded()
+@watched()
 @dataclass(slots=True, eq=False)
 class Wind:
     """The air's motion, the same everywhere. A world has at most one."""
 
-    velocity: Annotated[tuple[float, float], Point()]
+    velocity: Annotated[tuple[float, float], POINT]
     """m/s, the way that it blows."""
     gust: Annotated[float, NOT_NEGATIVE] = 0.0
     """The typical size of its random changes, m/s."""
+    current_gust: Annotated[tuple[float, float], POINT] = _state((0.0, 0.0))
+    """The gust that is blowing now, in multiples of `gust`."""

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from ..audio import Clip, clips
-from ..audio.clip import ClipLike, as_clip
-from ..audio.sources import REFERENCE_DISTANCE
-from .guards import guarded
-from .rules import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Point, Range
+from ..audio import REFERENCE_DISTANCE, Clip, ClipLike, as_clip, clips
+from ..core.requirements import requires
+from ..core.watching import watched
+from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Range
+from .body import POINT, RigidBody
+from .engine import Engine
+from .flight import Rotorcraft
 
 PITCH, VOLUME = Range(0, 2), Range(0, 1)
 
@@ -29,7 +31,8 @@ class _SomeClips:
         return tuple(_OneClip().accept(label, each) for each in given)
 
 
-@guarded()
+@requires(RigidBody)
+@watched()
 @dataclass(slots=True, eq=False)
 class CrashSound:
     """Sounds each impact of this entity's body, crash or not, from where it happened."""
@@ -46,7 +49,8 @@ class CrashSound:
     """How fast volume grows with speed, 0 to 5. At 1 it reaches `base_volume` at 40 m/s."""
 
 
-@guarded()
+@requires(Engine)
+@watched()
 @dataclass(slots=True, eq=False)
 class StartSound:
     """The starter motor, looped while this entity's engine cranks."""
@@ -60,7 +64,8 @@ class StartSound:
     """Rate added by the time the engine reaches stall RPM, 0 to 4."""
 
 
-@guarded()
+@requires(Engine)
+@watched()
 @dataclass(slots=True, eq=False)
 class RunningSound:
     """This entity's engine, from when it catches until it has wound down. Load makes it louder and brighter."""
@@ -72,7 +77,8 @@ class RunningSound:
     """Playback rate at the engine's `max_rpm`, 0 to 4: 2 for a clip that was recorded at half that."""
 
 
-@guarded()
+@requires(Rotorcraft)
+@watched()
 @dataclass(slots=True, eq=False)
 class RotorSound:
     """The blade slap of this entity's Rotorcraft, whether or not an engine drives it."""
@@ -84,7 +90,8 @@ class RotorSound:
     """In the clip, at pitch 1."""
 
 
-@guarded()
+@requires(RigidBody)
+@watched()
 @dataclass(slots=True, eq=False)
 class WindSound:
     """The air rushing over this entity's body: silent at rest, louder and higher with airspeed."""
@@ -96,7 +103,7 @@ class WindSound:
     """The airspeed at which the clip plays at pitch 1, m/s."""
 
 
-@guarded()
+@watched()
 @dataclass(slots=True, eq=False)
 class Acoustics:
     """How all of one aircraft's sounds carry, and how things sound from inside it."""
@@ -110,14 +117,14 @@ class Acoustics:
     """Added to every group while the listener is inside."""
 
 
-@guarded()
+@watched()
 @dataclass(slots=True, eq=False)
 class Listener:
     """Where the world is heard from. A world has at most one; with none, place makes no difference."""
 
-    position: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
+    position: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
     """In the space's units. Towards +x is to the right."""
-    velocity: Annotated[tuple[float, float], Point()] = (0.0, 0.0)
+    velocity: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
     """For the Doppler shift, m/s."""
     height: Annotated[float, FINITE] = 0.0
     """m."""

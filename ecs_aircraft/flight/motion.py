@@ -1,4 +1,4 @@
-"""What both kinds of aircraft work from."""
+"""What all flight models work from."""
 
 import math
 from collections.abc import Callable
@@ -21,27 +21,27 @@ WRECK_SPIN_LAG = 1.0
 
 @dataclass(slots=True)
 class Motion:
-    """A flight model changes the first three. Vectors are along the nose (real) and across it (imaginary)."""
+    """One tick of flight for every aircraft of one model, as arrays in SI units.
+
+    A flight model assigns new arrays to the first four. A vector is a complex number in the aircraft's own
+    frame: its real part is along the nose, and its imaginary part is across it, towards increasing angle.
+    """
 
     velocity: Vectors
     """Over the ground, or over the moving roof that it stands on."""
     climb: Floats
+    """m/s. Gravity is the model's to apply; the ground stops a fall by itself."""
     spin: Floats
-    wind: Vectors | complex
+    """rad/s."""
+    airspeed: Floats
+    wind: Vectors
     grounded: Flags
     crashed: Flags
+    stick: dict[str, Floats]
+    """The smoothed `Controls`, for each of the model's `axes`."""
 
 
-@dataclass(slots=True)
-class Stick:
-    pitch: Floats
-    roll: Floats
-    yaw: Floats
-    lever: Floats
-    """A wing's brake, or a helicopter's collective."""
-
-
-def share(dt: float, lag: float) -> float:
+def smoothing_factor(dt: float, lag: float) -> float:
     """How much of the way to its goal a lagging value goes in `dt`."""
     return -math.expm1(-dt / lag)
 

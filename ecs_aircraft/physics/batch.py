@@ -28,7 +28,7 @@ _ALL_RECORD, _MOTION_RECORD = _record(_ALL), _record(_MOTION)
 
 
 @dataclass(slots=True)
-class Snapshot:
+class BodyBatch:
     """A slot for each body, in the order that a step moves them: awake ones first."""
 
     order: bytes
@@ -49,20 +49,20 @@ class Snapshot:
         return self._index[1][find(self._index[0], body_ids)]
 
 
-def read(space: pymunk.Space) -> Snapshot:
+def read(space: pymunk.Space) -> BodyBatch:
     _INBOX.clear()
     batch.get_space_bodies(space, _ALL, _INBOX)
     raw = bytearray(_INBOX.float_buf())
     found, finite = np.frombuffer(raw, _ALL_RECORD), every(np.isfinite(np.frombuffer(raw)))
     motion = found["POSITION"], found["VELOCITY"], found["ANGLE"], found["ANGULAR_VELOCITY"]
-    return Snapshot(_INBOX.int_buf()[:], *motion, finite)
+    return BodyBatch(_INBOX.int_buf()[:], *motion, finite)
 
 
-def write_motion(space: pymunk.Space, snapshot: Snapshot) -> None:
+def write_motion(space: pymunk.Space, batch_state: BodyBatch) -> None:
     """Sets every body's velocity and spin, which wakes them all."""
-    raw = bytearray(len(snapshot.spin) * _MOTION_RECORD.itemsize)
+    raw = bytearray(len(batch_state.spin) * _MOTION_RECORD.itemsize)
     motion = np.frombuffer(raw, _MOTION_RECORD)
-    motion["VELOCITY"], motion["ANGULAR_VELOCITY"] = snapshot.velocity, snapshot.spin
+    motion["VELOCITY"], motion["ANGULAR_VELOCITY"] = batch_state.velocity, batch_state.spin
     _OUTBOX.set_float_buf(raw)
     batch.set_space_bodies(space, _MOTION, _OUTBOX)
 

@@ -1,17 +1,20 @@
 """Keeps the space's bodies in step with the RigidBody components, and holds their motion as arrays."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, frozen
 from ..components import Pose, RigidBody
-from ..tables import Join, Tables
+from ..core.memo import Memo
+from ..core.tables import Table, Tables
 from . import batch
-from .members import Member, check_body, check_finite
-from .placing import assembly_at, set_down
+from .body_entry import BodyEntry, check_body, check_finite
+from .teleport import assembly_at, teleport
 
 
 def is_locked(space: pymunk.Space) -> bool:
@@ -25,66 +28,51 @@ class Bodies:
     def __init__(self, space: pymunk.Space, tables: Tables, units_per_meter: float) -> None:
         self.space = space
         self.units_per_meter = units_per_meter
-        self.members: list[Member] = []
-        self.by_id: dict[int, Member] = {}
+        self.entries: list[BodyEntry] = []
+        self.by_id: dict[int, BodyEntry] = {}
         self.entities: Ints = NO_ROWS
-        self.lives: Ints = NO_ROWS
-        """Each member's `life`. A system that sees one change starts afresh with that aircraft."""
+        self.placements: Ints = NO_ROWS
+        """Each entry's `placement`: a new array whenever one changes."""
         self.slots: Ints = NO_ROWS
-        """Each row's place in `snapshot`, or -1 while the game keeps the body out of the space."""
+        """Each row's place in `batch_state`, or -1 while the game keeps the body out of the space."""
         self.moving: Flags = np.zeros(0, bool)
         """In the space, and not static."""
         self.movers: Ints = NO_ROWS
-        """The rows that are moving: a new array whenever the members or the space's bodies change."""
+        """The rows that are moving: a new array whenever the entries or the space's bodies change."""
         self.position: Vectors = np.zeros(0, complex)
         self.velocity: Vectors = np.zeros(0, complex)
         self.angle: Floats = np.zeros(0)
         self.spin: Floats = np.zeros(0)
-        self.snapshot = batch.read(space)
+        self.batch_state = batch.read(space)
         self._tables = tables
-        self._epoch = -1
-        self._held: list[pymunk.Body] = []
+        self._refresh = Memo(self._match_and_read)
+        self._match_entries = Memo(self._list_entries)
+        self._heading = Memo(lambda angle: frozen(np.exp(1j * angle)))
         self._ids: Ints = NO_ROWS
-        self._absent: list[Member] = []
-        self._arrivals: list[Member] = []
-        self._departures: list[Member] = []
-        self._last_life = self._settled_life = 0
+        self._absent: list[BodyEntry] = []
+        self._arrivals: list[BodyEntry] = []
+        self._departures: list[BodyEntry] = []
+        self._last_placement = self._settled_placement = 0
         self._stale = True
-        self._heading: Vectors | None = None
-        self._births: Ints | None = None
-
-    def join(self, entities: Ints) -> Join[RigidBody]:
-        """Bring the arrays up to date, and line them up with `entities`: `join.pick(bodies.velocity, 0)`."""
-        self.refresh()
-        return self._tables[RigidBody].join(entities)
 
     @property
     def heading(self) -> Vectors:
         """A unit vector along each nose."""
-        if self._heading is None:
-            self._heading = np.exp(1j * self.angle)
-        return self._heading
-
-    @property
-    def births(self) -> Ints:
-        if self._births is None:
-            self._births = np.array([member.birth for member in self.members], np.int64)
-        return self._births
+        heading: Vectors = self._heading(self.angle)
+        return heading
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
-        if self._epoch != self._tables.epoch.count:
-            self.match()
-            self.read()
-            self._epoch = self._tables.epoch.count
+        self._refresh(self._tables.epoch.count)
+
+    def _match_and_read(self, _: int) -> None:
+        self.match()
+        self.read()
 
     def match(self) -> None:
-        """Take up new bodies and let go of old ones."""
-        table = self._tables[RigidBody]
-        held = table.values("body")
-        if held is not self._held:
-            self._list_members(table.ids, table.records, held)
-            self._held, self.entities = held, table.entities
+        """Add the bodies of new components to the space, and remove those of old ones."""
+        table = self._tables.get(RigidBody)
+        self._match_entries(table, table["body"])
         self.add_waiting()
 
     def add_waiting(self) -> None:
@@ -93,135 +81,148 @@ class Bodies:
             while self._departures:
                 self._departures.pop().leave(self.space)
             arrivals, self._arrivals = self._arrivals, []
-            for member in arrivals:
-                if self.by_id.get(member.body_id) is member:
-                    member.enter(self.space)
+            for entry in arrivals:
+                if self.by_id.get(entry.body_id) is entry:
+                    entry.enter(self.space)
 
-    def _list_members(self, entities: list[int], records: list[RigidBody], held: list[pymunk.Body]) -> None:
-        gone = {member.body: member for member in self.members}
-        members, arrivals = [], []
-        for entity, rigid, body in zip(entities, records, held, strict=True):
-            member = gone.get(body)
-            if member is not None and member.rigid is rigid and member.entity == entity:
+    def _list_entries(self, table: Table[RigidBody], held: NDArray[Any]) -> None:
+        gone = {entry.body: entry for entry in self.entries}
+        entries, arrivals = [], []
+        for entity, rigid, body in zip(table.entities.tolist(), table.components, held.tolist(), strict=True):
+            entry = gone.get(body)
+            if entry is not None and entry.rigid is rigid and entry.entity == entity:
                 del gone[body]
             else:
                 check_body(entity, body, self.space)
-                life = self._new_life()
-                member = Member(entity, rigid, body, body.id, life, life, body.body_type == body.STATIC)
-                arrivals.append(member)
-            members.append(member)
-        by_id = {member.body_id: member for member in members}
-        if len(by_id) < len(members):
-            twin = next(member for member in members if by_id[member.body_id] is not member)
+                entry = BodyEntry(
+                    entity, rigid, body, body.id, self._new_placement(), body.body_type == body.STATIC
+                )
+                arrivals.append(entry)
+            entries.append(entry)
+        by_id = {entry.body_id: entry for entry in entries}
+        if len(by_id) < len(entries):
+            twin = next(entry for entry in entries if by_id[entry.body_id] is not entry)
             raise ValueError(
                 f"Entities {twin.entity} and {by_id[twin.body_id].entity} have the same RigidBody.body; "
                 "give each a pymunk.Body of its own"
             )
-        for row, member in enumerate(members):
-            member.row = row
-        self.members, self.by_id, self._stale, self._births = members, by_id, True, None
+        for row, entry in enumerate(entries):
+            entry.row = row
+        self.entries, self.by_id, self._stale, self.entities = entries, by_id, True, table.entities
         self._ids = np.array(list(by_id), np.int64)
-        self.lives = np.array([member.life for member in members], np.int64)
-        self._arrivals += [member for member in arrivals if member.body.space is None or member.body in gone]
+        self.placements = np.array([entry.placement for entry in entries], np.int64)
+        self._arrivals += [entry for entry in arrivals if entry.body.space is None or entry.body in gone]
         self._departures += gone.values()
 
     def read(self) -> None:
         """Read the motion afresh. This asks nothing of esper, so it is safe whichever world is current."""
-        order, self.snapshot = self.snapshot.order, batch.read(self.space)
-        if self._stale or order != self.snapshot.order:
+        order, self.batch_state = self.batch_state.order, batch.read(self.space)
+        if self._stale or order != self.batch_state.order:
             self._lay_out()
-        now, slots = self.snapshot, self.slots
+        now, slots = self.batch_state, self.slots
         self.position, self.velocity = now.position[slots], now.velocity[slots]
-        self.angle, self.spin, self._heading = now.angle[slots], now.spin[slots], None
-        for member in self._absent:
-            self.position[member.row] = complex(*member.body.position)
-            self.angle[member.row] = member.body.angle
-            self.velocity[member.row] = self.spin[member.row] = 0
+        self.angle, self.spin = now.angle[slots], now.spin[slots]
+        for entry in self._absent:
+            self.position[entry.row] = complex(*entry.body.position)
+            self.angle[entry.row] = entry.body.angle
+            self.velocity[entry.row] = self.spin[entry.row] = 0
 
     def _lay_out(self) -> None:
-        slots = self.snapshot.slots(np.append(self._ids, self.space.static_body.id))
+        slots = self.batch_state.slots(np.append(self._ids, self.space.static_body.id))
         self.slots, self._stale = slots[:-1], False
-        self._absent = [self.members[row] for row in np.flatnonzero(self.slots < 0).tolist()]
+        self._absent = [self.entries[row] for row in np.flatnonzero(self.slots < 0).tolist()]
         # Static bodies have the slots round the space's own, so only a body on the wrong side has changed type.
-        static = np.array([member.static for member in self.members], bool)
+        static = np.array([entry.static for entry in self.entries], bool)
         for row in np.flatnonzero(static != (slots[:-1] > slots[-1])).tolist():
-            member = self.members[row]
-            static[row] = member.static = member.body.body_type == pymunk.Body.STATIC
+            entry = self.entries[row]
+            static[row] = entry.static = entry.body.body_type == pymunk.Body.STATIC
         self.moving = (self.slots >= 0) & ~static
         self.movers = np.flatnonzero(self.moving)
 
     def dynamic(self, rows: Ints) -> Flags:
         """Asked afresh, since nothing shows when a game switches a body to or from kinematic."""
         return np.array(
-            [self.members[row].body.body_type == pymunk.Body.DYNAMIC for row in rows.tolist()], bool
+            [self.entries[row].body.body_type == pymunk.Body.DYNAMIC for row in rows.tolist()], bool
         )
 
-    def holds(self, member: Member, life: int) -> bool:
-        """Whether this member is still one, and has not been reposed since it had that life."""
-        return member.life == life and self.by_id.get(member.body_id) is member
+    def holds(self, entry: BodyEntry, placement: int) -> bool:
+        """Whether this entry is still one, and has not been reposed since it had that placement."""
+        return entry.placement == placement and self.by_id.get(entry.body_id) is entry
 
-    def is_fresh(self, member: Member) -> bool:
+    def is_fresh(self, entry: BodyEntry) -> bool:
         """Just added or reposed: it has not been through a step there yet."""
-        return member.life > self._settled_life
+        return entry.placement > self._settled_placement
 
     def settle(self) -> None:
         """A step has been taken."""
         if not self._arrivals:
-            self._settled_life = self._last_life
+            self._settled_placement = self._last_placement
 
-    def _new_life(self) -> int:
-        self._last_life += 1
-        return self._last_life
+    def _new_placement(self) -> int:
+        self._last_placement += 1
+        return self._last_placement
 
     def unsound(self) -> Ints:
         """The rows whose motion holds a NaN or an infinity."""
-        if self.snapshot.finite:
+        if self.batch_state.finite:
             return NO_ROWS
         return np.flatnonzero(~np.isfinite(self.position + self.velocity + (self.angle + self.spin)))
 
     def check(self) -> None:
         for row in self.unsound().tolist():
-            check_finite(self.members[row].entity, self.members[row].body)
+            check_finite(self.entries[row].entity, self.entries[row].body)
 
     def set_motion(self, rows: Ints, velocity: Vectors, spin: Floats) -> None:
         """Set the velocity and spin of these rows, which must be moving ones."""
         if self.space.sleep_time_threshold < math.inf:
             # A batch write would keep every body in the space awake, the game's too.
             for k in np.flatnonzero((velocity != self.velocity[rows]) | (spin != self.spin[rows])).tolist():
-                body = self.members[rows[k]].body
+                body = self.entries[rows[k]].body
                 body.velocity, body.angular_velocity = (velocity[k].real, velocity[k].imag), spin[k]
         else:
             slots = self.slots[rows]
-            self.snapshot.velocity[slots], self.snapshot.spin[slots] = velocity, spin
-            batch.write_motion(self.space, self.snapshot)
+            self.batch_state.velocity[slots], self.batch_state.spin[slots] = velocity, spin
+            batch.write_motion(self.space, self.batch_state)
+        self.velocity, self.spin = self.velocity.copy(), self.spin.copy()  # a system may hold the old arrays
         self.velocity[rows], self.spin[rows] = velocity, spin
 
-    def place(self, body: pymunk.Body, pose: Pose, speed: float) -> None:
-        """Put a body exactly at a pose, moving along its nose at `speed` m/s. The space must be unlocked."""
+    def place(self, body: pymunk.Body, pose: Pose, speed: float) -> list[int]:
+        """Put a body exactly at a pose, moving along its nose at `speed` m/s. The space must be unlocked.
+
+        Returns the entities that were moved: its own, and those that are jointed to it.
+        """
+        moved = []
         velocity = Vec2d(speed * self.units_per_meter, 0).rotated(pose.angle)
         for part, position, angle in assembly_at(body, pose, self.space):
-            set_down(part, position, angle, velocity)
-            if member := self.by_id.get(part.id):
+            teleport(part, position, angle, velocity)
+            if entry := self.by_id.get(part.id):
                 if part is body:
-                    member.enter(self.space)
-                member.life = self._new_life()
-                self.lives = self.lives.copy()
-                self.lives[member.row] = member.life
+                    entry.enter(self.space)
+                entry.placement = self._new_placement()
+                self.placements = self.placements.copy()
+                self.placements[entry.row] = entry.placement
+                moved.append(entry.entity)
             if part.space is self.space:
                 self.space.reindex_shapes_for_body(part)
-        self._tables.touch()
+        self._tables.invalidate()
+        return moved
+
+    def entity_of(self, shape: pymunk.Shape | None) -> int | None:
+        """The entity whose RigidBody has this shape."""
+        entry = self.by_id.get(body.id) if shape and (body := shape.body) else None
+        return entry.entity if entry else None
 
     def put_back(self) -> None:
         """After the game has cleared the space, add again the bodies that we had added."""
-        owned = [member for member in self.members if member.owned]
-        if all(member.body.space is None for member in owned):
+        owned = [entry for entry in self.entries if entry.owned]
+        if all(entry.body.space is None for entry in owned):
             self._arrivals += owned
 
-    def waiting(self) -> list[Member]:
+    def waiting(self) -> list[BodyEntry]:
         """Those that cannot be added until the step is over."""
         return self._arrivals[:]
 
     def close(self) -> None:
-        for member in self._departures + self.members:
-            member.leave(self.space)
-        self.members, self.by_id, self._arrivals, self._departures = [], {}, [], []
+        for entry in self._departures + self.entries:
+            entry.leave(self.space)
+        self.entries, self.by_id, self._arrivals, self._departures = [], {}, [], []

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from operator import attrgetter
 
 import pymunk
 from pymunk import Vec2d
@@ -10,8 +11,8 @@ from pymunk import Vec2d
 from ..components import RIM_COLLIDER, Impact
 from . import batch
 from .bodies import Bodies
-from .members import Member
-from .surfaces import BEND, Surfaces
+from .body_entry import BodyEntry
+from .ghost_contacts import BEND, Surfaces
 
 RESTING_SPEED = 0.5
 """A contact that goes on is an impact only when it closes faster than this, m/s."""
@@ -45,9 +46,9 @@ class Contacts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
         self._surfaces = Surfaces(bodies.space, bodies.units_per_meter)
-        self._pending: dict[tuple[Member, int], dict[ShapePair, Impact]] = {}
-        self._hits: dict[Member, _Hits] = {}
-        self._proposed: list[tuple[Member, int, pymunk.Shape, Impact]] = []
+        self._pending: dict[tuple[BodyEntry, int], dict[ShapePair, Impact]] = {}
+        self._hits: dict[BodyEntry, _Hits] = {}
+        self._proposed: list[tuple[BodyEntry, int, pymunk.Shape, Impact]] = []
         self.solved: set[tuple[pymunk.Shape, pymunk.Shape]] = set()
         """The (ours, theirs) pairs that reached the solver in the last step."""
         self.any_touching = False
@@ -58,38 +59,38 @@ class Contacts:
     def before_solver(self, dt: float) -> None:
         self.solved, self._hits = set(), {}
         self._surfaces.age(dt)
-        members, touching = self._bodies.by_id, batch.touching(self._bodies.space)
+        entries, touching = self._bodies.by_id, batch.touching(self._bodies.space)
         self.any_touching = bool(touching)
         if touching:
             gravity = complex(*self._bodies.space.gravity) / self._bodies.units_per_meter
             self._fall = gravity * FLICKER_STEPS * dt
-        for body_id in filter(members.__contains__, touching):
-            member = members[body_id]
+        # In order of entity, since body ids are addresses and one body's seams can change another's contacts.
+        for entry in sorted(filter(None, map(entries.get, touching)), key=attrgetter("entity")):
             found: list[_Contact] = []
-            member.body.each_arbiter(self._read, found)
+            entry.body.each_arbiter(self._read, found)
             found.sort(key=_Contact.closing)  # what a body slides on must be known before its seams
             snags: dict[ShapePair, float] = {}
-            hits = {contact.shapes: contact for contact in found if self._is_impact(contact, member, snags)}
+            hits = {contact.shapes: contact for contact in found if self._is_impact(contact, entry, snags)}
             if hits:
-                self._hits[member] = hits
+                self._hits[entry] = hits
             if snags:
-                member.body.each_arbiter(_release, snags)
+                entry.body.each_arbiter(_release, snags)
         self._bodies.settle()
         if self._proposed:
             self._confirm()
 
-    def propose(self, member: Member, own: pymunk.Shape, impact: Impact) -> None:
+    def propose(self, entry: BodyEntry, own: pymunk.Shape, impact: Impact) -> None:
         """An impact from above. It counts unless the game rejects the two bodies' contacts in the next step."""
-        self._proposed.append((member, member.life, own, impact))
+        self._proposed.append((entry, entry.placement, own, impact))
 
     def _confirm(self) -> None:
         allowed = {(own.body, other.body) for own, other in self.solved}
-        for member, life, own, impact in self._proposed:
+        for entry, placement, own, impact in self._proposed:
             rejected = (
                 impact.other and (own.body, impact.other.body) not in allowed and _overlap(own, impact.other)
             )
-            if member.life == life and not rejected:
-                self.add(member, own, impact)
+            if entry.placement == placement and not rejected:
+                self.add(entry, own, impact)
         self._proposed = []
 
     def _read(self, arbiter: pymunk.Arbiter, found: list[_Contact]) -> None:
@@ -113,18 +114,18 @@ class Contacts:
         if normal:
             found.append(_Contact(shapes, arbiter.is_first_contact, point, normal, velocity))
 
-    def _is_impact(self, contact: _Contact, member: Member, snags: dict[ShapePair, float]) -> bool:
+    def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[ShapePair, float]) -> bool:
         own, other = contact.shapes
         surfaces = self._surfaces
         # A body that was put down touching something has not run into it, and nor has one whose contact flickers.
-        new = contact.new and not self._bodies.is_fresh(member) and not surfaces.touched(own, other)
+        new = contact.new and not self._bodies.is_fresh(entry) and not surfaces.touched(own, other)
         closing = contact.closing()
         suspect = contact.new or closing > SNAG_SPEED or surfaces.disagree(own, contact.normal)
         seam = surfaces.seam(own, other, contact.point, contact.normal) if suspect else None
         surfaces.note(own, other, seam.new if seam else contact.normal)
         if seam:
             if isinstance(own, pymunk.Circle) and other.body:
-                contact.velocity = self._wheel_velocity(own, member.body, other.body, seam.new)
+                contact.velocity = self._wheel_velocity(own, entry.body, other.body, seam.new)
             loose = other.body is None or other.body.body_type == pymunk.Body.DYNAMIC
             hidden = (contact.normal / seam.new).real < math.cos(BEND)
             if not loose and (hidden or closing > contact.closing(seam.new) + SNAG_SPEED):
@@ -149,27 +150,30 @@ class Contacts:
         return velocity / self._bodies.units_per_meter
 
     def after_solver(self) -> None:
-        for member, hits in self._hits.items():
-            member.body.each_arbiter(_read_impulse, hits)
+        for entry, hits in self._hits.items():
+            entry.body.each_arbiter(_read_impulse, hits)
             for contact in hits.values():
                 own, other = contact.shapes
-                name, closing = member.rigid.collider_names.get(own, ""), max(contact.closing(), 0.0)
+                name, closing = entry.rigid.collider_names.get(own, ""), max(contact.closing(), 0.0)
                 speed = closing if name == RIM_COLLIDER else abs(contact.velocity)
                 impulse = contact.impulse / self._bodies.units_per_meter
                 point, normal = (Vec2d(each.real, each.imag) for each in (contact.point, contact.normal))
-                self.add(member, own, Impact(speed, closing, impulse, point, normal, name, other))
+                other_entity = self._bodies.entity_of(other)
+                self.add(
+                    entry, own, Impact(speed, closing, impulse, point, normal, name, other, other_entity)
+                )
         self._hits = {}
 
-    def add(self, member: Member, own: Hashable, impact: Impact) -> None:
+    def add(self, entry: BodyEntry, own: Hashable, impact: Impact) -> None:
         """Keep the hardest impact of each pair of shapes until the tick takes them."""
-        pending = self._pending.setdefault((member, member.life), {})
+        pending = self._pending.setdefault((entry, entry.placement), {})
         known = pending.get((own, impact.other))
         if known is None or impact.speed > known.speed:
             pending[own, impact.other] = impact
         if len(pending) > MAX_PENDING:
             del pending[min(pending, key=lambda pair: pending[pair].speed)]
 
-    def take(self) -> list[tuple[Member, list[Impact]]]:
+    def take(self) -> list[tuple[BodyEntry, list[Impact]]]:
         """The impacts since the last call, in order of entity, less those of bodies since reposed or gone."""
         pending, self._pending = self._pending, {}
         taken = [(key[0], list(each.values())) for key, each in pending.items() if self._bodies.holds(*key)]

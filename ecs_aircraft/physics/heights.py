@@ -8,10 +8,10 @@ from pymunk import Vec2d
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, find, some
 from ..components import Altitude, Obstacle
-from ..tables import Tables
+from ..core.tables import Tables
 from .bodies import Bodies
+from .body_entry import BodyEntry
 from .contacts import Contacts
-from .members import Member
 from .proximity import Near, Proximity
 from .roofs import LEVEL, Roofs
 from .separation import Separation
@@ -20,7 +20,7 @@ from .separation import Separation
 class Meeting(NamedTuple):
     """A contact from above or below, which the 2D solver cannot see."""
 
-    member: Member
+    entry: BodyEntry
     point: Vec2d
     own: pymunk.Shape | None
     """None for a landing, which is on no one shape."""
@@ -42,33 +42,33 @@ class Heights:
 
     def measure(self) -> None:
         """Read the heights from the components."""
-        self._in_use = bool(self._tables[Altitude])
+        self._in_use = bool(self._tables.get(Altitude))
         if self._in_use:
-            self._span(self._tables[Altitude].join(self._bodies.entities).numbers("height", -np.inf))
+            self._span(self._tables.get(Altitude, self._bodies.entities).get("height", -np.inf))
 
     def _roof(self) -> Floats:
         tables, entities = self._tables, self._bodies.entities
-        roof = tables[Obstacle].join(entities).numbers("height", np.inf)
-        return np.where(tables[Altitude].join(entities).found, np.inf, roof)
+        roof = tables.get(Obstacle, entities).get("height", np.inf)
+        return np.where(tables.get(Altitude, entities).found, np.inf, roof)
 
     def _span(self, bottom: Floats) -> None:
-        altitudes = self._tables[Altitude].join(self._bodies.entities)
-        top = bottom + altitudes.numbers("thickness")
+        altitudes = self._tables.get(Altitude, self._bodies.entities)
+        top = bottom + altitudes["thickness"]
         if not altitudes.complete:
             top = np.where(altitudes.found, top, self._roof())
         self._bottom, self._top = np.concatenate((bottom, (-np.inf,))), np.concatenate((top, (np.inf,)))
 
     def advance(self, near: Near, dt: float) -> tuple[Near, list[Meeting]]:
         """Climb and sink for `dt`. Returns the pairs that can still collide, and who met whom."""
-        self._in_use = bool(self._tables[Altitude])
+        self._in_use = bool(self._tables.get(Altitude))
         if not self._in_use:
             self.close()
             return near, []
-        altitudes = self._tables[Altitude].join(self._bodies.entities)
-        before, rate = altitudes.numbers("height", -np.inf), altitudes.numbers("climb_rate")
+        altitudes = self._tables.get(Altitude, self._bodies.entities)
+        before, rate = altitudes.get("height", -np.inf), altitudes["climb_rate"]
         climb = rate * (self._bodies.slots >= 0) * dt  # a body that is out of the space stays where it is
         floor: Floats | float = 0.0
-        if self.roofs.footings or (len(near.rows) and self._tables[Obstacle]):
+        if self.roofs.footings or (len(near.rows) and self._tables.get(Obstacle)):
             roof = self._roof()
             before = self.roofs.carried(before, roof, dt)
             floor = self.roofs.floors(near, before, before + climb, roof)
@@ -79,9 +79,9 @@ class Heights:
             landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
             meetings = [self._landing(row, -rate.item(row)) for row in landed]
             after, final_rate = np.where(grounded, floor, after), np.where(grounded, 0.0, rate)
-        altitudes.write("height", after)
-        altitudes.write("climb_rate", final_rate)
-        altitudes.write("grounded", grounded)
+        altitudes["height"] = after
+        altitudes["climb_rate"] = final_rate
+        altitudes["grounded"] = grounded
         self._span(after)
         if not len(near.rows):
             self.close()
@@ -89,11 +89,11 @@ class Heights:
         return self._separate(near, before, rate, meetings), meetings
 
     def _landing(self, row: int, sink: float) -> Meeting:
-        member = self._bodies.members[row]
-        position, velocity, roof = member.body.position, member.body.velocity, None
-        if footing := self.roofs.footings.get(member):
+        entry = self._bodies.entries[row]
+        position, velocity, roof = entry.body.position, entry.body.velocity, None
+        if footing := self.roofs.footings.get(entry):
             velocity, roof = velocity - footing.deck.body.velocity_at_world_point(position), footing.shape
-        return Meeting(member, position, None, roof, sink, velocity.length / self._bodies.units_per_meter)
+        return Meeting(entry, position, None, roof, sink, velocity.length / self._bodies.units_per_meter)
 
     def _apart(self, rows: Ints, others: Ints) -> Flags:
         bottom, top = self._bottom, self._top
@@ -129,10 +129,10 @@ class Heights:
         bodies = self._bodies
         closing = abs(rate.item(row) - rate.item(other))
         sliding = abs(bodies.velocity.item(row) - bodies.velocity.item(other)) / bodies.units_per_meter
-        point = shapes[1].point_query(bodies.members[row].body.position).point
+        point = shapes[1].point_query(bodies.entries[row].body.position).point
         return [
-            Meeting(bodies.members[row], point, shapes[0], shapes[1], closing, sliding),
-            Meeting(bodies.members[other], point, shapes[1], shapes[0], closing, sliding),
+            Meeting(bodies.entries[row], point, shapes[0], shapes[1], closing, sliding),
+            Meeting(bodies.entries[other], point, shapes[1], shapes[0], closing, sliding),
         ]
 
     def look_ahead(self, near: Near) -> Near:

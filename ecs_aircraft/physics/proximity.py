@@ -10,10 +10,11 @@ import numpy as np
 import pymunk
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..core.memo import Memo
 from .bodies import Bodies
-from .boxes import Boxes, Neighbours
+from .body_entry import BodyEntry
+from .broad_phase import Boxes, BroadPhase
 from .convex import Convexes, Outline, gap
-from .members import Member
 from .scenery import Scenery
 
 Part = tuple[pymunk.Shape, Outline]
@@ -57,18 +58,18 @@ class Proximity:
         """Its centre of gravity, which it turns about."""
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
-        self._neighbours = Neighbours(among_themselves=True)
+        self._broad_phase = BroadPhase(among_themselves=True)
         self._listed: list[pymunk.Shape] = []
+        self._follow_shapes = Memo(self._relist)
         self._movers: Ints = NO_ROWS
         self._searched: Ints = NO_ROWS
-        self._measured: set[Member] = set()
-        self._owners: dict[pymunk.Shape, Member] = {}
+        self._measured: set[BodyEntry] = set()
+        self._owners: dict[pymunk.Shape, BodyEntry] = {}
 
     def refresh(self) -> None:
         """Notice the shapes and bodies that have come or gone. `Bodies` must be up to date."""
         listed = list(self._bodies.space.shapes)
-        if listed != self._listed or self._bodies.movers is not self._movers:
-            self._relist(listed)
+        self._follow_shapes(self._listed if listed == self._listed else listed, self._bodies.movers)
         self.scenery.follow()
 
     def _changed_shapes(self, listed: list[pymunk.Shape]) -> set[pymunk.Shape]:
@@ -80,24 +81,24 @@ class Proximity:
             unmoved = next(k for k, shape in enumerate(kept) if shape is not listed[k])
         return {*filterfalse(present.__contains__, self._listed), *listed[unmoved:]}
 
-    def _relist(self, listed: list[pymunk.Shape]) -> None:
+    def _relist(self, listed: list[pymunk.Shape], _: Ints) -> None:
         bodies, owners = self._bodies, self._owners
         changed = self._changed_shapes(listed)
-        movers = {bodies.members[row] for row in bodies.movers.tolist()}
+        movers = {bodies.entries[row] for row in bodies.movers.tolist()}
         stale = movers ^ self._measured
         for shape in changed:
             body = shape.body
             stale.update(filter(None, (owners.get(shape), bodies.by_id.get(body.id) if body else None)))
-        for member in stale:
-            for shape in member.shapes:
+        for entry in stale:
+            for shape in entry.shapes:
                 owners.pop(shape, None)
-        for member in stale & movers:
-            member.measure()
-            owners.update(dict.fromkeys(member.shapes, member))
+        for entry in stale & movers:
+            entry.measure()
+            owners.update(dict.fromkeys(entry.shapes, entry))
         self._listed, self._movers, self._measured = listed, bodies.movers, movers
         self.mover_keys = bodies.entities[bodies.movers]
 
-        sizes = [member.size for member in bodies.members]
+        sizes = [entry.size for entry in bodies.entries]
         table = np.frombuffer(b"".join(sizes)).reshape(-1, 5).T.copy()
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
         self.scenery.relist(list(filterfalse(owners.__contains__, listed)), changed)
@@ -113,7 +114,7 @@ class Proximity:
         speed = np.abs(bodies.velocity[movers])
         centre, radius = bodies.position[movers], (self.reach + extra)[movers] + speed * seconds
         ours, others = Boxes.round(centre, radius), scenery.boxes.swept(scenery.speed, seconds)
-        i, j = self._neighbours.pairs(
+        i, j = self._broad_phase.pairs(
             self.mover_keys, ours, others, lambda: (self.room(speed), self.room(scenery.speed))
         )
         if len(i):  # a fifth of the movers whose boxes overlap are too far apart to touch
@@ -134,10 +135,10 @@ class Proximity:
         return bodies.position + self.pivot * bodies.heading
 
     def solids(self, thing: int) -> list[Part]:
-        members = self._bodies.members
-        if thing < len(members):
-            return members[thing].solids()
-        piece = thing - len(members)
+        entries = self._bodies.entries
+        if thing < len(entries):
+            return entries[thing].solids()
+        piece = thing - len(entries)
         shape, outline = self.scenery.shapes[piece], self.scenery.outlines[piece]
         return [] if shape.sensor else [(shape, outline)]
 

@@ -7,7 +7,7 @@ import pymunk
 
 from ..arrays import Floats, Vectors
 from .bodies import Bodies
-from .members import Member
+from .body_entry import BodyEntry
 from .proximity import Near, Proximity
 
 LEVEL = 1e-6
@@ -17,8 +17,8 @@ FASTEST_LIFT = 4.0
 
 
 class Footing(NamedTuple):
-    life: int
-    deck: Member
+    placement: int
+    deck: BodyEntry
     shape: pymunk.Shape
     height: float
 
@@ -26,15 +26,15 @@ class Footing(NamedTuple):
 class Roofs:
     def __init__(self, bodies: Bodies, proximity: Proximity) -> None:
         self._bodies, self._proximity = bodies, proximity
-        self.footings: dict[Member, Footing] = {}
+        self.footings: dict[BodyEntry, Footing] = {}
 
     def _standing(self) -> list[tuple[int, int, float]]:
         """Each one's row, its roof's row, and the height that they were at."""
         bodies = self._bodies
         return [
-            (member.row, deck.row, height)
-            for member, (life, deck, _, height) in self.footings.items()
-            if bodies.holds(member, life) and bodies.holds(deck, deck.life)
+            (entry.row, deck.row, height)
+            for entry, (placement, deck, _, height) in self.footings.items()
+            if bodies.holds(entry, placement) and bodies.holds(deck, deck.placement)
         ]
 
     def deck_velocity(self) -> Vectors | None:
@@ -44,7 +44,7 @@ class Roofs:
         if not riders:
             return None
         rows, decks = np.array(riders).T
-        velocity = np.zeros(len(bodies.members), complex)
+        velocity = np.zeros(len(bodies.entries), complex)
         offset = bodies.position[rows] - bodies.position[decks]
         velocity[rows] = bodies.velocity[decks] + 1j * bodies.spin[decks] * offset
         return velocity
@@ -70,8 +70,8 @@ class Roofs:
         top = roof[thing_rows[near.things]]
         near = near.where((before[near.rows] >= top - LEVEL) & (after[near.rows] <= top + LEVEL))
         for k, (_, shape) in self._proximity.overlaps(near).items():
-            member, deck = bodies.members[near.rows[k]], bodies.members[thing_rows[near.things[k]]]
-            if roof[deck.row] >= floor[member.row]:
-                floor[member.row] = roof[deck.row]
-                self.footings[member] = Footing(member.life, deck, shape, roof.item(deck.row))
+            entry, deck = bodies.entries[near.rows[k]], bodies.entries[thing_rows[near.things[k]]]
+            if roof[deck.row] >= floor[entry.row]:
+                floor[entry.row] = roof[deck.row]
+                self.footings[entry] = Footing(entry.placement, deck, shape, roof.item(deck.row))
         return floor

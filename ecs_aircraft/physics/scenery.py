@@ -7,7 +7,7 @@ import pymunk
 
 from ..arrays import NO_ROWS, Floats, Ints, Vectors, some
 from .bodies import Bodies
-from .boxes import NO_BOXES, Boxes
+from .broad_phase import NO_BOXES, Boxes
 from .convex import Outline, outline_of
 
 
@@ -54,8 +54,8 @@ class Scenery:
             self.position = self.velocity = np.zeros(len(shapes), complex)
             self.angle = self.spin = self.speed = np.zeros(len(shapes))
         bodies = self._bodies
-        self.slots = bodies.snapshot.slots(self._body_ids)
-        row_in_slot = np.full(len(bodies.snapshot.angle) + 1, -1)
+        self.slots = bodies.batch_state.slots(self._body_ids)
+        row_in_slot = np.full(len(bodies.batch_state.angle) + 1, -1)
         row_in_slot[bodies.slots] = np.arange(len(bodies.slots))
         self.rows = np.where(self.slots >= 0, row_in_slot[self.slots], -1)
 
@@ -63,7 +63,7 @@ class Scenery:
         """Move with the bodies. Static ones are watched too, since games do move them."""
         if not self.shapes:
             return
-        now, slots = self._bodies.snapshot, self.slots
+        now, slots = self._bodies.batch_state, self.slots
         position, angle = now.position[slots], now.angle[slots]
         if self.boxes is NO_BOXES or some((position != self.position) | (angle != self.angle)):
             # A NaN in one of the game's bodies is not ours to raise, but it must not spoil the search.

@@ -14,7 +14,7 @@ from .internal import inert_joint
 
 
 class Separation:
-    """A pair is known by a key made of its two lives, so a repose ends it."""
+    """A pair is known by a key made of its two placements, so a repose ends it."""
 
     def __init__(self, bodies: Bodies, contacts: Contacts) -> None:
         self._bodies, self._contacts = bodies, contacts
@@ -25,7 +25,7 @@ class Separation:
 
     def keys(self, rows: Ints, others: Ints) -> Ints:
         """0 where the other is no RigidBody."""
-        a, b = self._bodies.lives[rows], self._bodies.lives[others]
+        a, b = self._bodies.placements[rows], self._bodies.placements[others]
         return np.where(others >= 0, np.minimum(a, b) << 32 | np.maximum(a, b), 0)
 
     def apart(self, keys: Ints) -> Flags:
@@ -56,7 +56,7 @@ class Separation:
 
     def void(self, row: int, other: int) -> tuple[pymunk.Body, pymunk.Body]:
         """Until the next `keep_only`."""
-        a, b = self._bodies.members[row].body, self._bodies.members[other].body
+        a, b = self._bodies.entries[row].body, self._bodies.entries[other].body
         self._contacts.voided.update(((a, b), (b, a)))
         return a, b
 

@@ -5,7 +5,7 @@ import pymunk
 
 from ..arrays import NO_ROWS, Floats, Ints, Vectors
 from ..components.boundary import SHAPES, BoundaryZone
-from .boxes import NO_BOXES, Boxes
+from .broad_phase import NO_BOXES, Boxes
 from .convex import Outline, outline_of
 
 
@@ -27,7 +27,7 @@ class ZoneShapes:
         self.angle: Floats = np.zeros(0)
         self.boxes = NO_BOXES
 
-    def take_up(self, zones: list[BoundaryZone]) -> None:
+    def sync(self, zones: list[BoundaryZone]) -> None:
         lists = [zone.shapes for zone in zones]
         if lists != self._lists:
             self._relist(lists)

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some
 from .bodies import Bodies
-from .boxes import Boxes, Neighbours
+from .broad_phase import Boxes, BroadPhase
+from .ccd import StepPath
 from .convex import POINT, Convexes, gap, touch
 from .proximity import Proximity
 from .roofs import LEVEL
-from .sweeps import Leg
 from .zone_shapes import ZoneShapes
 
 CLEARANCE = 1.0
@@ -49,19 +49,19 @@ class _Pairs(NamedTuple):
 class Zones:
     def __init__(self, bodies: Bodies, proximity: Proximity) -> None:
         self._bodies, self._proximity = bodies, proximity
-        self._neighbours = Neighbours()
+        self._broad_phase = BroadPhase()
         self.shapes = ZoneShapes()
 
-    def survey(self, legs: Iterable[Leg], height: Floats, ceiling: Floats) -> Visits:
+    def survey(self, step_paths: Iterable[StepPath], height: Floats, ceiling: Floats) -> Visits:
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
         shapes.follow()
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
-        paths = [self._path(leg) for leg in legs]
+        paths = [self._path(step) for step in step_paths]
         here = proximity.pivots()
         # The furthest that any point of a body has been from where it is now.
-        away = reduce(np.maximum, [self._strayed(leg, here) for leg in paths] or [np.zeros(len(here))])
-        seconds = sum(leg.seconds for leg in paths)
-        near, pieces = self._neighbours.pairs(
+        away = reduce(np.maximum, [self._strayed(step, here) for step in paths] or [np.zeros(len(here))])
+        seconds = sum(step.seconds for step in paths)
+        near, pieces = self._broad_phase.pairs(
             proximity.mover_keys,
             Boxes.round(here[movers], (proximity.reach + away + clearance)[movers]),
             shapes.boxes.swept(shapes.speed, seconds),
@@ -90,29 +90,34 @@ class Zones:
             touched[k], close[k] = self._test(pairs, paths)
         return Visits(rows, shapes.zone[pieces], touched, close)
 
-    def _strayed(self, leg: Leg, here: Vectors) -> Floats:
-        offset = leg.start - here
-        moved = np.maximum(np.abs(offset), np.abs(offset + leg.travel))
-        return moved + np.abs(leg.angle - self._bodies.angle) * self._proximity.swing
+    def _strayed(self, step: StepPath, here: Vectors) -> Floats:
+        offset = step.start - here
+        moved = np.maximum(np.abs(offset), np.abs(offset + step.travel))
+        return moved + np.abs(step.angle - self._bodies.angle) * self._proximity.swing
 
-    def _path(self, leg: Leg) -> Leg:
-        """A leg by today's rows. A body added or reposed since has gone nowhere."""
+    def _path(self, step: StepPath) -> StepPath:
+        """A step by today's rows. A body added or reposed since has gone nowhere."""
         bodies = self._bodies
-        if leg.lives is bodies.lives:
-            return leg
-        rows = find(leg.entities, bodies.entities)
-        same = np.append(leg.lives, 0)[rows] == bodies.lives
-        start = np.where(same, np.append(leg.start, 0)[rows], self._proximity.pivots())
-        angle = np.where(same, np.append(leg.angle, 0)[rows], bodies.angle)
-        return Leg(
-            bodies.entities, bodies.lives, start, np.append(leg.travel, 0)[rows] * same, angle, leg.seconds
+        if step.placements is bodies.placements:
+            return step
+        rows = find(step.entities, bodies.entities)
+        same = np.append(step.placements, 0)[rows] == bodies.placements
+        start = np.where(same, np.append(step.start, 0)[rows], self._proximity.pivots())
+        angle = np.where(same, np.append(step.angle, 0)[rows], bodies.angle)
+        return StepPath(
+            bodies.entities,
+            bodies.placements,
+            start,
+            np.append(step.travel, 0)[rows] * same,
+            angle,
+            step.seconds,
         )
 
-    def _test(self, pairs: _Pairs, paths: list[Leg]) -> tuple[Flags, Flags]:
+    def _test(self, pairs: _Pairs, paths: list[StepPath]) -> tuple[Flags, Flags]:
         """Shape by shape: which of these pairs have touched, and which are close."""
         bodies, count = self._bodies, len(pairs.rows)
         hulls = [
-            [outline for _, outline in bodies.members[row].solids()] or [POINT] for row in pairs.rows.tolist()
+            [outline for _, outline in bodies.entries[row].solids()] or [POINT] for row in pairs.rows.tolist()
         ]
         pair = np.arange(count).repeat([len(hull) for hull in hulls])
         ours, theirs = Convexes.of([outline for hull in hulls for outline in hull]), pairs.theirs.take(pair)
@@ -120,14 +125,14 @@ class Zones:
 
         distance = gap(ours.placed(bodies.position[rows], bodies.angle[rows]), theirs)
         touched, ago = under & (distance <= 0), 0.0
-        for leg in reversed(paths):
-            ago += leg.seconds
+        for step in reversed(paths):
+            ago += step.seconds
             k = np.flatnonzero(under & ~touched & (distance <= pairs.away[pair]))
             if len(k):  # the path is seen from the zone, as it is now
                 row, velocity = rows[k], pairs.velocity[pair[k]]
                 path = ours.take(k).placed(
-                    leg.start[row] + velocity * ago, leg.angle[row], self._proximity.pivot[row]
+                    step.start[row] + velocity * ago, step.angle[row], self._proximity.pivot[row]
                 )
-                touched[k] = touch(path, theirs.take(k), leg.travel[row] - velocity * leg.seconds).hit
+                touched[k] = touch(path, theirs.take(k), step.travel[row] - velocity * step.seconds).hit
         close = distance < CLEARANCE * bodies.units_per_meter
         return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0

@@ -1,4 +1,4 @@
-"""One esper.Processor a file. They never call one another: they share components and events."""
+"""One system a file or folder, with its rules. They never call one another: they share components and events."""
 
 from .autopilot import AutopilotSystem
 from .boundary import BoundarySystem

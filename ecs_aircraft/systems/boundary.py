@@ -1,74 +1,91 @@
 """Zone entries and exits."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import esper
 import numpy as np
 
 from ..arrays import NO_ROWS, Floats, Ints, find, some
-from ..components import Altitude, BoundaryZone, ZoneType
-from ..components.boundary import DEFAULT_CEILINGS
-from ..dispatch import EventQueue, Identity
+from ..components import BoundaryZone, ZoneType
+from ..core.memo import Memo
+from ..core.system import System
+from ..core.tables import Table
 from ..events import BoundaryEntered, BoundaryExited
-from ..physics.world import Physics
-from ..physics.zones import NO_VISITS, Visits
-from ..tables import Join, Table, Tables
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+ZONE_BITS = 32
+"""A body in a zone is known by one number: the body's entity, shifted by this, and the zone's."""
 
 
-class _Stay(NamedTuple):
-    visitor: Identity
-    zone: int
-    zone_type: ZoneType
+def _ceilings(zones: Table[BoundaryZone]) -> Floats:
+    usual = np.where(zones["zone_type"] == ZoneType.WATER, 0.0, np.inf)
+    return np.where(np.isnan(zones["ceiling"]), usual, zones["ceiling"])
 
 
-def _ceilings(zones: Join[BoundaryZone]) -> Floats:
-    given = zones.numbers("ceiling")
-    return np.where(
-        np.isnan(given), [DEFAULT_CEILINGS[kind] for kind in zones.table.values("zone_type")], given
-    )
+class BoundarySystem(System):
+    """Raises `BoundaryEntered` and `BoundaryExited`, and keeps `BoundaryZone.occupants`."""
 
+    tables_only = True
 
-class BoundarySystem(esper.Processor):
-    def __init__(self, tables: Tables, physics: Physics, events: EventQueue) -> None:
-        self._tables, self._physics, self._events = tables, physics, events
-        self._stays: dict[int, _Stay] = {}
-        """By a key made of the body's birth and the zone's serial."""
-        self._keys = NO_ROWS
-        """Those keys, in order."""
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        # The zones as last seen, since a deleted one still owes its exits. Those there now may be in use.
+        table = sim.table(BoundaryZone)
+        self._zones = dict(zip(table.entities.tolist(), table.components, strict=True))
+        self._generation = sim.generation
+        self._pairs = NO_ROWS
+        """Every zone's occupants, as sorted keys."""
+        self._exits: list[BoundaryExited] = []
+        self._follow_zones = Memo(self._replace_zones)
 
     def process(self, dt: float) -> None:
-        zones, bodies = self._tables[BoundaryZone], self._physics.bodies
-        visits = self._survey(zones)
-        if not (len(visits.rows) or self._stays):
+        zones = self.sim.table(BoundaryZone)
+        self._follow_zones(zones, self.sim.generation)
+        contacts = self.sim.physics.zone_contacts(zones.cached(_ceilings))
+        if not (len(contacts.entities) or len(self._pairs) or self._exits):
             return
-        keys = bodies.births[visits.rows] << 32 | zones.serials[visits.zones]
-        near, new = np.sort(keys[visits.close]), visits.touched & (find(self._keys, keys) < 0)
-        self._leave(near)
-        if some(new):
-            entering = zip(
-                visits.rows[new].tolist(), visits.zones[new].tolist(), keys[new].tolist(), strict=True
-            )
-            for row, zone, key in sorted(set(entering)):
-                entity, zone_type = bodies.members[row].entity, zones.records[zone].zone_type
-                self._stays[key] = _Stay(Identity(entity), zones.ids[zone], zone_type)
-                self._events.post(BoundaryEntered(entity, zones.ids[zone], zone_type))
-            self._keys = np.sort(np.fromiter(self._stays, np.int64))
-            self._leave(near)  # a thin zone is entered and left in one tick
+        pairs = contacts.entities << ZONE_BITS | contacts.zones
+        close, entering = np.sort(pairs[contacts.close]), contacts.touched & (find(self._pairs, pairs) < 0)
+        self._leave(close)
+        if some(entering):
+            self._enter(np.unique(pairs[entering]))
+            self._leave(close)  # a thin zone is entered and left in one tick
 
-    def _survey(self, zones: Table[BoundaryZone]) -> Visits:
-        if not zones:
-            return NO_VISITS
-        self._physics.zones.shapes.take_up(zones.records)
-        self._physics.refresh()
-        height = self._tables[Altitude].join(self._physics.bodies.entities).numbers("height")
-        legs = list(self._physics.legs)
-        self._physics.legs.clear()
-        return self._physics.zones.survey(legs, height, zones.settings(_ceilings))
+    def _replace_zones(self, table: Table[BoundaryZone], generation: int) -> None:
+        old = self._zones if generation == self._generation else {}
+        self._zones = dict(zip(table.entities.tolist(), table.components, strict=True))
+        self._generation = generation
+        for entity, zone in old.items():
+            if self._zones.get(entity) is not zone:
+                self._exits += [BoundaryExited(each, entity, kind) for each, kind in zone.occupants.items()]
+        pairs = []
+        for entity, zone in self._zones.items():
+            if old.get(entity) is not zone:
+                zone.occupants = {}  # it may have come from another world
+            elif zone.occupants:
+                pairs += [each << ZONE_BITS | entity for each in zone.occupants]
+        self._pairs = np.array(sorted(pairs), np.int64)
 
-    def _leave(self, near: Ints) -> None:
-        staying = find(near, self._keys) >= 0
-        ended = [self._stays.pop(key) for key in self._keys[~staying].tolist()]
-        self._keys = self._keys[staying]
-        for stay in sorted(ended, key=lambda stay: (stay.visitor.entity, stay.zone)):
-            if stay.visitor.alive():
-                self._events.post(BoundaryExited(stay.visitor.entity, stay.zone, stay.zone_type))
+    def _enter(self, pairs: Ints) -> None:
+        for pair in pairs.tolist():
+            entity, zone_entity = divmod(pair, 1 << ZONE_BITS)
+            zone = self._zones[zone_entity]
+            zone.occupants[entity] = zone.zone_type
+            self.sim.post(BoundaryEntered(entity, zone_entity, zone.zone_type))
+        self._pairs = np.sort(np.concatenate((self._pairs, pairs)))
+
+    def _leave(self, close: Ints) -> None:
+        staying = find(close, self._pairs) >= 0
+        exits, self._exits = self._exits, []
+        for pair in self._pairs[~staying].tolist():
+            entity, zone_entity = divmod(pair, 1 << ZONE_BITS)
+            zone = self._zones[zone_entity]
+            exits.append(BoundaryExited(entity, zone_entity, zone.occupants.pop(entity, zone.zone_type)))
+        self._pairs = self._pairs[staying]
+        for event in sorted(exits, key=lambda event: (event.entity, event.zone)):
+            if esper.entity_exists(event.entity):
+                self.sim.post(event)

@@ -1,27 +1,23 @@
 """The only reader of contacts. Damage, sound and the game all work from what it leaves."""
 
-import esper
-
 from ..components import Impact
-from ..dispatch import EventQueue
+from ..core.system import System
 from ..events import Collided
-from ..physics.contacts import Contacts
-from ..struck import Struck
 
 
-class CollisionRoutingSystem(esper.Processor):
-    def __init__(self, struck: Struck, contacts: Contacts, events: EventQueue) -> None:
-        self._struck, self._contacts, self._events = struck, contacts, events
+class CollisionRoutingSystem(System):
+    """Fills `RigidBody.impacts`, and raises one `Collided` for each other body hit."""
+
+    tables_only = True
 
     def process(self, dt: float) -> None:
-        taken = self._contacts.take()
-        self._struck.replace([(member.entity, member.rigid) for member, _ in taken])
-        for member, impacts in taken:
-            member.rigid.impacts = impacts
+        by_entity = self.sim.physics.take_impacts()
+        self.sim.physics.set_impacts(by_entity)
+        for entity, impacts in by_entity.items():
             hardest: dict[object, Impact] = {}
             for impact in impacts:
                 other = impact.other and impact.other.body
                 if other not in hardest or impact.speed > hardest[other].speed:
                     hardest[other] = impact
             for impact in hardest.values():
-                self._events.post(Collided(member.entity, impact))
+                self.sim.post(Collided(entity, impact))

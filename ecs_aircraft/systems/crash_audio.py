@@ -1,17 +1,23 @@
 """Impact sounds: noted in the tick of the impact, and played in the next frame."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from operator import attrgetter
-from random import Random
+from typing import TYPE_CHECKING, Any
 
 import esper
+from numpy.typing import NDArray
 
-from ..audio import Mixer, Voice
-from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact, RigidBody
-from ..listening import acoustics_of
-from ..struck import Struck
-from ..tables import Tables
+from ..audio import Voice
+from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact
+from ..core.memo import Memo
+from ..core.system import System
 
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+USUAL_ACOUSTICS = Acoustics()
 SOFTEST = 0.5 - 1e-9
 """The slowest impact that sounds, m/s, less what rounding may take from it."""
 VOLUME_PER_SPEED = 0.025
@@ -28,53 +34,64 @@ class _Noted:
     acoustics: Acoustics
 
 
-class CrashAudioSystem(esper.Processor):
-    def __init__(self, tables: Tables, struck: Struck, mixer: Mixer, rng: Random) -> None:
-        self._tables, self._struck, self._mixer, self._rng = tables, struck, mixer, rng
-        # Keyed by component, since esper may give a deleted entity's id to a new one.
-        self._noted: dict[RigidBody, _Noted] = {}
-        self._due: dict[RigidBody, _Noted] = {}
-        self._playing: dict[RigidBody, Voice] = {}
+class CrashAudioSystem(System):
+    """Plays each `CrashSound`."""
 
-    def note(self, dt: float) -> None:
-        """Keep each aircraft's hardest impact of the frame. Runs in every tick."""
-        for entity, rigid in self._struck.bodies():
+    tables_only = True
+
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._random = sim.random("crash sounds")
+        # Each by its entity and the simulation's generation.
+        self._noted: dict[tuple[int, int], _Noted] = {}
+        self._due: dict[tuple[int, int], _Noted] = {}
+        self._playing: dict[tuple[int, int], Voice] = {}
+        self._prepared: set[Any] = set()
+        self._prepare_clips = Memo(self._prepare)
+
+    def on_impacts(self) -> None:
+        """Keep each aircraft's hardest impact of the frame."""
+        for entity, rigid in self.sim.physics.impacted().items():
             sound, impact = esper.try_component(entity, CrashSound), _hardest_heard(rigid.impacts)
-            known = self._noted.get(rigid)
+            known = self._noted.get(key := (entity, self.sim.generation))
             if sound and impact and (known is None or impact.speed > known.impact.speed):
                 altitude = esper.try_component(entity, Altitude)
-                height = altitude.height if altitude else 0.0
-                self._noted[rigid] = _Noted(entity, impact, height, sound, acoustics_of(entity))
+                acoustics = esper.try_component(entity, Acoustics) or USUAL_ACOUSTICS
+                self._noted[key] = _Noted(
+                    entity, impact, altitude.height if altitude else 0.0, sound, acoustics
+                )
 
     def process(self, dt: float) -> None:
         due, self._due, self._noted = self._due, self._noted, {}
         if due or self._playing:
-            self._playing = {rigid: voice for rigid, voice in self._playing.items() if voice.playing}
-        for rigid, noted in due.items():
+            self._playing = {key: voice for key, voice in self._playing.items() if voice.playing}
+        for key, noted in due.items():
             # At pitch 0 a sound is silent and would never end.
-            if rigid not in self._playing and noted.sound.base_pitch > 0:
-                self._playing[rigid] = self._play(noted)
-        self._prepare_clips()
+            if key not in self._playing and noted.sound.base_pitch > 0:
+                self._playing[key] = self._play(noted)
+        self._prepare_clips(self.sim.table(CrashSound)["clips"])
 
     def _play(self, noted: _Noted) -> Voice:
         sound, spread = noted.sound, noted.sound.pitch_randomness
         force = min(noted.impact.speed * VOLUME_PER_SPEED * sound.velocity_magnitude_effect, 1)
-        return self._mixer.play(
-            self._rng.choice(sound.clips),
+        return self.sim.mixer.play(
+            self._random.choice(sound.clips),
             group="Crash",
             position=noted.impact.point,
             height=noted.height,
             volume=force * sound.base_volume * noted.acoustics.volume,
-            pitch=self._rng.uniform(1 - spread, 1 + spread) * sound.base_pitch,
+            pitch=self._random.uniform(1 - spread, 1 + spread) * sound.base_pitch,
             reference_distance=noted.acoustics.reference_distance,
             entity=noted.entity,
         )
 
-    def _prepare_clips(self) -> None:
+    def _prepare(self, clips_of_each: NDArray[Any]) -> None:
         """So that the moment of a crash has no hitch."""
-        for _, sound in self._tables.glance(CrashSound).newcomers(self):
-            for clip in sound.clips:
-                self._mixer.prepare(clip)
+        distinct = dict.fromkeys(clips_of_each.tolist())
+        for clips in distinct:
+            for clip in clips if clips not in self._prepared else ():
+                self.sim.mixer.prepare(clip)
+        self._prepared = set(distinct)
 
 
 def _hardest_heard(impacts: list[Impact]) -> Impact | None:

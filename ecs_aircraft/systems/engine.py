@@ -1,16 +1,15 @@
 """Engine state and RPM."""
 
-import esper
 import numpy as np
 
-from ..arrays import NO_ROWS, Floats, Ints
-from ..components import Controls, Engine, EngineState, Rotorcraft
-from ..dispatch import EventQueue
-from ..engines import OFF, RUNNING, EngineSettings
+from ..arrays import Flags, Floats, some
+from ..components import Controls, Engine, EngineState
+from ..core.system import System
+from ..core.tables import Table
 from ..events import EngineStateChanged
-from ..flight.motion import share
-from ..mounts import Mounts
-from ..tables import Table, Tables
+from ..flight.engines import EngineStatus
+from ..flight.model import flight_models
+from ..flight.motion import smoothing_factor
 
 THROTTLE_LAG = 0.6
 WIND_DOWN_LAG = 1.2
@@ -18,63 +17,76 @@ WIND_DOWN_LAG = 1.2
 FRICTION = 0.3
 """What finally stops a winding-down engine, in stall RPMs a second."""
 SETTLED = 0.01
-"""RPM this near its goal is there, which saves writing it every tick."""
+"""RPM this near its goal is there."""
 
 
-class EngineSystem(esper.Processor):
-    def __init__(self, tables: Tables, mounts: Mounts, events: EventQueue) -> None:
-        self._tables, self._mounts, self._events = tables, mounts, events
-        self._announced = NO_ROWS
+def _follows_controls(engines: Table[Engine]) -> Flags:
+    follows: Flags = np.isnan(engines["throttle"])
+    return follows
+
+
+def _changed_by_game(engines: Table[Engine]) -> Flags:
+    changed: Flags = engines["state"] != engines["reported_state"]
+    return changed
+
+
+class EngineSystem(System):
+    """Cranks, runs and winds down each `Engine`, and raises `EngineStateChanged`."""
+
+    tables_only = True
 
     def process(self, dt: float) -> None:
-        engines = self._tables[Engine]
+        engines = self.sim.table(Engine)
         if not engines:
             return
-        settings, rpm = engines.settings(EngineSettings), engines.numbers("rpm")
-        throttle, load = self._throttle(settings)
+        status, rpm = engines.cached(EngineStatus), engines["rpm"]
+        throttle, load = self._throttle_and_load(engines)
 
-        goal = settings.idle + settings.span * throttle
-        short = (goal - rpm) * (1 - share(dt, THROTTLE_LAG))
-        after, state = goal - short * (np.abs(short) > SETTLED), settings.state
-        if not settings.all_running:
-            stall = settings.stall
-            cranked = rpm + stall * dt / np.maximum(engines.numbers("start_time"), 1e-9)
-            slowed = np.maximum(rpm * (1 - share(dt, WIND_DOWN_LAG)) - FRICTION * stall * dt, 0)
-            caught = settings.starting & (cranked >= stall * (1 - 1e-9))
-            unfired = cranked * settings.starting + slowed * settings.stopping + rpm * ~settings.enabled
-            after = np.where(caught, np.maximum(rpm, stall), np.where(settings.running, after, unfired))
-            state = np.where(caught, RUNNING, np.where(settings.stopping & (slowed == 0), OFF, state))
-            load = load * settings.running
-        engines.write("rpm", after)
-        engines.write("load", load)
-        self._announce(engines, settings.state, state)
+        goal = status.idle_rpm + status.rpm_span * throttle
+        short = (goal - rpm) * (1 - smoothing_factor(dt, THROTTLE_LAG))
+        new_rpm, changing = goal - short * (np.abs(short) > SETTLED), engines.cached(_changed_by_game)
+        caught = stopped = changing & False
+        if not status.all_running:
+            stall = status.stall_rpm
+            cranked = rpm + stall * dt / np.maximum(engines["start_time"], 1e-9)
+            slowed = np.maximum(rpm * (1 - smoothing_factor(dt, WIND_DOWN_LAG)) - FRICTION * stall * dt, 0)
+            caught, stopped = (
+                status.starting & (cranked >= stall * (1 - 1e-9)),
+                status.stopping & (slowed == 0),
+            )
+            unfired = cranked * status.starting + slowed * status.stopping + rpm * ~engines["enabled"]
+            new_rpm = np.where(caught, np.maximum(rpm, stall), np.where(status.running, new_rpm, unfired))
+            load, changing = load * status.running, changing | caught | stopped
+        engines["rpm"], engines["load"] = new_rpm, load
+        if some(changing):
+            self._change_states(engines, changing, caught, stopped)
 
-    def _throttle(self, settings: EngineSettings) -> tuple[Floats, Floats]:
-        """The throttle in force, and the load."""
-        owners = self._mounts.engine_owners()
-        controls = self._tables[Controls].join(owners)
-        throttle = controls.numbers("throttle") * controls.flags("enabled")
-        if not self._tables[Rotorcraft]:
-            throttle = np.where(settings.follows_controls, throttle, settings.throttle)
-            return throttle, throttle
-        rotors = self._tables[Rotorcraft].join(owners)
-        governed = np.where(rotors.found, 1.0, throttle)
-        throttle = np.where(settings.follows_controls, governed, settings.throttle)
-        return throttle, np.where(rotors.found, rotors.numbers("load"), throttle)
+    def _throttle_and_load(self, engines: Table[Engine]) -> tuple[Floats, Floats]:
+        owners, follows = self.sim.aircraft_of(engines.entities), engines.cached(_follows_controls)
+        controls = self.sim.table(Controls, owners)
+        throttle = load = np.where(follows, controls["throttle"] * controls["enabled"], engines["throttle"])
+        for model in flight_models():
+            if model.governed and self.sim.table(model.component):
+                aircraft = self.sim.table(model.component, owners)
+                throttle = np.where(aircraft.found & follows, 1.0, throttle)
+                load = np.where(aircraft.found, aircraft["load"], load)
+        return throttle, load
 
-    def _announce(self, engines: Table[Engine], state: Ints, new_state: Ints) -> None:
+    def _change_states(self, engines: Table[Engine], changing: Flags, caught: Flags, stopped: Flags) -> None:
         """Report the changes that the game made, and then make and report ours."""
-        if state is new_state is self._announced:
-            return
-        seen, owners = engines.state("seen", 0), self._mounts.engine_owners()
-        for row in ((seen != state) | (new_state != state)).nonzero()[0].tolist():
-            engine, entity = engines.records[row], engines.ids[row]
+        state, reported, owners = (
+            engines["state"],
+            engines["reported_state"],
+            self.sim.aircraft_of(engines.entities),
+        )
+        new_state = state.copy()
+        new_state[caught], new_state[stopped] = EngineState.RUNNING, EngineState.OFF
+        for row in changing.nonzero()[0].tolist():
             # An engine that is first seen cranking was started since it was made.
-            first = EngineState.OFF if engine.state is EngineState.STARTING else engine.state
-            before, after = EngineState(seen[row]) if seen[row] else first, EngineState(new_state[row])
-            for old, new in ((before, engine.state), (engine.state, after)):
+            first = EngineState.OFF if state[row] is EngineState.STARTING else state[row]
+            for old, new in ((reported[row] or first, state[row]), (state[row], new_state[row])):
                 if old is not new:
-                    self._events.post(EngineStateChanged(entity, old, new), also=int(owners[row]))
-            if engine.state is not after:
-                engine.state = after
-        seen[:] = self._announced = new_state
+                    self.sim.post(
+                        EngineStateChanged(engines.entities.item(row), old, new), also=owners.item(row)
+                    )
+        engines["state"] = engines["reported_state"] = new_state

@@ -1,25 +1,21 @@
 """The loops of the Engine group: starters, running engines and rotors."""
 
-import esper
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from ..arrays import Floats, Ints, Vectors, some
-from ..audio import Mixer
-from ..audio.loops import GOLDEN
-from ..chorus import Chorus
-from ..components import (
-    Engine,
-    Mount,
-    RotorAirframe,
-    Rotorcraft,
-    RotorSound,
-    RunningSound,
-    StartSound,
-)
-from ..engines import EngineSettings
-from ..mounts import Mounts
-from ..physics.bodies import Bodies
-from ..tables import Join, Tables
+from ..arrays import Floats, some
+from ..audio import GOLDEN
+from ..components import Engine, Rotorcraft, RotorSound, RunningSound, StartSound
+from ..core.system import System
+from ..core.tables import Table
+from ..flight.engines import EngineStatus
+from .loop_emitter import LoopEmitter
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
 
 UNLOADED_VOLUME, UNLOADED_BRIGHTNESS = 0.6, 0.5
 """With no load, as shares of what they are at full load."""
@@ -29,73 +25,68 @@ DETUNE = 0.012
 """The spread of pitch among engines at the same RPM, so that they beat as real ones do and never cancel."""
 
 
-class EngineAudioSystem(esper.Processor):
-    def __init__(self, tables: Tables, bodies: Bodies, mounts: Mounts, mixer: Mixer) -> None:
-        self._tables, self._mounts = tables, mounts
-        self._starters = Chorus(StartSound, tables, bodies, mixer, "Engine", scatter=False)
-        self._engines = Chorus(RunningSound, tables, bodies, mixer, "Engine")
-        self._rotors = Chorus(RotorSound, tables, bodies, mixer, "Engine")
-        self._choruses = self._starters, self._engines, self._rotors
+class EngineAudioSystem(System):
+    """Plays each `StartSound`, `RunningSound` and `RotorSound`."""
+
+    tables_only = True
+
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._starters = LoopEmitter(sim, StartSound, "Engine", scatter=False)
+        self._engines = LoopEmitter(sim, RunningSound, "Engine")
+        self._rotors = LoopEmitter(sim, RotorSound, "Engine")
 
     def process(self, dt: float) -> None:
-        for chorus in self._choruses:
-            chorus.prepare()
-        engines = self._tables[Engine].settings(EngineSettings)
-        self._crank(engines)
-        self._run(engines)
-        self._slap()
+        self._play_starters()
+        self._play_engines()
+        self._play_rotors()
 
     def stop(self) -> None:
-        for chorus in self._choruses:
-            chorus.hush()
+        for emitter in (self._starters, self._engines, self._rotors):
+            emitter.stop()
 
-    def _crank(self, every_engine: EngineSettings) -> None:
-        if not some(every_engine.starting):
-            self._starters.hush()
+    def _play_starters(self) -> None:
+        sounds = self.sim.table(StartSound)
+        engines = self.sim.table(Engine, sounds.entities)
+        status = engines.cached(EngineStatus)
+        if not some(status.starting):
+            self._starters.stop()
             return
-        sounds = self._starters.sounds()
-        engines = self._tables[Engine].join(sounds.entities)
-        settings = engines.settings(EngineSettings)
-        caught = engines.numbers("rpm") / settings.stall
-        volume = sounds.numbers("base_volume") * (settings.starting & (caught < 1))
-        pitch = sounds.numbers("base_pitch") + caught * sounds.numbers("pitch_range")
-        self._starters.sing(self._aircraft(engines), volume, pitch, offset=self._offsets(engines))
+        progress = engines["rpm"] / status.stall_rpm
+        volume = sounds["base_volume"] * (status.starting & (progress < 1))
+        self._starters.update(volume, sounds["base_pitch"] + progress * sounds["pitch_range"])
 
-    def _run(self, every_engine: EngineSettings) -> None:
-        if not some(every_engine.turning):
-            self._engines.hush()
+    def _play_engines(self) -> None:
+        sounds = self.sim.table(RunningSound)
+        engines = self.sim.table(Engine, sounds.entities)
+        status = engines.cached(EngineStatus)
+        if not some(status.turning):
+            self._engines.stop()
             return
-        sounds = self._engines.sounds()
-        engines = self._tables[Engine].join(sounds.entities)
-        settings = engines.settings(EngineSettings)
-        rpm, load = engines.numbers("rpm"), engines.numbers("load")
-        volume = sounds.numbers("base_volume") * settings.turning
-        if some(rpm < settings.idle):
+        rpm, load = engines["rpm"], engines["load"]
+        volume = sounds["base_volume"] * status.turning
+        if some(rpm < status.idle_rpm):
             # The starter has it until it catches, and below stall RPM the sound dies away with the engine.
-            volume *= np.minimum(rpm / settings.stall, 1) * ~(settings.starting & (rpm < settings.stall))
+            volume *= np.minimum(rpm / status.stall_rpm, 1) * ~(status.starting & (rpm < status.stall_rpm))
             # An engine that has just caught works hard to pull itself up to idle, which is its first roar.
-            load = np.maximum(load, ROAR * (1 - rpm / settings.idle) * settings.running)
+            load = np.maximum(load, ROAR * (1 - rpm / status.idle_rpm) * status.running)
         volume *= _under(load, UNLOADED_VOLUME)
-        pitch = sounds.settings(_detuned_pitch) * rpm / settings.most
-        brightness = _under(load, UNLOADED_BRIGHTNESS)
-        self._engines.sing(self._aircraft(engines), volume, pitch, brightness, self._offsets(engines))
+        pitch = sounds.cached(_detuned_pitch) * rpm / status.max_rpm
+        self._engines.update(volume, pitch, _under(load, UNLOADED_BRIGHTNESS))
 
-    def _slap(self) -> None:
-        sounds = self._rotors.sounds()
+    def _play_rotors(self) -> None:
+        sounds = self.sim.table(RotorSound)
         if not sounds:
-            self._rotors.hush()
+            self._rotors.stop()
             return
-        rotors = self._tables[Rotorcraft].join(sounds.entities)
-        rpm, blades = rotors.numbers("rotor_rpm"), rotors.pick(rotors.table.derived("airframe", _blades), 0)
-        speed = np.minimum(rpm / rotors.pick(rotors.table.derived("airframe", _full_rpm), 1), 1)
-        volume = sounds.numbers("base_volume") * speed**2 * _under(rotors.numbers("load"), UNLOADED_VOLUME)
-        self._rotors.sing(sounds.entities, volume, rpm / 60 * blades / sounds.numbers("slaps_per_second"))
-
-    def _aircraft(self, engines: Join[Engine]) -> Ints:
-        return engines.pick(self._mounts.engine_owners(), 0)
-
-    def _offsets(self, engines: Join[Engine]) -> Vectors | None:
-        return engines.pick(self._mounts.engine_offsets(), 0) if self._tables[Mount] else None
+        rotors = self.sim.table(Rotorcraft, sounds.entities)
+        rpm, (blades, full_rpm) = rotors["rotor_rpm"], rotors.cached(_blades_and_full_rpm)
+        volume = (
+            sounds["base_volume"]
+            * np.minimum(rpm / full_rpm, 1) ** 2
+            * _under(rotors["load"], UNLOADED_VOLUME)
+        )
+        self._rotors.update(volume, rpm / 60 * blades / sounds["slaps_per_second"])
 
 
 def _under(load: Floats, unloaded: float) -> Floats:
@@ -103,13 +94,12 @@ def _under(load: Floats, unloaded: float) -> Floats:
     return unloaded + (1 - unloaded) * np.minimum(load, 1.0)
 
 
-def _detuned_pitch(sounds: Join[RunningSound]) -> Floats:
-    return sounds.numbers("base_pitch") * (1 + DETUNE * (sounds.entities * GOLDEN % 1 - 0.5))
+def _detuned_pitch(sounds: Table[RunningSound]) -> Floats:
+    pitch: Floats = sounds["base_pitch"] * (1 + DETUNE * (sounds.entities * GOLDEN % 1 - 0.5))
+    return pitch
 
 
-def _blades(airframes: list[RotorAirframe]) -> Floats:
-    return np.array([airframe.blades for airframe in airframes], float)
-
-
-def _full_rpm(airframes: list[RotorAirframe]) -> Floats:
-    return np.array([airframe.rotor_rpm for airframe in airframes], float)
+def _blades_and_full_rpm(rotors: Table[Rotorcraft]) -> Floats:
+    return np.array(
+        [(each.blades, each.rotor_rpm) if each else (0, 1) for each in rotors["airframe"]], float
+    ).T

@@ -1,42 +1,50 @@
 """The sound of airflow."""
 
-import esper
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from ..audio import Mixer
-from ..chorus import Chorus
 from ..components import Altitude, Wind, WindSound
-from ..physics.bodies import Bodies
-from ..tables import Tables
+from ..core.system import System
+from .loop_emitter import LoopEmitter
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
 
 AT_REST = 0.5
 """Below this airspeed there is no sound, m/s."""
 LOWEST_PITCH = 0.5
 
 
-class WindAudioSystem(esper.Processor):
-    def __init__(self, tables: Tables, bodies: Bodies, mixer: Mixer) -> None:
-        self._tables, self._bodies = tables, bodies
-        self._chorus = Chorus(WindSound, tables, bodies, mixer, "Wind")
+class WindAudioSystem(System):
+    """Plays each `WindSound`."""
+
+    tables_only = True
+
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._emitter = LoopEmitter(sim, WindSound, "Wind")
 
     def process(self, dt: float) -> None:
-        self._chorus.prepare()
-        sounds, bodies = self._chorus.sounds(), self._bodies
+        sim, sounds = self.sim, self.sim.table(WindSound)
         if not sounds:
-            self._chorus.hush()
+            self._emitter.stop()
             return
         # Worked out from the motion, so that a body with no airframe has it too.
-        on_body = bodies.join(sounds.entities)
-        flow = on_body.pick(bodies.velocity, 0) * (1 / bodies.units_per_meter)
-        if winds := self._tables[Wind]:
-            flow -= complex(*winds.records[0].velocity)
-        climb = self._tables[Altitude].join(sounds.entities).numbers("climb_rate")
-        airspeed = np.sqrt(flow.real**2 + flow.imag**2 + climb**2)
-        speed = airspeed / sounds.numbers("reference_speed")
+        bodies = sim.bodies(sounds.entities)
+        flow = bodies.velocity * (1 / sim.units_per_meter)
+        if wind := sim.table(Wind).single():
+            flow -= complex(*wind.velocity)
+        airspeed = np.sqrt(
+            flow.real**2 + flow.imag**2 + sim.table(Altitude, sounds.entities)["climb_rate"] ** 2
+        )
+        speed = airspeed / sounds["reference_speed"]
 
-        pressure = speed**2 * (on_body.found & (airspeed >= AT_REST))
-        volume = sounds.numbers("base_volume") * 2.0 * pressure / (1.0 + pressure)
-        self._chorus.sing(sounds.entities, volume, LOWEST_PITCH + (1 - LOWEST_PITCH) * speed)
+        pressure = speed**2 * (bodies.found & (airspeed >= AT_REST))
+        volume = sounds["base_volume"] * 2.0 * pressure / (1.0 + pressure)
+        self._emitter.update(volume, LOWEST_PITCH + (1 - LOWEST_PITCH) * speed)
 
     def stop(self) -> None:
-        self._chorus.hush()
+        self._emitter.stop()

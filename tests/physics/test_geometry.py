@@ -7,7 +7,7 @@ import numpy as np
 import pymunk
 import pytest
 
-from ecs_aircraft.physics.boxes import Boxes, Neighbours
+from ecs_aircraft.physics.broad_phase import Boxes, BroadPhase
 from ecs_aircraft.physics.convex import Convexes, gap, outline_of, touch
 
 
@@ -71,7 +71,7 @@ def test_the_bounds_on_a_points_distance_hold_pymunks_and_show_most_that_are_ins
 
 @pytest.mark.parametrize("among_themselves", [False, True])
 def test_neighbours_agree_with_brute_force_as_boxes_move_come_and_go(among_themselves):
-    rng, neighbours = np.random.default_rng(1), Neighbours(among_themselves)
+    rng, neighbours = np.random.default_rng(1), BroadPhase(among_themselves)
 
     def points(count, size):
         return rng.uniform(0, size, count) + 1j * rng.uniform(0, size, count)

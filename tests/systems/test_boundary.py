@@ -101,6 +101,13 @@ def test_the_games_own_teleport_crosses_nothing(air_world):
     assert story(air_world) == ""
 
 
+def test_a_thin_zone_is_entered_and_left_in_the_same_tick(air_world):
+    air_world.aircraft(velocity=(300, 0), size=(0.2, 0.2))
+    air_world.zone(at=(2, 0), radius=0.1)
+    air_world.run()
+    assert story(air_world) == "+-"
+
+
 def test_overlapping_zones_are_independent(air_world):
     air_world.aircraft(velocity=(30, 0))
     first, second = (air_world.zone(at=(x, 0), radius=15) for x in (30, 45))

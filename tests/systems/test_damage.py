@@ -105,6 +105,14 @@ def test_a_repose_is_exact_and_leaves_nothing_moving(air_world):
     assert (air_world.events(air.Crashed), air_world.events(air.Respawned)) == ([], [air.Respawned(plane)])
 
 
+def test_a_repose_clears_the_impacts_of_its_tick(air_world):
+    rigid = esper.component_for_entity(plane := air_world.aircraft(), air.RigidBody)
+    crash(air_world, plane)
+    assert len(rigid.impacts) == 1
+    air_world.sim.respawn(plane)
+    assert rigid.impacts == []
+
+
 def test_an_automatic_respawn_comes_after_its_delay(air_world):
     plane = air_world.aircraft(air.DamageState(auto_respawn_delay=2))
     times = []

@@ -1,0 +1,188 @@
+"""Runs one frame: the ticks that are due, their events, and then the systems that run once a frame."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, Protocol
+
+import esper
+
+from .esper_world import switched_to
+from .event_queue import EventQueue
+from .memo import Memo
+from .requirements import check_requirements
+from .schedule import Schedule, ScheduleEntry
+from .system import System
+from .tables import Tables
+from .timestep import Timestep
+
+
+class FrameHooks(Protocol):
+    """What has to happen around the systems, whichever of them are running."""
+
+    def begin_frame(self) -> None: ...
+    def sync(self) -> None:
+        """The game's code may have run, so catch up with it."""
+
+    def before_tick(self) -> None: ...
+    def after_tick(self) -> None: ...
+    def end_frame(self, seconds: float, paused: bool) -> None: ...
+    def stop_sound(self) -> None: ...
+    def leave_space(self) -> None: ...
+
+
+class FrameLoop:
+    def __init__(self, tables: Tables, events: EventQueue, timestep: Timestep, hooks: FrameHooks) -> None:
+        self.timestep, self.schedule = timestep, Schedule()
+        self.time, self.frames = 0.0, 0
+        self.timings: dict[str, float] = {}
+        self.paused = self.closed = self.in_frame = False
+        self._tables, self._world, self._events, self._hooks = tables, tables.world, events, hooks
+        self._check_requirements = Memo(lambda _: check_requirements(tables))
+        self._errors: list[Exception] = []
+
+    def is_current(self) -> bool:
+        """False once we are closed, and while another esper world is the current one."""
+        return self._world.is_current and not self.closed
+
+    def frame(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        """Run a frame, given the arguments of `esper.process`."""
+        if not self.is_current():
+            return
+        if self.in_frame:
+            raise RuntimeError("esper.process was called from inside esper.process, by a handler or a system")
+        seconds = self.timestep.frame_seconds(args, kwargs)
+        self.in_frame, self.timings, self._errors = True, {}, []
+        self.frames += 1
+        try:
+            self._timed("Entities", self._begin_frame)
+            self._simulate(seconds)
+            self._present(seconds)
+        finally:
+            self.in_frame = False
+            if self.closed:
+                self._release()
+        if self._errors:
+            errors, self._errors = self._errors, []
+            raise errors[0]
+
+    def _begin_frame(self) -> None:
+        self._tables.invalidate()
+        self._hooks.begin_frame()
+        self._sync()
+
+    def _sync(self) -> None:
+        self._hooks.sync()
+        self._check_requirements(self._tables.structure)
+
+    def _after_game_code(self) -> None:
+        if self.is_current():
+            self._tables.drop_deleted()
+            self._sync()
+
+    def _simulate(self, seconds: float) -> None:
+        self._deliver()
+        timestep, deleted_before = self.timestep, len(self._world.deleted)
+        if not self.paused:
+            timestep.owe(seconds)
+        while timestep.due and not (self.paused or self._errors) and self.is_current():
+            # esper applies deferred deletions once a frame, which would make ticks depend on frames. The game's
+            # later processors may count on that delay, so we hurry it only when a tick has deleted something.
+            if len(self._world.deleted) > deleted_before:
+                esper.clear_dead_entities()
+                deleted_before = 0
+            self._tick(timestep.take())
+
+    def _tick(self, dt: float) -> None:
+        self.time += dt
+        self._hooks.before_tick()
+        for entry in self.schedule.each_tick[:]:
+            if entry.kind is self.schedule.impacts_known_before and entry.built_in:
+                self._announce_impacts()
+            self._run(entry, dt)
+        if self.is_current():
+            self._hooks.after_tick()
+        if not self._errors:
+            self._deliver()
+
+    def _announce_impacts(self) -> None:
+        for entry in self.schedule.entries:
+            if (
+                isinstance(system := entry.system, System)
+                and type(system).on_impacts is not System.on_impacts
+            ):
+                self._call(system, system.on_impacts)
+
+    def _present(self, seconds: float) -> None:
+        """A game may end on a crash by raising or by switching world. Its sound is still sent out."""
+        if self.closed:
+            return
+        if self._world.is_current:
+            self._run_each_frame(self.schedule.each_frame, seconds)
+        elif self._world.name in esper.list_worlds():
+            with switched_to(self._world.name):
+                self._tables.drop_deleted()
+                self._run_each_frame([each for each in self.schedule.each_frame if each.built_in], seconds)
+
+    def _run_each_frame(self, entries: list[ScheduleEntry], seconds: float) -> None:
+        for entry in entries[:]:
+            self._run(entry, seconds)
+        if self.is_current():
+            try:
+                self._timed("Mixer", self._hooks.end_frame, seconds, self.paused)
+            except Exception as error:
+                self._errors.append(error)
+
+    def _run(self, entry: ScheduleEntry, dt: float) -> None:
+        if entry.system is not None:
+            self._call(entry.system, entry.system.process, dt)
+
+    def _call(self, system: esper.Processor, method: Callable[..., object], *args: float) -> None:
+        """An exception waits until the other systems have run, or the tick's crashes would be lost."""
+        if not self.is_current():
+            return
+        tables, epoch = self._tables, self._tables.epoch.count
+        tables.trusted = trusted = getattr(system, "tables_only", False)
+        try:
+            self._timed(type(system).__name__, method, *args)
+            if not trusted or epoch != tables.epoch.count:
+                self._after_game_code()
+        except Exception as error:
+            self._errors.append(error)
+            tables.invalidate()
+        finally:
+            tables.trusted = False
+
+    def _deliver(self) -> None:
+        try:
+            if self._events.deliver(self.is_current):
+                self._after_game_code()
+        except Exception as error:
+            self._errors.append(error)
+            self._tables.invalidate()
+
+    def _timed(self, name: str, method: Callable[..., object], *args: object) -> None:
+        began = perf_counter()
+        method(*args)
+        self.timings[name] = self.timings.get(name, 0.0) + perf_counter() - began
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._events.clear()
+            self._hooks.stop_sound()
+            if not self.in_frame:  # or a system that is under way would lose its bodies
+                self._release()
+
+    def _release(self) -> None:
+        self._hooks.leave_space()
+        self._tables.close()
+
+
+class FrameProcessor(esper.Processor):
+    """The one processor that we add to esper. Only esper holds it, so it dies with its world."""
+
+    def __init__(self, loop: FrameLoop) -> None:
+        self.loop = loop
+
+    def process(self, *args: Any, **kwargs: Any) -> None:
+        self.loop.frame(args, kwargs)

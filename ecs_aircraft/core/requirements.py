@@ -1,0 +1,40 @@
+"""Components that mean nothing without another on the same entity."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from .tables import Tables
+
+T = TypeVar("T")
+
+
+def requires(*partners: type) -> Callable[[type[T]], type[T]]:
+    """Decorates a component class: adding one to an entity that lacks any of `partners` is an error."""
+
+    def declare(kind: Any) -> Any:
+        kind.__partners__ = (*getattr(kind, "__partners__", ()), *partners)
+        return kind
+
+    return declare
+
+
+def check_requirements(tables: Tables) -> None:
+    """Checks each component once, when it is first seen. Taking a partner away later just switches it off."""
+    for kind in list(tables.world.component_types()):
+        if partners := getattr(kind, "__partners__", ()):
+            unchecked = tables.store(kind).unchecked
+            for entity in list(unchecked):
+                del unchecked[entity]
+                present = tables.world.entities[entity]
+                for partner in partners:
+                    if partner not in present and not any(issubclass(each, partner) for each in present):
+                        raise ValueError(
+                            f"Entity {entity} has {kind.__name__} but no {_name(partner)}; add that to it"
+                        )
+
+
+def _name(partner: type[object]) -> str:
+    """A base class that is never added itself goes by the names of its subclasses."""
+    if vars(partner).get("__abstract__"):
+        return " or ".join(sorted({each.__name__ for each in partner.__subclasses__()}))
+    return partner.__name__

@@ -1,0 +1,50 @@
+"""The base class of systems, ours and a game's alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+import esper
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+
+class System(esper.Processor):
+    """An `esper.Processor` that a `Simulation` runs in a fixed order. Add one with `sim.add_system`."""
+
+    tables_only: ClassVar[bool] = False
+    """Set it to promise that the system changes entities, fields and bodies only through `sim` and its arrays.
+
+    Nothing then has to be read again after it has run. A subclass does not inherit the promise.
+    """
+
+    def __init__(self, sim: Simulation) -> None:
+        self.sim = sim
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.tables_only = vars(cls).get("tables_only", False)
+
+    def process(self, dt: float) -> None:
+        """Do the system's work for one tick, or one frame, of `dt` seconds."""
+        raise NotImplementedError(f"{type(self).__name__} needs a process(self, dt) method")
+
+    def on_impacts(self) -> None:
+        """Called in every tick once `RigidBody.impacts` is filled, for a system that runs once a frame."""
+
+    def stop(self) -> None:
+        """Called when the system is removed or replaced. Stop its sounds here."""
+
+    @property
+    def priority(self) -> int:
+        """Not used: the simulation orders its systems."""
+        return 0
+
+    @priority.setter
+    def priority(self, _: int) -> None:
+        # esper.add_processor sets this before it does anything else.
+        name = type(self).__name__
+        raise TypeError(
+            f"{name} runs inside the simulation: use sim.add_system({name}(sim)), not esper.add_processor"
+        )

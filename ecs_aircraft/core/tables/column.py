@@ -1,0 +1,230 @@
+"""Moves one field of many components into an array, and back."""
+
+import struct
+from collections.abc import Callable
+from functools import cache
+from itertools import compress
+from operator import is_, is_not
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import frozen
+from ...validation import FINITE, Range, annotations_of, rules_of
+from ..watching import WatchedField
+from .field_types import BOOL, FLOAT, OBJECT, POINT, field_type
+from .row_edit import RowEdit
+from .rows import Epoch, Rows
+
+
+@cache
+def _loops(name: str) -> tuple[Callable[[list[Any]], list[Any]], Callable[[list[Any], list[Any]], None]]:
+    """Compiled for its field, a loop is 2.5 times as fast as one over attrgetter or setattr."""
+    scope: dict[str, Any] = {}
+    exec(f"def read(components): return [each.{name} for each in components]", scope)
+    exec(
+        f"def write(components, values):\n for each, value in zip(components, values): each.{name} = value",
+        scope,
+    )
+    return scope["read"], scope["write"]
+
+
+class Column:
+    """A plain field: read from every component once the game's code has run, and written straight through."""
+
+    def __init__(self, rows: Rows, name: str, epoch: Epoch) -> None:
+        self.type = field_type(annotations_of(rows.kind)[name])
+        self._rows, self._label, self._epoch = rows, f"{rows.kind.__name__}.{name}", epoch
+        self._rule = rules_of(rows.kind).get(name)
+        self._read, self._write = _loops(name)
+        self._read_at = -1
+        self._values: list[Any] | None = None
+        self._array: NDArray[Any] = self.type.to_array([])
+
+    def array(self) -> NDArray[Any]:
+        """Read-only, and the same object for as long as no value changes."""
+        if self._read_at != self._epoch.count:
+            self._refresh()
+            self._read_at = self._epoch.count
+        return self._array
+
+    def _refresh(self) -> None:
+        values = self._read(self._rows.components)
+        if self._values is None or not self._same(values, self._values):
+            self._array, self._values = frozen(self._converted(values)), values
+
+    def _same(self, values: list[Any], known: list[Any]) -> bool:
+        if self.type is OBJECT:
+            return all(map(is_, values, known))
+        try:
+            return values == known
+        except ValueError:  # a numpy array in a field has no single truth value
+            return False
+
+    def _converted(self, values: list[Any]) -> NDArray[Any]:
+        try:
+            array = self.type.to_array(values)
+        except (struct.error, TypeError, ValueError):
+            self._name_bad_value(values)
+            raise
+        if self.type is OBJECT and self._rule:
+            return OBJECT.to_array(self._accepted(values))
+        if not self._surely_valid(array):
+            self._accepted(values)
+        return array
+
+    def _name_bad_value(self, values: list[Any]) -> None:
+        self._accepted(values)
+        for entity, value in zip(self._rows.ids, values, strict=True):
+            try:
+                self.type.to_array([value])
+            except (struct.error, TypeError, ValueError):
+                raise TypeError(
+                    f"Entity {entity}: {self._label} must be {self.type.description}, got {value!r}"
+                ) from None
+
+    def _surely_valid(self, array: NDArray[Any]) -> bool:
+        """Checks all values at once, where the rule allows that."""
+        if self._rule is None:
+            return True
+        if self.type is POINT:
+            return FINITE.holds_for_all(array.view(float))
+        return isinstance(self._rule, Range) and self._rule.holds_for_all(array)
+
+    def _accepted(self, values: list[Any]) -> list[Any]:
+        if self._rule is None:
+            return values
+        pairs = zip(self._rows.ids, values, strict=True)
+        return [self._rule.accept(f"Entity {entity}: {self._label}", value) for entity, value in pairs]
+
+    def cast(self, values: Any, count: int) -> NDArray[Any]:
+        """A new array of this field's type, from `count` values or from one value for all."""
+        dtype = self.type.dtype
+        if type(values) is np.ndarray and values.dtype is dtype and values.shape == (count,):
+            return values.copy()
+        array = np.empty(count, dtype)
+        try:
+            np.copyto(array, values)
+        except (TypeError, ValueError):
+            given = np.asarray(values)
+            raise ValueError(
+                f"{self._label} takes {self.type.description} for each of {count} rows, or one for all; "
+                f"got {given.dtype} in the shape {given.shape}"
+            ) from None
+        return array
+
+    def write(self, array: NDArray[Any]) -> None:
+        """Set the field of every row. The column keeps the array, which must come from `cast`."""
+        known = self.array()
+        if array.tobytes() == known.tobytes():
+            return
+        if self.type is OBJECT and self._rule:
+            for row in compress(range(len(array)), map(is_not, array, known)):
+                array[row] = self._rule.accept(f"Entity {self._rows.ids[row]}: {self._label}", array[row])
+        elif not self._surely_valid(array):
+            self._accepted(self.type.to_values(array))
+        self._store(frozen(array), known)
+
+    def _store(self, array: NDArray[Any], known: NDArray[Any]) -> None:
+        assert self._values is not None
+        components = self._rows.components
+        changed = None if self.type is OBJECT else (array != known).nonzero()[0]
+        if changed is None or len(changed) > len(array) // 3:
+            values = self.type.to_values(array)
+            self._write(components, values)
+            self._values = values
+        else:
+            rows, values = changed.tolist(), self.type.to_values(array[changed])
+            self._write([components[row] for row in rows], values)
+            for row, value in zip(rows, values, strict=True):
+                self._values[row] = value
+        self._array = array
+
+    def release(self, rows: list[int]) -> None:
+        """These rows are about to be removed."""
+
+    def follow(self, edit: RowEdit, added: list[Any]) -> None:
+        """The rows have changed."""
+        self._read_at, self._values = -1, None
+
+    def close(self) -> None:
+        """The column is no longer needed."""
+
+
+class WatchedColumn(Column):
+    """A watched field: read only where it is assigned. Numbers written here reach a component when it is read."""
+
+    def __init__(self, rows: Rows, name: str, field: WatchedField) -> None:
+        super().__init__(rows, name, Epoch())
+        self._field = field
+        self._read, self._write = _loops(field.slot_name)
+        self._loaded = False
+        self._assigned: set[int] = set()
+        """The entities whose field has been assigned since the array was made."""
+        self._single_reads = 0
+        field.watchers.append(self)
+
+    def assigned(self, component: object) -> None:
+        if (entity := self._rows.entity_of.get(id(component))) is not None:
+            self._assigned.add(entity)
+            self._epoch.count += 1
+
+    def _refresh(self) -> None:
+        components = self._rows.components
+        if not self._loaded:
+            if self._field.ahead:
+                self._field.ahead.flush()
+            self._array, self._loaded = frozen(self.type.to_array(self._read(components))), True
+        elif self._assigned:
+            rows = list(map(self._rows.row_of, self._assigned))
+            values = self.type.to_array(self._read([components[row] for row in rows]))
+            if values.tobytes() != self._array[rows].tobytes():
+                array = self._array.copy()
+                array[rows] = values
+                self._array = frozen(array)
+        self._assigned.clear()
+
+    def _store(self, array: NDArray[Any], known: NDArray[Any]) -> None:
+        for other in self._field.watchers:
+            if other is not self:  # another world may hold the same components
+                other.forget()
+        self._array, self._field.ahead, self._single_reads = array, self, 0
+        if self.type not in (FLOAT, BOOL, POINT):
+            self.flush()
+
+    def store_in(self, component: object) -> None:
+        """Bring one component up to date. When many are being read, it is quicker to do them all."""
+        entity = self._rows.entity_of.get(id(component))
+        if entity is not None and entity not in self._assigned:
+            self._single_reads += 1
+            if self._single_reads > len(self._rows) // 32:
+                self.flush()
+            else:
+                self.release([self._rows.row_of(entity)])
+
+    def release(self, rows: list[int]) -> None:
+        if self._field.ahead is self:
+            values = self.type.to_values(self.array()[rows])
+            self._write([self._rows.components[row] for row in rows], values)
+        self._assigned.difference_update(self._rows.ids[row] for row in rows)
+
+    def flush(self) -> None:
+        if self._field.ahead is self:
+            self._write(self._rows.components, self.type.to_values(self.array()))
+            self._field.ahead = None
+
+    def forget(self) -> None:
+        self.flush()
+        self._loaded = False
+        self._epoch.count += 1
+
+    def follow(self, edit: RowEdit, added: list[Any]) -> None:
+        if self._loaded:
+            if self._field.ahead not in (None, self):
+                self._field.ahead.flush()
+            self._array = edit.of_array(self._array, self.type.to_array(self._read(added)))
+
+    def close(self) -> None:
+        self.flush()
+        self._field.watchers.remove(self)

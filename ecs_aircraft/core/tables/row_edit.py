@@ -1,0 +1,29 @@
+"""A change to the rows of a table, to be made to each of its columns."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Ints, frozen
+
+
+class RowEdit:
+    """Takes some rows out of columns that are in order of entity, and puts others in."""
+
+    def __init__(self, entities: Ints, removed_rows: list[int], added_entities: Ints) -> None:
+        """Both are in ascending order."""
+        order = np.concatenate((entities, added_entities))
+        order[removed_rows] = -1
+        self._sources = order.argsort(kind="stable")[len(removed_rows) :]
+        self._removed_rows = removed_rows[::-1]
+        self._added_rows = (self._sources >= len(entities)).nonzero()[0].tolist()
+
+    def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
+        return frozen(np.concatenate((column, added))[self._sources])
+
+    def in_list(self, column: list[Any], added: list[Any]) -> None:
+        for row in self._removed_rows:
+            del column[row]
+        for row, value in zip(self._added_rows, added, strict=True):
+            column.insert(row, value)

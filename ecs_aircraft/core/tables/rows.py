@@ -1,0 +1,34 @@
+"""The components of one type, in order of entity."""
+
+from bisect import bisect_left
+from typing import Any
+
+from ...arrays import NO_ROWS, Ints
+
+
+class Epoch:
+    """A counter. What was read at an earlier count may be out of date."""
+
+    __slots__ = ("count",)
+
+    def __init__(self) -> None:
+        self.count = 0
+
+
+class Rows:
+    """The lists are changed in place, so columns can share them."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+        self.ids: list[int] = []
+        self.components: list[Any] = []
+        self.entities: Ints = NO_ROWS
+        """`ids` as an array: the same one for as long as the rows stay the same."""
+        self.entity_of: dict[int, int] = {}
+        """By the `id()` of a component."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def row_of(self, entity: int) -> int:
+        return bisect_left(self.ids, entity)

@@ -1,0 +1,99 @@
+"""Keeps the rows and columns of one component type in step with esper."""
+
+from collections import Counter
+from collections.abc import Set
+from itertools import compress
+from operator import is_not, itemgetter
+from typing import Any
+
+import numpy as np
+
+from ...validation import annotations_of
+from ..esper_world import EsperWorld
+from ..watching import WatchedField
+from .column import Column, WatchedColumn
+from .row_edit import RowEdit
+from .rows import Epoch, Rows
+
+
+class ComponentStore(dict[str, Column]):
+    """Every living component of one type. As a dict it holds the columns, which are made when first asked for."""
+
+    def __init__(self, kind: type, epoch: Epoch) -> None:
+        self.rows = Rows(kind)
+        self.unchecked: dict[int, None] = {}
+        """The entities whose component is new. `check_requirements` takes them out."""
+        self._epoch = epoch
+        self._present: set[int] = set()
+        self._classes: Counter[type] = Counter()
+        self._shared = False
+
+    def __missing__(self, name: str) -> Column:
+        kind = self.rows.kind
+        if name not in annotations_of(kind):
+            fields = (
+                ", ".join(each for each in annotations_of(kind) if each[0] != "_") or "no annotated fields"
+            )
+            raise KeyError(f"{kind.__name__} has no field {name!r}; it has {fields}")
+        field = getattr(kind, name, None)
+        # A subclass that declares the field again hides it from the watch. And an assignment to a component that
+        # several entities share would be told to one row only.
+        overridden = any(getattr(each, name, None) is not field for each in self._classes)
+        if isinstance(field, WatchedField) and not (overridden or self._shared):
+            return self.setdefault(name, WatchedColumn(self.rows, name, field))
+        return self.setdefault(name, Column(self.rows, name, self._epoch))
+
+    def sync(self, world: EsperWorld, deleted: Set[int]) -> None:
+        """Add and remove rows to match the world, and keep what is known of the others."""
+        rows, present = self.rows, world.entities_with(self.rows.kind)
+        if deleted:
+            present = present - deleted
+        changed = set() if present == self._present else set(present ^ self._present)
+        try:
+            now = list(map(itemgetter(rows.kind), map(world.entities.__getitem__, rows.ids)))
+        except KeyError:
+            now = [world.entities[each][rows.kind] if each in present else None for each in rows.ids]
+        changed.update(compress(rows.ids, map(is_not, now, rows.components)))
+        if changed:
+            added = {entity: world.entities[entity][rows.kind] for entity in sorted(changed & present)}
+            self._edit(sorted(changed & self._present), added)
+
+    def _edit(self, removed: list[int], added: dict[int, Any]) -> None:
+        rows, ids, components = self.rows, list(added), list(added.values())
+        for entity, component in added.items():
+            if isinstance(component, type) and rows.kind is not type:
+                raise TypeError(f"Entity {entity} has the class {component.__name__}; add an instance of it")
+        removed_rows = list(map(rows.row_of, removed))
+        for column in self.values():
+            column.release(removed_rows)
+        for entity, row in zip(removed, removed_rows, strict=True):
+            rows.entity_of.pop(id(rows.components[row]), None)
+            self.unchecked.pop(entity, None)
+        classes, shared = {*self._classes}, self._shared
+        self._classes.update(map(type, components))
+        self._classes -= Counter(type(rows.components[row]) for row in removed_rows)
+        self._shared = self._shared or self._shares(components)
+        if shared != self._shared or self._classes.keys() - {rows.kind} != classes - {rows.kind}:
+            self.close()
+
+        entities = np.array(ids, np.int64)
+        edit = RowEdit(rows.entities, removed_rows, entities)
+        edit.in_list(rows.ids, ids)
+        edit.in_list(rows.components, components)
+        rows.entities = edit.of_array(rows.entities, entities)
+        rows.entity_of.update(zip(map(id, components), ids, strict=True))
+        self._present.difference_update(removed)
+        self._present.update(ids)
+        self.unchecked.update(dict.fromkeys(ids))
+        for column in self.values():
+            column.follow(edit, components)
+
+    def _shares(self, added: list[Any]) -> bool:
+        distinct = set(map(id, added))
+        return len(distinct) < len(added) or not self.rows.entity_of.keys().isdisjoint(distinct)
+
+    def close(self) -> None:
+        """Drop the columns, once they have written out what they hold."""
+        for column in self.values():
+            column.close()
+        self.clear()

@@ -1,0 +1,151 @@
+"""What a system works with: one component type as arrays, lined up with some entities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...arrays import Flags, Floats, Ints, every, find, frozen
+from ..memo import Memo
+from .store import ComponentStore
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Entities = Ints | Sequence[int]
+MAX_CACHED = 32
+
+
+class Table(Generic[T]):
+    """The fields of one component type as numpy arrays, with a row for each entity. `sim.table` makes one.
+
+    `table["field"]` is a read-only array, and `table["field"] = values` writes it back. A `float`, `int` or
+    `bool` field gives that kind of array, with NaN for None. A pair of floats gives complex numbers, x + yj.
+    Any other field gives an array of objects. Ask `sim` for the table again in each tick.
+    """
+
+    entities: Ints
+    """The entity of each row."""
+    found: Flags
+    """Which of them have the component. The others read as 0, False, NaN or None, and ignore writes."""
+    complete: bool
+    """Whether they all have it."""
+
+    def __init__(self, store: ComponentStore, entities: Ints) -> None:
+        self._store, self._source, self.entities = store, store.rows, entities
+        self._reads: dict[str, NDArray[Any]] | None = None
+        self._align()
+
+    def _align(self) -> None:
+        self._aligned_with = stored = self._source.entities
+        self._same_rows = stored is self.entities or stored.tobytes() == self.entities.tobytes()
+        self._rows = np.arange(len(stored)) if self._same_rows else find(stored, self.entities)
+        self.found = frozen(self._rows >= 0)
+        self.complete = self._same_rows or every(self.found)
+        self._lined_up: dict[str, Memo[NDArray[Any]]] = {}
+        self._cached: dict[object, tuple[dict[str, NDArray[Any]], Any]] = {}
+        self._rows_of = Memo(self._find_rows)
+
+    def __len__(self) -> int:
+        return len(self.entities)
+
+    def __getitem__(self, field: str) -> NDArray[Any]:
+        return self.get(field)
+
+    def get(self, field: str, default: Any = None) -> NDArray[Any]:
+        """As `table[field]`, with `default` for the entities that lack the component."""
+        if self._aligned_with is not self._source.entities:
+            self._align()
+        column = self._store[field]
+        array = column.array()
+        if self._reads is not None:
+            self._reads[field] = array
+        if self._same_rows:
+            return array
+        line_up = self._lined_up.get(field) or self._lined_up.setdefault(field, Memo(self.line_up))
+        return line_up(array, column.type.missing if default is None else default)
+
+    def __setitem__(self, field: str, values: ArrayLike | object) -> None:
+        if self._aligned_with is not self._source.entities:
+            self._align()
+        column = self._store[field]
+        array = column.cast(values, len(self.entities))
+        if not self._same_rows:
+            given, array = array, column.array().copy()
+            array[self._rows[self.found]] = given[self.found]
+        column.write(array)
+
+    @property
+    def components(self) -> list[T]:
+        """The components themselves, for the rows that are `found`."""
+        if self._aligned_with is not self._source.entities:
+            self._align()
+        stored = self._source.components
+        return stored[:] if self._same_rows else [stored[row] for row in self._rows[self.found].tolist()]
+
+    def single(self) -> T | None:
+        """The world's one component of this type, such as its `Wind`, or None. Two are an error."""
+        rows = self._source
+        if len(rows) > 1:
+            raise ValueError(
+                f"A world has one {rows.kind.__name__} at most, but entities {rows.ids} each have one"
+            )
+        return rows.components[0] if rows.components else None
+
+    def line_up(self, values: NDArray[Any], default: Any) -> NDArray[Any]:
+        """Put into this table's order an array that has a row for each row of the type's whole table."""
+        if self._same_rows:
+            return values
+        if not self.complete:
+            values = np.concatenate((values, np.array([default], values.dtype)))
+        return frozen(values[self._rows])
+
+    def rows_of(self, entities: Ints) -> Ints:
+        """The row of each of `entities` in this table, or -1."""
+        return self._find_rows(entities) if entities.flags.writeable else self._rows_of(entities)
+
+    def _find_rows(self, entities: Ints) -> Ints:
+        order = self.entities.argsort(kind="stable")
+        return frozen(np.append(order, -1)[find(self.entities[order], entities)])
+
+    def sum_by(self, entities: Ints, values: Floats) -> Floats:
+        """For each row, the sum of the `values` that belong to its entity, such as a twin's two engines."""
+        totals = np.bincount(self.rows_of(entities) + 1, values, len(self) + 1)
+        return totals[1:].astype(float, copy=False)
+
+    def cached(self, compute: Callable[[Table[T]], R]) -> R:
+        """`compute(table)`, worked out again only when the rows change, or a field that it read does.
+
+        Pass the same function each time, and let it depend on nothing but this table's arrays.
+        """
+        if self._aligned_with is not self._source.entities:
+            self._align()
+        known: tuple[dict[str, NDArray[Any]], R] | None = self._cached.get(compute)
+        if known is not None:
+            for field, array in known[0].items():
+                if self._store[field].array() is not array:
+                    known = None
+                    break
+        if known is None:
+            if len(self._cached) > MAX_CACHED:
+                self._cached.clear()
+            known = self._cached[compute] = self._compute(compute)
+        if self._reads is not None:
+            self._reads.update(known[0])
+        return known[1]
+
+    def _compute(self, compute: Callable[[Table[T]], R]) -> tuple[dict[str, NDArray[Any]], R]:
+        outer, self._reads = self._reads, {}
+        try:
+            result = compute(self)
+            if isinstance(result, np.ndarray):
+                frozen(result)
+            return self._reads, result
+        finally:
+            self._reads = outer
+
+    def __repr__(self) -> str:
+        return f"<Table of {self._source.kind.__name__}, {len(self)} rows>"

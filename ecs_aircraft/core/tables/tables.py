@@ -1,0 +1,90 @@
+"""All the tables of one esper world, and when they are out of date."""
+
+from collections.abc import Set
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...arrays import frozen
+from ..esper_world import EsperWorld
+from .rows import Epoch
+from .store import ComponentStore
+from .table import MAX_CACHED, Entities, Table
+
+T = TypeVar("T")
+
+
+class Tables:
+    def __init__(self, world: EsperWorld) -> None:
+        self.world = world
+        self.epoch = Epoch()
+        """Counts the times that the game's code may have run."""
+        self.structure = object()
+        """Another object once any entity or component, ours or the game's, has come or gone."""
+        self.trusted = False
+        """A `tables_only` system is running, so nothing is changing behind our back."""
+        self._esper_structure: object = None
+        self._deleted: Set[int] = frozenset()
+        self._stores: dict[type, ComponentStore] = {}
+        self._views: dict[type, dict[object, Table[Any]]] = {}
+        self._synced: dict[type, dict[object, Table[Any]]] = {}
+
+    def get(self, kind: type[T], entities: Entities | None = None) -> Table[T]:
+        """The table of every such component; or, given `entities`, one with a row for each of those."""
+        views = self._synced.get(kind) or self._sync(kind)
+        # The view holds a read-only array, so its id() is not used again. Anything else is known by its contents.
+        if (view := views.get(id(entities))) is not None:
+            return view
+        key: object = id(entities)
+        if not isinstance(entities, np.ndarray) or entities.flags.writeable or entities.dtype != np.int64:
+            entities = frozen(np.array(entities, np.int64).reshape(-1))
+            if (view := views.get(key := entities.tobytes())) is not None:
+                return view
+        if len(views) > MAX_CACHED:
+            self._views[kind] = self._synced[kind] = views = {id(None): views[id(None)]}
+        view = views[key] = Table(self._stores[kind], entities)
+        return view
+
+    def store(self, kind: type) -> ComponentStore:
+        self.get(kind)
+        return self._stores[kind]
+
+    def _sync(self, kind: type) -> dict[object, Table[Any]]:
+        if not isinstance(kind, type):
+            raise TypeError(f"sim.table takes a component class, got {kind!r}")
+        if (store := self._stores.get(kind)) is None:
+            store = self._stores[kind] = ComponentStore(kind, self.epoch)
+        store.sync(self.world, self._deleted)
+        views = self._views.get(kind)
+        if views is None or views[id(None)].entities is not store.rows.entities:
+            whole: Table[Any] = Table(store, store.rows.entities)
+            views = self._views[kind] = {id(None): whole, id(whole.entities): whole}
+        self._synced[kind] = views
+        return views
+
+    def invalidate(self) -> None:
+        """Components may have come, gone or been changed other than through a table."""
+        self.epoch.count += 1
+        if self.world.is_current and (structure := self.world.structure()) is not self._esper_structure:
+            self._esper_structure, self._deleted = structure, self._deleted & self.world.deleted
+            self._restructure()
+
+    def drop_deleted(self) -> None:
+        """As `invalidate`, and leave out the entities whose deletion esper has deferred."""
+        if self.world.deleted != self._deleted:
+            self._deleted = frozenset(self.world.deleted)
+            self._restructure()
+        self.invalidate()
+
+    def look(self) -> None:
+        """Call before answering the game or a system: unless it is `tables_only`, it may have changed anything."""
+        if not self.trusted:
+            self.drop_deleted()
+
+    def _restructure(self) -> None:
+        self.structure = object()
+        self._synced.clear()
+
+    def close(self) -> None:
+        for store in self._stores.values():
+            store.close()

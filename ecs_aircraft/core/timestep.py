@@ -1,0 +1,126 @@
+"""Turns a frame into ticks. There is one class for each answer to "who steps the space?"."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..validation import NOT_NEGATIVE
+
+CATCH_UP = 0.25
+"""The most that one frame makes up for, in seconds."""
+SUSPECT_FRAMES = 3
+
+
+class Timestep:
+    """`frame_seconds` reads a frame's length, `owe` takes it on, and `take` hands it out as ticks."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._last_frame, self._suspect_frames = time.monotonic(), 0
+        self._limited = True
+        self.owed = 0.0
+        """Seconds that have passed, but have yet to be simulated."""
+
+    def frame_seconds(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> float:
+        """The length of the frame for which `esper.process` was given these arguments."""
+        raise NotImplementedError
+
+    def owe(self, seconds: float) -> None:
+        raise NotImplementedError
+
+    @property
+    def due(self) -> int:
+        """How many ticks are owed."""
+        raise NotImplementedError
+
+    def take(self) -> float:
+        """The length of the next tick, which is then no longer owed."""
+        raise NotImplementedError
+
+    @property
+    def behind(self) -> float:
+        """The share of the last tick that has yet to be shown."""
+        return 0.0
+
+    @contextmanager
+    def unlimited(self) -> Iterator[None]:
+        """Take long frames at their word for a while."""
+        before, self._limited = self._limited, False
+        try:
+            yield
+        finally:
+            self._limited = before
+
+    def _refuse_milliseconds(self, seconds: float) -> None:
+        """Notices times of a second or more that keep coming far faster than real seconds pass."""
+        now = time.monotonic()
+        suspect = self._limited and seconds > max(1, 10 * (now - self._last_frame))
+        self._last_frame, self._suspect_frames = now, self._suspect_frames + 1 if suspect else 0
+        if self._suspect_frames >= SUSPECT_FRAMES:
+            raise ValueError(
+                f"{self._source} was given {seconds:g}, which looks like milliseconds. "
+                "It takes seconds: use clock.tick(60) / 1000"
+            )
+
+
+class FixedTimestep(Timestep):
+    """We step: ticks are of one length, whatever the frame rate."""
+
+    def __init__(self, tick_rate: float) -> None:
+        super().__init__("esper.process")
+        self._length = 1 / tick_rate
+
+    def frame_seconds(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> float:
+        given = args or tuple(kwargs.values())
+        if not given:
+            raise TypeError(
+                "esper.process needs the frame's seconds as its first argument, as in esper.process(1 / 60). "
+                "If your game steps its own space, pass that space to install"
+            )
+        seconds = float(
+            NOT_NEGATIVE.accept("The first argument of esper.process, the frame's seconds,", given[0])
+        )
+        self._refuse_milliseconds(seconds)
+        return min(seconds, max(CATCH_UP, self._length)) if self._limited else seconds
+
+    def owe(self, seconds: float) -> None:
+        self.owed = min(self.owed, self._length) + seconds
+
+    @property
+    def due(self) -> int:
+        return int(self.owed / self._length + 1e-6)
+
+    def take(self) -> float:
+        self.owed -= self._length
+        return self._length
+
+    @property
+    def behind(self) -> float:
+        return min(max(1 - self.owed / self._length, 0.0), 1.0)
+
+
+class GameTimestep(Timestep):
+    """The game steps: a frame has one tick, as long as the space has advanced."""
+
+    def __init__(self, take_steps: Callable[[], tuple[float, float]]) -> None:
+        """`take_steps` gives the seconds stepped since it was last called, and the length of the last step."""
+        super().__init__("space.step")
+        self._take_steps = take_steps
+
+    def frame_seconds(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> float:
+        seconds, last_step = self._take_steps()
+        if seconds:
+            self._refuse_milliseconds(last_step)
+        return seconds
+
+    def owe(self, seconds: float) -> None:
+        self.owed = seconds
+
+    @property
+    def due(self) -> int:
+        return int(self.owed > 0)
+
+    def take(self) -> float:
+        seconds, self.owed = self.owed, 0.0
+        return seconds

@@ -1,0 +1,77 @@
+"""Engines as arrays: what they are doing, and what they give to each aircraft."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats, every, some
+from ..components import Engine, EngineState, Mount
+from ..core.tables import Table
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+
+class EngineStatus:
+    """What follows from each engine's state and settings. Get it with `engines.cached(EngineStatus)`.
+
+    `running`, `starting`, `stopping` and `turning` are flags, false for an engine that is disabled or missing.
+    `stall_rpm`, `idle_rpm`, `max_rpm` and `rpm_span` (from idle to maximum) are safe to divide by.
+    """
+
+    def __init__(self, engines: Table[Engine]) -> None:
+        enabled, state = engines["enabled"], engines["state"]
+        self.running: Flags = enabled & (state == EngineState.RUNNING)
+        self.starting: Flags = enabled & (state == EngineState.STARTING)
+        self.stopping: Flags = enabled & (state == EngineState.STOPPING)
+        self.turning: Flags = self.running | self.starting | self.stopping
+        self.all_running = every(self.running)
+        self.stall_rpm: Floats = engines.get("stall_rpm", 1.0)
+        self.idle_rpm: Floats = engines.get("idle_rpm", 1.0)
+        self.max_rpm: Floats = engines.get("max_rpm", 2.0)
+        self.rpm_span: Floats = self.max_rpm - self.idle_rpm
+        if some(disordered := (self.stall_rpm > self.idle_rpm) | (self.rpm_span <= 0)):
+            engine = engines.components[disordered[engines.found].argmax()]
+            engine.check_order(f"Entity {engines.entities[disordered.argmax()]}: ")
+
+
+class EngineOutput:
+    """What its running engines give to each aircraft of one flight model. Each method returns an array."""
+
+    def __init__(self, sim: Simulation, aircraft: Table[Any]) -> None:
+        self._sim, self._aircraft = sim, aircraft
+        self._engines = sim.table(Engine)
+        self._status = self._engines.cached(EngineStatus)
+        self._owners = sim.aircraft_of(self._engines.entities)
+
+    def _each_power(self) -> Floats:
+        status = self._status
+        rpm: Floats = self._engines["rpm"]
+        return np.maximum(rpm - status.idle_rpm, 0.0) / status.rpm_span * status.running
+
+    def _each_speed(self) -> Floats:
+        speed: Floats = self._engines["rpm"] / self._status.max_rpm * self._status.running
+        return speed
+
+    def power(self) -> Floats:
+        """The sum over its engines of 0 at idle to 1 at `max_rpm`."""
+        return self._aircraft.sum_by(self._owners, self._each_power())
+
+    def power_moment(self) -> Floats | None:
+        """`power` times each engine's distance across the nose, m. None if no engine in the world is mounted."""
+        if not self._sim.table(Mount):
+            return None
+        across = self._sim.table(Mount, self._engines.entities)["offset"].imag / self._sim.units_per_meter
+        return self._aircraft.sum_by(self._owners, self._each_power() * across)
+
+    def total_speed(self) -> Floats:
+        """The sum over its engines of RPM as a share of `max_rpm`."""
+        return self._aircraft.sum_by(self._owners, self._each_speed())
+
+    def top_speed(self) -> Floats:
+        """That share for its fastest engine."""
+        fastest = np.zeros(len(self._aircraft) + 1)
+        np.maximum.at(fastest, self._aircraft.rows_of(self._owners) + 1, self._each_speed())
+        return fastest[1:]

@@ -1,0 +1,50 @@
+"""Flies an airframe through its flight model's tests, and reports what it did."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ..audio import Silent
+from ..components import Airframe
+from ..core.esper_world import temporary_world
+from ..presets import Preset
+from ..simulation import install
+from ..systems import AutopilotSystem, EngineSystem, FlightSystem, PhysicsSystem
+from .flight_tests import TICK_RATE, FlightTest, TestRange
+from .model import model_for
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """What an aircraft can do, in m, m/s and rad/s. None is a figure that it lacks, or could not fly."""
+
+    top_speed: float | None = None
+    cruise_speed: float | None = None
+    """At 75% of full power."""
+    climb_rate: float | None = None
+    turn_rate: float | None = None
+    """At full roll; a wing's midway between its stall and top speeds."""
+    glide_ratio: float | None = None
+    stall_speed: float | None = None
+    takeoff_roll: float | None = None
+
+
+def measure_envelope(aircraft: Preset | Airframe) -> Envelope:
+    """Fly an airframe or a preset, and report its figures. It takes a few seconds, in an esper world of its own."""
+    preset = aircraft if isinstance(aircraft, Preset) else Preset(aircraft)
+    systems = AutopilotSystem, EngineSystem, FlightSystem, PhysicsSystem
+    with temporary_world(), install(tick_rate=TICK_RATE, audio=Silent(), systems=systems) as sim:
+        tests = model_for(preset.airframe).flight_tests(preset.airframe, TestRange(sim, preset))
+        return Envelope(**_fly_together(tests))
+
+
+def _fly_together(tests: dict[str, FlightTest]) -> dict[str, float | None]:
+    results: dict[str, float | None] = {}
+    while len(results) < len(tests):
+        for name in [name for name in tests if name not in results]:
+            try:
+                next(tests[name])
+            except StopIteration as finished:
+                results[name] = finished.value
+        esper.process(1 / TICK_RATE)
+    return results

@@ -1,0 +1,54 @@
+"""How an aeroplane's envelope is measured."""
+
+import esper
+
+from ...components import Autopilot, FixedWing, WingAirframe
+from ..flight_tests import CRUISE_POWER, HEIGHT, PATIENCE, TICK_RATE, FlightTest, TestRange, level, steady
+
+ROTATION, GLIDE = 1.07, 1.336
+"""A wing is pulled off the ground, and glides, at these multiples of its stall speed."""
+
+
+def flight_tests(airframe: WingAirframe, test_range: TestRange) -> dict[str, FlightTest]:
+    return {
+        "top_speed": _speed(airframe, test_range, 1.0),
+        "cruise_speed": _speed(airframe, test_range, CRUISE_POWER),
+        "climb_rate": test_range.climb(airframe.climb_speed, throttle=1),
+        "turn_rate": _turn(airframe, test_range),
+        "glide_ratio": test_range.glide(GLIDE * airframe.stall_speed),
+        "stall_speed": _stall(airframe, test_range),
+        "takeoff_roll": _take_off(airframe, test_range),
+    }
+
+
+def _speed(airframe: WingAirframe, test_range: TestRange, throttle: float) -> FlightTest:
+    aircraft = test_range.launch(airframe.propeller_speed, Autopilot(HEIGHT), throttle=throttle)
+    return level(aircraft, aircraft.speed)
+
+
+def _turn(airframe: WingAirframe, test_range: TestRange) -> FlightTest:
+    top_speed = yield from _speed(airframe, test_range, 1.0)
+    if top_speed is None:
+        return None
+    speed = (airframe.stall_speed + top_speed) / 2
+    return (yield from steady(test_range.launch(speed, Autopilot(HEIGHT, speed), roll=1).spin))
+
+
+def _stall(airframe: WingAirframe, test_range: TestRange) -> FlightTest:
+    aircraft = test_range.launch(1.5 * airframe.stall_speed, Autopilot(HEIGHT))
+    wing = esper.component_for_entity(aircraft.entity, FixedWing)
+    for _ in range(round(PATIENCE * TICK_RATE)):
+        yield
+        if wing.stalled:
+            return wing.airspeed
+    return None
+
+
+def _take_off(airframe: WingAirframe, test_range: TestRange) -> FlightTest:
+    aircraft = test_range.launch(0, Autopilot(), height=0, throttle=1)
+    for _ in range(round(PATIENCE * TICK_RATE / 4)):
+        yield
+        aircraft.controls.pitch = float(aircraft.speed() >= ROTATION * airframe.stall_speed)
+        if not aircraft.altitude.grounded:
+            return aircraft.body.position.x
+    return None

@@ -1,0 +1,105 @@
+"""A flight model is one class that says everything about one kind of aircraft."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import esper
+
+from ..arrays import Floats
+from ..components import Aircraft, Airframe, Controls
+from ..core.tables import Table
+from .engines import EngineOutput
+from .guidance import Goal, Situation
+from .motion import Motion
+
+if TYPE_CHECKING:
+    from .flight_tests import FlightTest, TestRange
+
+M = TypeVar("M", bound=type["FlightModel"])
+
+
+class FlightModel(ABC):
+    """How one kind of aircraft flies, steers, lands, resets and spawns. Register it with `register_flight_model`.
+
+    One instance serves every world, so keep state in the component's fields.
+    """
+
+    component: ClassVar[type[Aircraft]]
+    """The component that makes an entity fly by this model."""
+    airframe: ClassVar[type[Airframe]]
+    """The class of its figures, by which `sim.spawn` chooses this model for a preset."""
+    axes: ClassVar[Sequence[str]] = ("pitch", "roll", "yaw", "brake", "collective")
+    """The axes of `Controls` to smooth into `Motion.stick`."""
+    governed: ClassVar[bool] = False
+    """Its engines run flat out whatever the throttle, at the load in its component's `load` field."""
+
+    @abstractmethod
+    def fly(self, aircraft: Table[Any], motion: Motion, engines: EngineOutput, dt: float) -> None:
+        """Advance `motion` by `dt`, for every aircraft of this model at once."""
+
+    def guide(self, aircraft: Table[Any], goal: Goal, now: Situation, dt: float) -> dict[str, Floats]:
+        """The autopilot: an array for each axis of `Controls` that it moves, with NaN to leave one alone."""
+        return {}
+
+    def lands_on_gear(self, aircraft: Any, sink_rate: float) -> bool:
+        """Whether a touch-down is on the wheels or skids, rather than on the hull."""
+        return bool(
+            sink_rate <= aircraft.airframe.gear_limit and abs(aircraft.bank) <= aircraft.airframe.tip_angle
+        )
+
+    def reset(self, aircraft: Any, speed: float) -> None:
+        """After a repose: make the component as it would be in level flight at `speed`."""
+        aircraft.airspeed, aircraft.bank = speed, 0.0
+        for axis in self.axes:
+            setattr(aircraft, f"smoothed_{axis}", 0.0)
+
+    def spawn(self, airframe: Any, height: float, speed: float, running: bool) -> list[object]:
+        """The components of a new aircraft that are particular to this model, its `Controls` included."""
+        return [self.component(airframe, speed), Controls()]
+
+    def diagnose(self, entity: int, aircraft: Any) -> Iterable[str]:
+        """Likely mistakes in one aircraft, for `sim.check`."""
+        return ()
+
+    def flight_tests(self, airframe: Any, test_range: TestRange) -> dict[str, FlightTest]:
+        """For `measure_envelope`: a test for each field of `Envelope` that applies."""
+        return {}
+
+
+_MODELS: dict[type[Aircraft], FlightModel] = {}
+
+
+def register_flight_model(model: M) -> M:
+    """Make every simulation fly this `FlightModel` subclass. Use it as a class decorator.
+
+    It replaces any model that was registered for the same component.
+    """
+    for name, base in (("component", Aircraft), ("airframe", Airframe)):
+        kind = getattr(model, name, None)
+        if not (isinstance(kind, type) and issubclass(kind, base) and kind is not base):
+            raise TypeError(f"{model.__name__}.{name} must be a subclass of {base.__name__}, got {kind!r}")
+    _MODELS[model.component] = model()
+    return model
+
+
+def flight_models() -> Collection[FlightModel]:
+    """The registered flight models."""
+    return _MODELS.values()
+
+
+def model_for(airframe: object) -> FlightModel:
+    """The model that flies this airframe: that of its nearest registered class."""
+    by_airframe: dict[type, FlightModel] = {model.airframe: model for model in _MODELS.values()}
+    for kind in type(airframe).__mro__:
+        if kind in by_airframe:
+            return by_airframe[kind]
+    known = " or ".join(kind.__name__ for kind in by_airframe)
+    raise TypeError(f"Preset.airframe must be a {known}, or have a registered flight model; got {airframe!r}")
+
+
+def models_of(entity: int) -> list[tuple[FlightModel, Aircraft]]:
+    """The models that an entity flies by, each with its component. There should be one at most."""
+    return [(model, found) for kind, model in _MODELS.items() if (found := esper.try_component(entity, kind))]

@@ -1,0 +1,167 @@
+"""Broad phase: sweep-and-prune over enlarged bounding boxes, run again when a body leaves its box."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some, spread
+from ..core.memo import Memo
+
+_BOTH = np.array(1 + 1j)
+FEW = 4
+"""So many boxes are quicker to look round one by one than all are to search again."""
+
+
+@dataclass(slots=True)
+class Boxes:
+    """Axis-aligned boxes. `half` holds half the width and, as its imaginary part, half the height."""
+
+    centre: Vectors
+    half: Vectors
+
+    def __len__(self) -> int:
+        return len(self.centre)
+
+    @classmethod
+    def round(cls, centre: Vectors, radius: Floats) -> "Boxes":
+        return cls(centre, radius * _BOTH)
+
+    @classmethod
+    def of(cls, boxes: list[tuple[complex, complex]]) -> "Boxes":
+        return cls(*np.array(boxes, complex).reshape(-1, 2).T.copy())
+
+    def placed(self, position: Vectors, angle: Floats) -> "Boxes":
+        """The boxes round these, once turned and moved."""
+        turn = np.exp(1j * angle)
+        half = np.abs(turn.real) * self.half + np.abs(turn.imag) * 1j * self.half.conj()
+        return Boxes(self.centre * turn + position, half)
+
+    def __add__(self, other: "Boxes") -> "Boxes":
+        return Boxes(np.concatenate((self.centre, other.centre)), np.concatenate((self.half, other.half)))
+
+    def grown(self, margin: Floats | float) -> "Boxes":
+        return Boxes(self.centre, self.half + margin * _BOTH)
+
+    def swept(self, speed: Floats, seconds: float) -> "Boxes":
+        """With room for so much motion either way. The very same boxes if none moves, which spares a search."""
+        return self.grown(speed * seconds) if np.count_nonzero(speed) else self
+
+    def take(self, rows: Ints) -> "Boxes":
+        return Boxes(self.centre[rows], self.half[rows])
+
+    def outside(self, other: "Boxes") -> Ints:
+        """The rows that do not lie within the same row of `other`."""
+        offset = np.abs((self.centre - other.centre).view(float))
+        beyond = offset > (other.half - self.half).view(float)
+        return (beyond[::2] | beyond[1::2]).nonzero()[0] if some(beyond) else NO_ROWS
+
+    def overlap(self, rows: Ints, other: "Boxes", other_rows: Ints) -> Flags:
+        offset = self.centre[rows] - other.centre[other_rows]
+        reach = self.half[rows] + other.half[other_rows]
+        return (np.abs(offset.real) <= reach.real) & (np.abs(offset.imag) <= reach.imag)
+
+
+NO_BOXES = Boxes(np.zeros(0, complex), np.zeros(0, complex))
+
+Rooms = tuple[Floats, Floats]
+"""How far each box of the two sets may move before another search."""
+
+
+class BroadPhase:
+    """Searches among boxes with room to move, and again only for those that have used that room up."""
+
+    def __init__(self, among_themselves: bool = False) -> None:
+        """With `among_themselves`, the first set's boxes count as the start of the second, and pair once."""
+        self._among_themselves = among_themselves
+        self._keys = NO_ROWS
+        self._roomy_a = self._roomy_b = NO_BOXES
+        self._candidates = NO_ROWS, NO_ROWS
+        self._follow_keys = Memo(self._follow)
+        self._second_set_escaped = Memo(self._has_escaped)
+
+    def pairs(self, keys: Ints, a: Boxes, b: Boxes, room: Callable[[], Rooms]) -> tuple[Ints, Ints]:
+        """The rows of `a` and of `b` that overlap. `keys` ascend, and follow `a`'s rows as those come and go."""
+        self._follow_keys(keys)
+        escaped = a.outside(self._roomy_a)
+        if len(escaped) > FEW or self._second_set_escaped(b, self._roomy_b):
+            room_a, room_b = room()
+            self._roomy_a, self._roomy_b = a.grown(room_a), b.grown(room_b)
+            i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
+            self._candidates = (i[i < j], j[i < j]) if self._among_themselves else (i, j)
+        elif len(escaped):
+            roomy = a.grown(room()[0])
+            for row in escaped.tolist():
+                self._search_round(row, roomy)
+        i, j = self._candidates
+        if len(i):
+            near = a.overlap(i, self._second(a, b), j)
+            return i[near], j[near]
+        return i, j
+
+    @staticmethod
+    def _has_escaped(boxes: Boxes, enlarged: Boxes) -> bool:
+        return len(boxes) != len(enlarged) or len(boxes.outside(enlarged)) > 0
+
+    def _second(self, a: Boxes, b: Boxes) -> Boxes:
+        return b if not self._among_themselves else a + b if len(b) else a
+
+    def _follow(self, keys: Ints) -> None:
+        """A new row gets a box that nothing fits in."""
+        was, now = find(self._keys, keys), find(keys, self._keys)
+        self._keys, self._roomy_a = keys, (self._roomy_a + Boxes.of([(0j, -1 - 1j)])).take(was)
+        i, j = self._candidates
+        if self._among_themselves:
+            j = np.concatenate((now, len(keys) + np.arange(len(self._roomy_b))))[j]
+        kept = (now[i] >= 0) & (j >= 0)
+        self._candidates = now[i][kept], j[kept]
+
+    def _search_round(self, row: int, roomy: Boxes) -> None:
+        a = self._roomy_a = Boxes(self._roomy_a.centre.copy(), self._roomy_a.half.copy())
+        a.centre[row], a.half[row] = roomy.centre[row], roomy.half[row]
+        second, (i, j) = self._second(a, self._roomy_b), self._candidates
+        found = a.overlap(np.array([row]), second, np.arange(len(second))).nonzero()[0]
+        if self._among_themselves:
+            kept, found = (i != row) & (j != row), found[found != row]
+            new = np.minimum(found, row), np.maximum(found, row)
+        else:
+            kept, new = i != row, (np.full(len(found), row), found)
+        self._candidates = np.concatenate((i[kept], new[0])), np.concatenate((j[kept], new[1]))
+
+
+def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
+    """Cuts the plane into strips that share out `a` evenly, and sweeps along each. Sorted by `a`, then `b`."""
+    if not len(a) or not len(b):
+        return NO_ROWS, NO_ROWS
+    per_strip = 2 * math.isqrt(len(a)) + 8
+    edges = np.sort(a.centre.imag)[per_strip::per_strip]
+    extent = float((a.centre - a.half).real.min()) - 1, float((a.centre + a.half).real.max()) + 1
+    of_a, of_b = _Spans(a, edges, extent), _Spans(b, edges, extent)
+    i, j = of_a.covering(of_b, ties=True)
+    j2, i2 = of_b.covering(of_a, ties=False)
+    i, j = np.concatenate((i, i2)), np.concatenate((j, j2))
+    once = of_a.lowest[i] | of_b.lowest[j]  # a pair that shares several strips counts in the first
+    i, j = of_a.rows[i[once]], of_b.rows[j[once]]
+    near = a.overlap(i, b, j)
+    return np.divmod(np.sort(i[near] * len(b) + j[near]), len(b))
+
+
+class _Spans:
+    """Each box's stretch of each strip, with the strips laid end to end."""
+
+    def __init__(self, boxes: Boxes, edges: Floats, extent: tuple[float, float]) -> None:
+        low, high = boxes.centre - boxes.half, boxes.centre + boxes.half
+        first = edges.searchsorted(low.imag)
+        rows, place = spread(edges.searchsorted(high.imag) - first + 1)
+        origin = (first[rows] + place) * (extent[1] - extent[0] + 1) - extent[0]
+        left, right = (origin + side.real.clip(*extent)[rows] for side in (low, high))
+        order = left.argsort()
+        self.rows, self.lowest = rows[order], place[order] == 0
+        self.left, self.right = left[order], right[order]
+
+    def covering(self, other: "_Spans", ties: bool) -> tuple[Ints, Ints]:
+        """The pairs in which `other`'s span begins inside ours."""
+        begin = other.left.searchsorted(self.left, "left" if ties else "right")
+        ours, place = spread(other.left.searchsorted(self.right, "right") - begin)
+        return ours, begin[ours] + place

@@ -1,0 +1,56 @@
+"""Builds a whole aircraft from a preset."""
+
+import esper
+import pymunk
+
+from ..components import (
+    Altitude,
+    Controls,
+    CrashSound,
+    DamageState,
+    Engine,
+    EngineState,
+    Mount,
+    Pose,
+    RigidBody,
+    RunningSound,
+    StartSound,
+    WindSound,
+)
+from ..flight.model import model_for
+from .preset import Preset
+
+ELASTICITY, FRICTION = 0.15, 0.5
+_USUAL_ENGINE = Engine()
+
+
+def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_meter: float) -> int:
+    airframe = preset.airframe
+    rigid = _rigid_body(preset, units_per_meter)
+    rigid.body.angle, rigid.body.position = pose.angle, pose.position
+    rigid.body.velocity = rigid.body.rotation_vector * (speed * units_per_meter)
+    model = model_for(airframe)
+    own = model.spawn(airframe, pose.height, speed, running)
+    altitude = Altitude(pose.height, thickness=preset.thickness)
+    damage = DamageState(spawn_pose=pose, respawn_speed=speed)
+    entity = esper.create_entity(rigid, altitude, damage, CrashSound(), WindSound(), Controls(), *own)
+
+    throttle = 1.0 if model.governed else esper.component_for_entity(entity, Controls).throttle
+    rpm = _USUAL_ENGINE.idle_rpm + (_USUAL_ENGINE.max_rpm - _USUAL_ENGINE.idle_rpm) * throttle
+    for index in range(airframe.engines):
+        engine = Engine(EngineState.RUNNING, rpm=rpm) if running else Engine()
+        across = (index - (airframe.engines - 1) / 2) * preset.engine_spacing * units_per_meter
+        carrier = entity if airframe.engines == 1 else esper.create_entity(Mount(entity, (0.0, across)))
+        for component in (engine, StartSound(preset.start_clip), RunningSound(preset.running_clip)):
+            esper.add_component(carrier, component)
+    return entity
+
+
+def _rigid_body(preset: Preset, scale: float) -> RigidBody:
+    body = pymunk.Body(preset.airframe.mass, preset.moment * scale * scale)
+    names: dict[pymunk.Shape, str] = {}
+    for name, outline in preset.colliders.items():
+        shape = pymunk.Poly(body, [(x * scale, y * scale) for x, y in outline])
+        shape.elasticity, shape.friction = ELASTICITY, FRICTION
+        names[shape] = name
+    return RigidBody(body, names)

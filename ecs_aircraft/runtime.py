@@ -1,0 +1,75 @@
+"""Builds the parts of one simulation, and says what each does at each stage of a frame."""
+
+import time
+
+import pymunk
+
+from .audio import Mixer
+from .components import Listener
+from .core.esper_world import EsperWorld
+from .core.event_queue import EventQueue
+from .core.frame_loop import FrameLoop
+from .core.tables import Tables
+from .core.timestep import FixedTimestep, GameTimestep
+from .flight.model import flight_models
+from .physics.api import Physics
+from .physics.interpolation import PoseInterpolator
+from .physics.world import PhysicsWorld
+from .systems.damage.lifecycle import CrashLifecycle
+from .systems.listener import ear_of
+from .systems.mounts import Mounts
+
+
+class Runtime:
+    """What lies behind a `Simulation`. Its methods are the frame loop's `FrameHooks`."""
+
+    def __init__(
+        self, space: pymunk.Space, tick_rate: float | None, units_per_meter: float, mixer: Mixer
+    ) -> None:
+        """With no `tick_rate`, the game steps the space."""
+        self.installed_at = time.monotonic()
+        self.world, self.mixer = EsperWorld(), mixer
+        self.tables, self.events = Tables(self.world), EventQueue(self.world)
+        self.physics = PhysicsWorld(space, self.tables, units_per_meter, we_step=tick_rate is not None)
+        self.physics_api = Physics(self.physics, self.tables)
+        self.mounts = Mounts(self.tables)
+        self.lifecycle = CrashLifecycle(self.tables, self.physics.bodies, self.mounts, self.events)
+        self.physics.before_game_step.append(
+            self.lifecycle.sync
+        )  # a spawn pose is taken before the body moves
+        self.physics.weightless = [model.component for model in flight_models()]
+        self.interpolator = (
+            PoseInterpolator(self.tables, self.physics.bodies, 1 / tick_rate) if tick_rate else None
+        )
+        timestep = FixedTimestep(tick_rate) if tick_rate else GameTimestep(self.physics.take_game_steps)
+        self.loop = FrameLoop(self.tables, self.events, timestep, self)
+
+    def begin_frame(self) -> None:
+        self.physics.weightless = [model.component for model in flight_models()]
+        self.physics.begin_frame()
+
+    def sync(self) -> None:
+        self.mounts.sync()
+        self.physics.sync()
+        self.lifecycle.sync()
+
+    def before_tick(self) -> None:
+        if self.interpolator:
+            self.interpolator.before_tick()
+
+    def after_tick(self) -> None:
+        self.physics.take_step_paths()  # in case no BoundarySystem has
+        if self.interpolator:
+            self.interpolator.after_tick()
+
+    def end_frame(self, seconds: float, paused: bool) -> None:
+        listener = self.tables.get(Listener).single()
+        self.mixer.listener = ear_of(listener, self.physics.bodies.units_per_meter) if listener else None
+        self.mixer.paused = paused
+        self.mixer.update(seconds)
+
+    def stop_sound(self) -> None:
+        self.mixer.close()
+
+    def leave_space(self) -> None:
+        self.physics.close()

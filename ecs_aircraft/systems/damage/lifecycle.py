@@ -1,0 +1,130 @@
+"""Where an aircraft begins, what a crash switches off, and the repose that puts it right.
+
+This runs whether or not DamageSystem does, since a game may call `sim.crash` or set a status itself.
+"""
+
+from typing import Any
+
+import esper
+from numpy.typing import NDArray
+from pymunk import Vec2d
+
+from ...arrays import Flags
+from ...components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody
+from ...core.event_queue import EventQueue
+from ...core.memo import Memo
+from ...core.tables import Table, Tables
+from ...events import Crashed, Respawned
+from ...flight.model import models_of
+from ...physics.bodies import Bodies
+from ...physics.interpolation import pose_of
+from ..mounts import Mounts
+
+
+def crashable(entity: int, purpose: str) -> tuple[RigidBody, DamageState]:
+    """The components that a crash or a repose needs. `purpose` completes "add one to ... it"."""
+    if not esper.entity_exists(entity):
+        raise ValueError(f"Entity {entity!r} does not exist, so there is nothing to {purpose}")
+    rigid, damage = esper.try_component(entity, RigidBody), esper.try_component(entity, DamageState)
+    if rigid is None or damage is None:
+        missing = "DamageState" if damage is None else "RigidBody"
+        raise ValueError(f"Entity {entity} has no {missing}; add one to {purpose} it")
+    return rigid, damage
+
+
+class CrashLifecycle:
+    def __init__(self, tables: Tables, bodies: Bodies, mounts: Mounts, events: EventQueue) -> None:
+        self._tables, self._bodies, self._mounts, self._events = tables, bodies, mounts, events
+        self._wrecks: dict[int, DamageState] = {}
+        """As last seen, to notice when the game ends a crash by itself."""
+        self._generation = tables.world.generation
+        self._fill_spawn_poses = Memo(self._take_spawn_poses)
+        self._follow_statuses = Memo(self._match_statuses)
+        self._disable_new_parts = Memo(self._disable_all)
+
+    def sync(self) -> None:
+        """The game may have added an aircraft, set a status, replaced a DamageState or added a part to a wreck."""
+        damage = self._tables.get(DamageState)
+        self._fill_spawn_poses(damage["spawn_pose"], self._tables.get(RigidBody))
+        self._follow_statuses(damage, damage.cached(DamageState.crashed_rows))
+        self._disable_new_parts(self._tables.structure)
+
+    def _take_spawn_poses(self, poses: NDArray[Any], _: object) -> None:
+        damage = self._tables.get(DamageState)
+        for row in [row for row, pose in enumerate(poses.tolist()) if pose is None]:
+            entity = damage.entities.item(row)
+            if rigid := esper.try_component(entity, RigidBody):
+                esper.component_for_entity(entity, DamageState).spawn_pose = pose_of(entity, rigid)
+
+    def _match_statuses(self, table: Table[DamageState], crashed: Flags) -> None:
+        world, before, generation = self._tables.world, self._wrecks, self._generation
+        entities = table.entities[crashed].tolist()
+        self._wrecks = {entity: esper.component_for_entity(entity, DamageState) for entity in entities}
+        self._generation = world.generation
+        for entity, damage in before.items():
+            if self._wrecks.get(entity) is not damage and world.is_alive(entity, generation):
+                _end_crash(damage)
+        for entity, damage in self._wrecks.items():
+            if before.get(entity) is not damage:
+                self._disable(entity, damage)
+
+    def _disable_all(self, _: object) -> None:
+        for entity, damage in self._wrecks.items():
+            self._disable(entity, damage)
+
+    def crash(self, entity: int, impact: Impact | None) -> None:
+        rigid, damage = crashable(entity, "crash")
+        if damage.status is DamageStatus.CRASHED:
+            return
+        impact = impact or Impact(0.0, 0.0, 0.0, rigid.body.position, Vec2d(0, 0), "", None)
+        damage.status, self._wrecks[entity] = DamageStatus.CRASHED, damage
+        self._events.post(Crashed(entity, impact.speed, impact), damage.on_crashed)
+        self._disable(entity, damage)
+
+    def _disable(self, entity: int, damage: DamageState) -> None:
+        for carrier in self._mounts.carried_by(entity):
+            for kind in damage.disable_while_crashed:
+                part: Any = esper.try_component(carrier, kind)
+                if part is None or any(part is seen for seen in damage.parts_seen):
+                    continue
+                damage.parts_seen.append(part)
+                if not hasattr(part, "enabled"):
+                    raise TypeError(
+                        f"Entity {entity}: DamageState.disable_while_crashed has {kind.__name__}, "
+                        "which needs a field `enabled`"
+                    )
+                if part.enabled:
+                    part.enabled = False
+                    damage.disabled.append(part)
+                    self._tables.invalidate()  # the field may be a plain one
+
+    def respawn(self, entity: int) -> None:
+        rigid, damage = crashable(entity, "respawn or repose")
+        self.repose(entity, damage.spawn_pose or pose_of(entity, rigid), damage.respawn_speed)
+
+    def repose(self, entity: int, pose: Pose, speed: float) -> None:
+        rigid, damage = crashable(entity, "respawn or repose")
+        altitude = esper.try_component(entity, Altitude)
+        if altitude is None and pose.height:
+            raise ValueError(
+                f"Entity {entity} has no Altitude, so it cannot be reposed to height {pose.height}"
+            )
+        damage.spawn_pose = damage.spawn_pose or pose_of(entity, rigid)
+        for moved in {entity, *self._bodies.place(rigid.body, pose, speed)}:
+            for model, aircraft in models_of(moved):
+                model.reset(aircraft, speed)
+        rigid.impacts = []
+        if altitude:
+            altitude.height, altitude.climb_rate, altitude.grounded = pose.height, 0.0, pose.height == 0
+        self._wrecks.pop(entity, None)
+        _end_crash(damage)
+        damage.status = DamageStatus.NORMAL
+        self._tables.invalidate()
+        self._events.post(Respawned(entity), damage.on_respawned)
+
+
+def _end_crash(damage: DamageState) -> None:
+    while damage.disabled:
+        damage.disabled.pop().enabled = True
+    damage.parts_seen.clear()
+    damage.time_since_crash = 0.0

@@ -1,0 +1,20 @@
+"""Puts the mixer's ear where the Listener is."""
+
+import esper
+
+from ..audio import Ear
+from ..components import Acoustics, Altitude, Listener, RigidBody
+
+
+def ear_of(listener: Listener, units_per_meter: float) -> Ear:
+    (x, y), aircraft = listener.velocity, listener.inside
+    ear = Ear(listener.position, (x * units_per_meter, y * units_per_meter), listener.height)
+    if aircraft is None or not esper.entity_exists(aircraft):
+        return ear
+    acoustics = esper.try_component(aircraft, Acoustics) or Acoustics()
+    ear.cutoff, ear.gain = acoustics.interior_cutoff, 10 ** (acoustics.interior_gain_db / 20)
+    if rigid := esper.try_component(aircraft, RigidBody):
+        altitude = esper.try_component(aircraft, Altitude)
+        ear.position, ear.velocity = rigid.body.position, rigid.body.velocity
+        ear.height, ear.climb_rate = (altitude.height, altitude.climb_rate) if altitude else (0.0, 0.0)
+    return ear

@@ -1,0 +1,45 @@
+"""Which aircraft each mounted part is on. A part is deleted with its aircraft, whichever systems are running."""
+
+import esper
+import numpy as np
+
+from ..arrays import Ints
+from ..components import Mount, RigidBody
+from ..core.memo import Memo
+from ..core.tables import Entities, Table, Tables
+
+
+def _aircraft_or_self(mounts: Table[Mount]) -> Ints:
+    return np.where(mounts.found, mounts["aircraft"], mounts.entities)
+
+
+class Mounts:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._delete_orphans = Memo(self._delete)
+
+    def aircraft_of(self, entities: Entities) -> Ints:
+        return self._tables.get(Mount, entities).cached(_aircraft_or_self)
+
+    def carried_by(self, aircraft: int) -> list[int]:
+        """The aircraft's own entity, and those mounted on it."""
+        mounts = self._tables.get(Mount)
+        if not mounts:
+            return [aircraft]
+        return [aircraft, *mounts.entities[mounts["aircraft"] == aircraft].tolist()]
+
+    def sync(self) -> None:
+        if mounts := self._tables.get(Mount):
+            self._delete_orphans(mounts["aircraft"], self._tables.structure)
+
+    def _delete(self, aircraft: Ints, _: object) -> None:
+        tables = self._tables
+        bodiless = ~tables.get(RigidBody, aircraft).found
+        pairs = zip(tables.get(Mount).entities[bodiless].tolist(), aircraft[bodiless].tolist(), strict=True)
+        orphans = [(part, owner) for part, owner in pairs if not esper.entity_exists(owner)]
+        for part, owner in orphans:
+            if not 0 < owner < tables.world.next_id():
+                raise ValueError(f"Entity {part}: Mount.aircraft must be an entity, got {owner}")
+            esper.delete_entity(part)
+        if orphans:
+            tables.drop_deleted()

@@ -1,0 +1,38 @@
+"""The order of the built-in systems, and why."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..core.schedule import Schedule
+from .autopilot import AutopilotSystem
+from .boundary import BoundarySystem
+from .collision_routing import CollisionRoutingSystem
+from .crash_audio import CrashAudioSystem
+from .damage import DamageSystem
+from .engine import EngineSystem
+from .engine_audio import EngineAudioSystem
+from .flight import FlightSystem
+from .physics import PhysicsSystem
+from .wind_audio import WindAudioSystem
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+EACH_TICK = (
+    AutopilotSystem,  # first, so that its Controls act in the same tick
+    EngineSystem,  # follows the throttle; flight takes its power from the RPM
+    FlightSystem,  # changes velocities before the step that they are for
+    PhysicsSystem,
+    CollisionRoutingSystem,  # straight after the step, so that all that follow see the same impacts
+    DamageSystem,
+    BoundarySystem,  # last, so that it sees where an automatic respawn has put the aircraft
+)
+# After the ticks and their events, so that what is heard is what the handlers left.
+EACH_FRAME = EngineAudioSystem, CrashAudioSystem, WindAudioSystem
+
+
+def add_built_in_systems(schedule: Schedule, sim: Simulation) -> None:
+    schedule.set_built_ins([kind(sim) for kind in EACH_TICK], [kind(sim) for kind in EACH_FRAME])
+    schedule.default_place = PhysicsSystem  # where forces belong
+    schedule.impacts_known_before = DamageSystem  # whose respawns clear them
