@@ -44,7 +44,8 @@ class CrashAudioSystem(System):
         self._random = sim.random("crash sounds")
         # Each by its entity and the simulation's generation.
         self._noted: dict[tuple[int, int], _Noted] = {}
-        self._due: dict[tuple[int, int], _Noted] = {}
+        self._blocked: dict[tuple[int, int], _Noted] = {}
+        """To be played in the next frame, if the sound in their way has ended by then."""
         self._playing: dict[tuple[int, int], Voice] = {}
         self._prepared: set[Any] = set()
         self._prepare_clips = Memo(self._prepare)
@@ -62,16 +63,23 @@ class CrashAudioSystem(System):
                 )
 
     def process(self, dt: float) -> None:
-        due, self._due, self._noted = self._due, self._noted, {}
-        if due or self._playing:
+        blocked, noted, self._blocked, self._noted = self._blocked, self._noted, {}, {}
+        if noted or self._playing:
             self._playing = {key: voice for key, voice in self._playing.items() if voice.playing}
-        for key, noted in due.items():
-            # At pitch 0 a sound is silent and would never end.
-            if key not in self._playing and noted.sound.base_pitch > 0:
-                self._playing[key] = self._play(noted)
+        for key, each in blocked.items():
+            if key not in self._playing:
+                self._playing[key] = self._play(each, next_update=False)
+        # Handed to the mixer now, for the next frame, since a game that ends on the crash has no next frame.
+        for key, each in noted.items():
+            if each.sound.base_pitch == 0:  # it would be silent, and never end
+                continue
+            if key in self._playing:
+                self._blocked[key] = each
+            else:
+                self._playing[key] = self._play(each, next_update=True)
         self._prepare_clips(self.sim.table(CrashSound)["clips"])
 
-    def _play(self, noted: _Noted) -> Voice:
+    def _play(self, noted: _Noted, next_update: bool) -> Voice:
         sound, spread = noted.sound, noted.sound.pitch_randomness
         force = min(noted.impact.speed * VOLUME_PER_SPEED * sound.velocity_magnitude_effect, 1)
         return self.sim.mixer.play(
@@ -83,6 +91,7 @@ class CrashAudioSystem(System):
             pitch=self._random.uniform(1 - spread, 1 + spread) * sound.base_pitch,
             reference_distance=noted.acoustics.reference_distance,
             entity=noted.entity,
+            next_update=next_update,
         )
 
     def _prepare(self, clips_of_each: NDArray[Any]) -> None:
