@@ -14,7 +14,7 @@ import pymunk
 
 from .arrays import Ints
 from .audio import ClipLike, Mixer, Output, Voice
-from .components import BoundaryZone, Engine, Impact, Pose, RigidBody
+from .components import BoundaryZone, Engine, Impact, Mount, Pose, RigidBody
 from .components.body import checked_pose
 from .core.esper_world import probe_esper, switched_to
 from .core.event_queue import Event
@@ -31,6 +31,7 @@ from .physics.interpolation import pose_of
 from .presets import Preset, spawning
 from .runtime import Runtime
 from .systems.damage.lifecycle import crashable
+from .systems.mounts import aircraft_or_self
 from .systems.order import add_built_in_systems
 from .validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance
 
@@ -277,9 +278,7 @@ class Simulation:
 
     def aircraft_of(self, entities: Entities) -> Ints:
         """For each entity, the aircraft that it is mounted on, or itself if it has no `Mount`."""
-        with self.world():
-            self._tables.look()
-            return self._runtime.mounts.aircraft_of(entities)
+        return aircraft_or_self(self.table(Mount, entities))
 
     @property
     def generation(self) -> int:

@@ -7,6 +7,7 @@ from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
 from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
 from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
+from .terrain import Terrain
 
 __all__ = [
     "RIM_COLLIDER",
@@ -34,6 +35,7 @@ __all__ = [
     "Rotorcraft",
     "RunningSound",
     "StartSound",
+    "Terrain",
     "Wind",
     "WindSound",
     "WingAirframe",

@@ -98,7 +98,8 @@ class FrameLoop:
         for entry in self.schedule.each_tick[:]:
             if entry.kind is self.schedule.impacts_known_before and entry.built_in:
                 self._announce_impacts()
-            self._run(entry, dt)
+            if entry.system is not None:
+                self._call(entry.system, entry.system.process, dt)
         if self.is_current():
             self._hooks.after_tick()
         if not self._errors:
@@ -125,16 +126,13 @@ class FrameLoop:
 
     def _run_each_frame(self, entries: list[ScheduleEntry], seconds: float) -> None:
         for entry in entries[:]:
-            self._run(entry, seconds)
+            if entry.system is not None:
+                self._call(entry.system, entry.system.process, seconds)
         if self.is_current():
             try:
                 self._timed("Mixer", self._hooks.end_frame, seconds, self.paused)
             except Exception as error:
                 self._errors.append(error)
-
-    def _run(self, entry: ScheduleEntry, dt: float) -> None:
-        if entry.system is not None:
-            self._call(entry.system, entry.system.process, dt)
 
     def _call(self, system: esper.Processor, method: Callable[..., object], *args: float) -> None:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""

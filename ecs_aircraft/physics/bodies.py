@@ -33,6 +33,8 @@ class Bodies:
         self.entities: Ints = NO_ROWS
         self.placements: Ints = NO_ROWS
         """Each entry's `placement`: a new array whenever one changes."""
+        self.rows: Ints = NO_ROWS
+        """0, 1, 2 and so on."""
         self.slots: Ints = NO_ROWS
         """Each row's place in `batch_state`, or -1 while the game keeps the body out of the space."""
         self.moving: Flags = np.zeros(0, bool)
@@ -126,6 +128,8 @@ class Bodies:
             self.position[entry.row] = complex(*entry.body.position)
             self.angle[entry.row] = entry.body.angle
             self.velocity[entry.row] = self.spin[entry.row] = 0
+        for array in (self.position, self.velocity, self.angle, self.spin):
+            array.setflags(write=False)
 
     def _lay_out(self) -> None:
         slots = self.batch_state.slots(np.append(self._ids, self.space.static_body.id))
@@ -136,7 +140,7 @@ class Bodies:
         for row in np.flatnonzero(static != (slots[:-1] > slots[-1])).tolist():
             entry = self.entries[row]
             static[row] = entry.static = entry.body.body_type == pymunk.Body.STATIC
-        self.moving = (self.slots >= 0) & ~static
+        self.moving, self.rows = frozen((self.slots >= 0) & ~static), np.arange(len(static))
         self.movers = np.flatnonzero(self.moving)
 
     def dynamic(self, rows: Ints) -> Flags:
@@ -183,8 +187,9 @@ class Bodies:
             slots = self.slots[rows]
             self.batch_state.velocity[slots], self.batch_state.spin[slots] = velocity, spin
             batch.write_motion(self.space, self.batch_state)
-        self.velocity, self.spin = self.velocity.copy(), self.spin.copy()  # a system may hold the old arrays
-        self.velocity[rows], self.spin[rows] = velocity, spin
+        all_velocity, all_spin = self.velocity.copy(), self.spin.copy()  # a system may hold the old arrays
+        all_velocity[rows], all_spin[rows] = velocity, spin
+        self.velocity, self.spin = frozen(all_velocity), frozen(all_spin)
 
     def place(self, body: pymunk.Body, pose: Pose, speed: float) -> list[int]:
         """Put a body exactly at a pose, moving along its nose at `speed` m/s. The space must be unlocked.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Flags, Floats, Ints, Vectors, every, frozen
+from ..arrays import Flags, Floats, Ints, Vectors, every
 from ..components import RigidBody
 from ..core.tables import Table
 from .bodies import Bodies
@@ -26,7 +26,7 @@ class BodyArrays:
         """Which of them have a `RigidBody`."""
 
     def _lined_up(self, values: NDArray[Any], default: Any) -> NDArray[Any]:
-        return self._table.line_up(frozen(values), default)
+        return self._table.line_up(values, default)
 
     @property
     def moving(self) -> Flags:
@@ -64,8 +64,8 @@ class BodyArrays:
         """Set the velocity, and if given the angular velocity, of the `moving` bodies that `where` picks."""
         self._refresh()
         spin: Any = self.angular_velocity if angular_velocity is None else angular_velocity
-        rows = self._lined_up(np.arange(len(self._bodies.entities)), -1)
-        if np.shape(spin) != rows.shape or np.shape(velocity) != rows.shape:
+        rows = self._lined_up(self._bodies.rows, -1)
+        if getattr(spin, "shape", ()) != rows.shape or getattr(velocity, "shape", ()) != rows.shape:
             velocity, spin = np.broadcast_to(velocity, rows.shape), np.broadcast_to(spin, rows.shape)
         if not every(chosen := self.moving if where is None else self.moving & where):
             rows, velocity, spin = rows[chosen], velocity[chosen], spin[chosen]

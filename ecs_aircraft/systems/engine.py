@@ -45,7 +45,7 @@ class EngineSystem(System):
         goal = status.idle_rpm + status.rpm_span * throttle
         short = (goal - rpm) * (1 - smoothing_factor(dt, THROTTLE_LAG))
         new_rpm, changing = goal - short * (np.abs(short) > SETTLED), engines.cached(_changed_by_game)
-        caught = stopped = changing & False
+        caught = stopped = status.starting  # none, if all are running
         if not status.all_running:
             stall = status.stall_rpm
             cranked = rpm + stall * dt / np.maximum(engines["start_time"], 1e-9)

@@ -39,7 +39,7 @@ class LoopEmitter:
         `pitch` is a playback rate. `brightness` below 1 takes treble away.
         """
         sim, sounds = self._sim, self._sim.table(self._kind)
-        if np.shape(volume) != (len(sounds),):
+        if getattr(volume, "shape", ()) != sounds.entities.shape:
             raise ValueError(f"volume needs a value for each of {len(sounds)} sounds, got {np.shape(volume)}")
         playing = volume.nonzero()[0]
         if not len(playing):

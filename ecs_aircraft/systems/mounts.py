@@ -3,10 +3,14 @@
 import esper
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, some
 from ..components import Mount, RigidBody
 from ..core.memo import Memo
-from ..core.tables import Entities, Table, Tables
+from ..core.tables import Table, Tables
+
+
+def aircraft_or_self(mounts: Table[Mount]) -> Ints:
+    return mounts.cached(_aircraft_or_self) if some(mounts.found) else mounts.entities
 
 
 def _aircraft_or_self(mounts: Table[Mount]) -> Ints:
@@ -17,9 +21,6 @@ class Mounts:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         self._delete_orphans = Memo(self._delete)
-
-    def aircraft_of(self, entities: Entities) -> Ints:
-        return self._tables.get(Mount, entities).cached(_aircraft_or_self)
 
     def carried_by(self, aircraft: int) -> list[int]:
         """The aircraft's own entity, and those mounted on it."""

@@ -35,24 +35,25 @@ class Column:
 
     def __init__(self, rows: Rows, name: str, epoch: Epoch) -> None:
         self.type = field_type(annotations_of(rows.kind)[name])
-        self._rows, self._label, self._epoch = rows, f"{rows.kind.__name__}.{name}", epoch
+        self._rows, self._label, self.epoch = rows, f"{rows.kind.__name__}.{name}", epoch
         self._rule = rules_of(rows.kind).get(name)
         self._read, self._write = _loops(name)
-        self._read_at = -1
+        self.read_at = -1
         self._values: list[Any] | None = None
-        self._array: NDArray[Any] = self.type.to_array([])
+        self.current: NDArray[Any] = self.type.to_array([])
+        """What `array` returns, for as long as `read_at` is the epoch's count."""
 
     def array(self) -> NDArray[Any]:
         """Read-only, and the same object for as long as no value changes."""
-        if self._read_at != self._epoch.count:
+        if self.read_at != self.epoch.count:
             self._refresh()
-            self._read_at = self._epoch.count
-        return self._array
+            self.read_at = self.epoch.count
+        return self.current
 
     def _refresh(self) -> None:
         values = self._read(self._rows.components)
         if self._values is None or not self._same(values, self._values):
-            self._array, self._values = frozen(self._converted(values)), values
+            self.current, self._values = frozen(self._converted(values)), values
 
     def _same(self, values: list[Any], known: list[Any]) -> bool:
         if self.type is OBJECT:
@@ -99,10 +100,10 @@ class Column:
         return [self._rule.accept(f"Entity {entity}: {self._label}", value) for entity, value in pairs]
 
     def cast(self, values: Any, count: int) -> NDArray[Any]:
-        """A new array of this field's type, from `count` values or from one value for all."""
+        """An array of this field's type, from `count` values or from one value for all."""
         dtype = self.type.dtype
         if type(values) is np.ndarray and values.dtype is dtype and values.shape == (count,):
-            return values.copy()
+            return values
         array = np.empty(count, dtype)
         try:
             np.copyto(array, values)
@@ -115,14 +116,15 @@ class Column:
         return array
 
     def write(self, array: NDArray[Any]) -> None:
-        """Set the field of every row. The column keeps the array, which must come from `cast`."""
-        known = self.array()
+        """Set the field of every row, from what `cast` gave."""
+        known = self.current if self.read_at == self.epoch.count else self.array()
         if array.tobytes() == known.tobytes():
             return
+        array = array.copy()
         if self.type is OBJECT and self._rule:
             for row in compress(range(len(array)), map(is_not, array, known)):
                 array[row] = self._rule.accept(f"Entity {self._rows.ids[row]}: {self._label}", array[row])
-        elif not self._surely_valid(array):
+        elif self._rule and not self._surely_valid(array):
             self._accepted(self.type.to_values(array))
         self._store(frozen(array), known)
 
@@ -139,14 +141,14 @@ class Column:
             self._write([components[row] for row in rows], values)
             for row, value in zip(rows, values, strict=True):
                 self._values[row] = value
-        self._array = array
+        self.current = array
 
     def release(self, rows: list[int]) -> None:
         """These rows are about to be removed."""
 
     def follow(self, edit: RowEdit, added: list[Any]) -> None:
         """The rows have changed."""
-        self._read_at, self._values = -1, None
+        self.read_at, self._values = -1, None
 
     def close(self) -> None:
         """The column is no longer needed."""
@@ -159,7 +161,7 @@ class WatchedColumn(Column):
         super().__init__(rows, name, Epoch())
         self._field = field
         self._read, self._write = _loops(field.slot_name)
-        self._loaded = False
+        self._loaded, self._can_wait = False, self.type in (FLOAT, BOOL, POINT)
         self._assigned: set[int] = set()
         """The entities whose field has been assigned since the array was made."""
         self._single_reads = 0
@@ -168,29 +170,29 @@ class WatchedColumn(Column):
     def assigned(self, component: object) -> None:
         if (entity := self._rows.entity_of.get(id(component))) is not None:
             self._assigned.add(entity)
-            self._epoch.count += 1
+            self.epoch.count += 1
 
     def _refresh(self) -> None:
         components = self._rows.components
         if not self._loaded:
             if self._field.ahead:
                 self._field.ahead.flush()
-            self._array, self._loaded = frozen(self.type.to_array(self._read(components))), True
+            self.current, self._loaded = frozen(self.type.to_array(self._read(components))), True
         elif self._assigned:
             rows = list(map(self._rows.row_of, self._assigned))
             values = self.type.to_array(self._read([components[row] for row in rows]))
-            if values.tobytes() != self._array[rows].tobytes():
-                array = self._array.copy()
+            if values.tobytes() != self.current[rows].tobytes():
+                array = self.current.copy()
                 array[rows] = values
-                self._array = frozen(array)
+                self.current = frozen(array)
         self._assigned.clear()
 
     def _store(self, array: NDArray[Any], known: NDArray[Any]) -> None:
         for other in self._field.watchers:
             if other is not self:  # another world may hold the same components
                 other.forget()
-        self._array, self._field.ahead, self._single_reads = array, self, 0
-        if self.type not in (FLOAT, BOOL, POINT):
+        self.current, self._field.ahead, self._single_reads = array, self, 0
+        if not self._can_wait:
             self.flush()
 
     def store_in(self, component: object) -> None:
@@ -217,13 +219,13 @@ class WatchedColumn(Column):
     def forget(self) -> None:
         self.flush()
         self._loaded = False
-        self._epoch.count += 1
+        self.epoch.count += 1
 
     def follow(self, edit: RowEdit, added: list[Any]) -> None:
         if self._loaded:
             if self._field.ahead not in (None, self):
                 self._field.ahead.flush()
-            self._array = edit.of_array(self._array, self.type.to_array(self._read(added)))
+            self.current = edit.of_array(self.current, self.type.to_array(self._read(added)))
 
     def close(self) -> None:
         self.flush()

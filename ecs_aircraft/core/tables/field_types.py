@@ -15,7 +15,7 @@ from pymunk import Vec2d
 from ...validation import without_rule
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class FieldType:
     description: str
     dtype: np.dtype[Any]

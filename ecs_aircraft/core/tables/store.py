@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Set
 from itertools import compress
-from operator import is_not, itemgetter
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,11 @@ class ComponentStore(dict[str, Column]):
         """The entities whose component is new. `check_requirements` takes them out."""
         self._epoch = epoch
         self._present: set[int] = set()
-        self._classes: Counter[type] = Counter()
-        self._shared = False
+        self._classes: Counter[type[object]] = Counter()
+        self._shared = self._compares_fields = False
+        self._owners: list[dict[type, Any]] = []
+        """For each row, all of its entity's components, as esper holds them."""
+        self._generation = 0
 
     def __missing__(self, name: str) -> Column:
         kind = self.rows.kind
@@ -49,16 +52,22 @@ class ComponentStore(dict[str, Column]):
         if deleted:
             present = present - deleted
         changed = set() if present == self._present else set(present ^ self._present)
-        try:
-            now = list(map(itemgetter(rows.kind), map(world.entities.__getitem__, rows.ids)))
-        except KeyError:
-            now = [world.entities[each][rows.kind] if each in present else None for each in rows.ids]
-        changed.update(compress(rows.ids, map(is_not, now, rows.components)))
+        if self._generation != world.generation:
+            self._generation, self._owners = (
+                world.generation,
+                [world.entities.get(each, {}) for each in rows.ids],
+            )
+        kind = rows.kind
+        now = [owner.get(kind) for owner in self._owners]
+        # Comparing lists is the quickest, but would take a replacement that is equal for the same component.
+        if self._compares_fields or now != rows.components:
+            changed.update(compress(rows.ids, map(is_not, now, rows.components)))
         if changed:
             added = {entity: world.entities[entity][rows.kind] for entity in sorted(changed & present)}
-            self._edit(sorted(changed & self._present), added)
+            edit = self._edit(sorted(changed & self._present), added)
+            edit.in_list(self._owners, [world.entities[entity] for entity in added])
 
-    def _edit(self, removed: list[int], added: dict[int, Any]) -> None:
+    def _edit(self, removed: list[int], added: dict[int, Any]) -> RowEdit:
         rows, ids, components = self.rows, list(added), list(added.values())
         for entity, component in added.items():
             if isinstance(component, type) and rows.kind is not type:
@@ -87,6 +96,8 @@ class ComponentStore(dict[str, Column]):
         self.unchecked.update(dict.fromkeys(ids))
         for column in self.values():
             column.follow(edit, components)
+        self._compares_fields = any(each.__eq__ is not object.__eq__ for each in self._classes)
+        return edit
 
     def _shares(self, added: list[Any]) -> bool:
         distinct = set(map(id, added))

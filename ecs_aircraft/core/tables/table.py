@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...arrays import Flags, Floats, Ints, every, find, frozen
 from ..memo import Memo
+from .column import Column
 from .store import ComponentStore
 
 T = TypeVar("T")
@@ -37,7 +38,13 @@ class Table(Generic[T]):
     def __init__(self, store: ComponentStore, entities: Ints) -> None:
         self._store, self._source, self.entities = store, store.rows, entities
         self._reads: dict[str, NDArray[Any]] | None = None
+        self._direct: dict[str, Column] | None = {}
+        """Columns that need no lining up. None once the table may have fallen behind its store."""
         self._align()
+
+    def _detach(self) -> None:
+        """`Tables` no longer hands this one out, but a system may still hold it."""
+        self._direct = None
 
     def _align(self) -> None:
         self._aligned_with = stored = self._source.entities
@@ -53,6 +60,9 @@ class Table(Generic[T]):
         return len(self.entities)
 
     def __getitem__(self, field: str) -> NDArray[Any]:
+        # This is called some fifty times a tick, so the usual case is spelt out.
+        if self._direct and (column := self._direct.get(field)) and self._reads is None:
+            return column.current if column.read_at == column.epoch.count else column.array()
         return self.get(field)
 
     def get(self, field: str, default: Any = None) -> NDArray[Any]:
@@ -64,6 +74,8 @@ class Table(Generic[T]):
         if self._reads is not None:
             self._reads[field] = array
         if self._same_rows:
+            if self._direct is not None:
+                self._direct[field] = column
             return array
         line_up = self._lined_up.get(field) or self._lined_up.setdefault(field, Memo(self.line_up))
         return line_up(array, column.type.missing if default is None else default)
@@ -126,7 +138,8 @@ class Table(Generic[T]):
         known: tuple[dict[str, NDArray[Any]], R] | None = self._cached.get(compute)
         if known is not None:
             for field, array in known[0].items():
-                if self._store[field].array() is not array:
+                column = self._store[field]
+                if (column.current if column.read_at == column.epoch.count else column.array()) is not array:
                     known = None
                     break
         if known is None:

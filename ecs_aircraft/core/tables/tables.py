@@ -31,8 +31,13 @@ class Tables:
 
     def get(self, kind: type[T], entities: Entities | None = None) -> Table[T]:
         """The table of every such component; or, given `entities`, one with a row for each of those."""
+        try:  # a view holds its read-only array, so that id() is not used again
+            return self._synced[kind][id(entities)]
+        except KeyError:
+            return self._find(kind, entities)
+
+    def _find(self, kind: type[T], entities: Entities | None) -> Table[T]:
         views = self._synced.get(kind) or self._sync(kind)
-        # The view holds a read-only array, so its id() is not used again. Anything else is known by its contents.
         if (view := views.get(id(entities))) is not None:
             return view
         key: object = id(entities)
@@ -41,7 +46,9 @@ class Tables:
             if (view := views.get(key := entities.tobytes())) is not None:
                 return view
         if len(views) > MAX_CACHED:
-            self._views[kind] = self._synced[kind] = views = {id(None): views[id(None)]}
+            whole = views[id(None)]
+            for old in [each for each in views if views[each] is not whole]:
+                views.pop(old)._detach()
         view = views[key] = Table(self._stores[kind], entities)
         return view
 
@@ -57,9 +64,16 @@ class Tables:
         store.sync(self.world, self._deleted)
         views = self._views.get(kind)
         if views is None or views[id(None)].entities is not store.rows.entities:
-            whole: Table[Any] = Table(store, store.rows.entities)
-            views = self._views[kind] = {id(None): whole, id(whole.entities): whole}
+            return self._start_views(kind)
         self._synced[kind] = views
+        return views
+
+    def _start_views(self, kind: type) -> dict[object, Table[Any]]:
+        for view in self._views.get(kind, {}).values():
+            view._detach()
+        store = self._stores[kind]
+        whole: Table[Any] = Table(store, store.rows.entities)
+        views = self._views[kind] = self._synced[kind] = {id(None): whole, id(whole.entities): whole}
         return views
 
     def invalidate(self) -> None:

@@ -1,0 +1,65 @@
+"""Ground that is not flat."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Vectors, clamp, frozen
+from ..core.watching import watched
+from ..validation import POSITIVE
+from .body import POINT
+
+
+class _HeightGrid:
+    def accept(self, label: str, value: Any) -> Floats:
+        try:
+            grid = np.array(value, float, order="C")
+        except (TypeError, ValueError):
+            raise TypeError(f"{label} must be rows of numbers, all of one length") from None
+        if grid.ndim != 2 or min(grid.shape) < 2:
+            raise ValueError(f"{label} must have at least 2 rows and 2 columns, got the shape {grid.shape}")
+        if not (np.isfinite(grid).all() and grid.min() >= 0):
+            row, column = np.argwhere(~(np.isfinite(grid) & (grid >= 0)))[0]
+            raise ValueError(
+                f"{label} must be 0 or more, got {grid[row, column]} in row {row}, column {column}"
+            )
+        return frozen(grid)
+
+
+@watched()
+@dataclass(slots=True, eq=False)
+class Terrain:
+    """Hills: a grid of ground heights, bilinear between its points and 0 outside it. A world has at most one."""
+
+    heights: Annotated[Any, _HeightGrid()]
+    """`heights[row, column]` is the ground at `origin + (column, row) × spacing`, m. It is kept as a read-only
+    numpy array; assign a changed copy to reshape the ground."""
+    origin: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
+    """In the space's units."""
+    spacing: Annotated[float, POSITIVE] = 1.0
+    """Between the grid's points, in the space's units."""
+
+    def height_at(self, points: ArrayLike) -> Floats:
+        """The ground's height at each of some points, given as complex numbers x + yj in the space's units."""
+        (low, along_x, along_y, twist), x, y = self._cells(points)
+        heights: Floats = low + along_x * x + (along_y + twist * x) * y
+        return heights
+
+    def slope_at(self, points: ArrayLike) -> Vectors:
+        """The metres that the ground rises for each unit along x (the real part) and along y (the imaginary)."""
+        (_, along_x, along_y, twist), x, y = self._cells(points)
+        slopes: Vectors = (along_x + twist * y + 1j * (along_y + twist * x)) / self.spacing
+        return slopes
+
+    def _cells(self, points: ArrayLike) -> tuple[tuple[Floats, Floats, Floats, Floats], Floats, Floats]:
+        """The four terms of each point's cell, and its place in that cell."""
+        grid, place = self.heights, (np.asarray(points, complex) - complex(*self.origin)) / self.spacing
+        rows, columns = grid.shape
+        x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
+        inside = (x == place.real) & (y == place.imag)
+        column, row = np.fmin(x, columns - 2).astype(np.intp), np.fmin(y, rows - 2).astype(np.intp)
+        corner = row * columns + column
+        a, b, c, d = (grid.take(corner + offset) * inside for offset in (0, 1, columns, columns + 1))
+        return (a, b - a, c - a, d - c - b + a), x - column, y - row
