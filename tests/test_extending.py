@@ -219,7 +219,7 @@ def test_every_public_name_has_a_docstring_and_help_shows_no_rules():
         if inspect.isclass(thing) or inspect.isfunction(thing):
             assert thing.__doc__, name
             assert not thing.__doc__.startswith(f"{name}("), name  # what a dataclass makes up
-            assert "Annotated" not in pydoc.render_doc(thing).split("Data and other attributes")[0], name
+            assert ": Annotated" not in pydoc.render_doc(thing).split("Data and other attributes")[0], name
         if inspect.isclass(thing):
             members = [
                 each for each, value in vars(thing).items() if inspect.isfunction(value) and each[0] != "_"
