@@ -1,8 +1,19 @@
-"""Levels from the object layers of maps drawn in Tiled."""
+"""Levels from maps drawn in Tiled."""
 
-from .errors import LevelError
-from .level import Level, LevelObject
+from .errors import LevelError, LevelWarning
+from .level import Level, LevelLayer, LevelObject
 from .loader import load_level
 from .reader import read_level
+from .sprites import Picture, Sprite
 
-__all__ = ["Level", "LevelError", "LevelObject", "load_level", "read_level"]
+__all__ = [
+    "Level",
+    "LevelError",
+    "LevelLayer",
+    "LevelObject",
+    "LevelWarning",
+    "Picture",
+    "Sprite",
+    "load_level",
+    "read_level",
+]

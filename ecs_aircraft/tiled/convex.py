@@ -6,7 +6,7 @@ from pymunk import Vec2d
 
 from .triangles import Corners, triangulate
 
-# Pieces up to this size are the cheapest for the sweeps and the zone checks.
+# Pieces up to this size are the cheapest for continuous collision and zone checks.
 MAX_VERTICES = 8
 
 
@@ -25,7 +25,7 @@ def convex_pieces(outline: Sequence[Vec2d]) -> list[list[Vec2d]]:
 
 
 def _merged(corners: Corners, triangles: list[list[int]]) -> list[list[int]]:
-    """Hertel and Mehlhorn's method: rub out each cut that leaves the piece convex."""
+    """Hertel-Mehlhorn: remove each diagonal whose two sides make a convex piece."""
     piece_of = {edge: piece for piece in triangles for edge in _edges(piece)}
     for a, b in list(piece_of):
         if (a, b) not in piece_of or (b, a) not in piece_of:

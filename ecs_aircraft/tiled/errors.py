@@ -1,4 +1,4 @@
-"""The one error that a bad map raises."""
+"""The error and the warning that a map can raise."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +8,13 @@ class LevelError(ValueError):
     """A map cannot be used. The message names the file, the object and the cause."""
 
 
+class LevelWarning(UserWarning):
+    """A map loaded, but probably not as its author meant. The message says what to change."""
+
+
 @contextmanager
 def within(place: object) -> Iterator[None]:
-    """Put `place` in front of any LevelError, so that whatever finds a fault need only give its cause."""
+    """Prefix the message of any LevelError raised inside with `place`: a file, a layer or an object."""
     try:
         yield
     except LevelError as error:
@@ -18,5 +22,5 @@ def within(place: object) -> Iterator[None]:
 
 
 def label(id: object, name: object) -> str:
-    """An object, as someone would look for it in Tiled's list."""
+    """How an error names an object: by the id and name that Tiled lists."""
     return f"object {id} {name!r}" if name else f"object {id}"

@@ -1,26 +1,39 @@
 """What a game gets from a map."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pymunk import BB, Vec2d
+
+from .fields import Color, normalize
+from .sprites import Sprite
+
+
+class Terrain(NamedTuple):
+    """`heights[row, column]` is the ground, in metres, at `origin + (column, row) × spacing`."""
+
+    heights: NDArray[np.float64]
+    origin: Vec2d
+    spacing: float
 
 
 @dataclass(slots=True)
 class LevelObject:
-    """One object of a map. Lengths are in the space's units, with x right and y down."""
+    """One object of a map. Positions and lengths are in the space's units."""
 
     id: int
     """Tiled's id, which is what a property of type `object` holds."""
     name: str
+    """Its name in Tiled, or an empty string."""
     kind: str
-    """Its class in lower case, or an empty string."""
+    """Its class in lower case, after inheritance and `classes=`, or an empty string."""
     position: Vec2d
-    """The point that it turns about: the top left corner of a rectangle or an ellipse."""
+    """The point that it rotates about: for a rectangle or an ellipse, the top left corner in Tiled."""
     angle: float
-    """Radians from +x towards +y, which is clockwise in Tiled."""
+    """Radians from +x towards +y."""
     outline: tuple[Vec2d, ...]
     """Its points, with rotation and offsets applied. A point object has one."""
     closed: bool
@@ -28,43 +41,81 @@ class LevelObject:
     centre: Vec2d
     """The centre of its area, or else the middle of the box round its points."""
     radius: float | None
-    """Of a circle; None for any other shape."""
+    """The radius of a circle; None for any other shape."""
     properties: dict[str, Any]
+    """Its custom properties, inherited ones included."""
     entity: int | None = None
     """The entity made from it, while its level is loaded."""
+    layer: str = ""
+    """The name of its layer."""
+    visible: bool = True
+    """Whether the object itself is shown in Tiled. Its layer may still be hidden."""
+    sprite: Sprite | None = None
+    """How to draw a tile object; None for any other."""
+
+
+@dataclass(slots=True)
+class LevelLayer:
+    """A tile, image or object layer, with the settings of the groups round it already applied."""
+
+    name: str
+    """Its name in Tiled."""
+    type: Literal["tiles", "image", "objects"]
+    """What it holds."""
+    kind: str
+    """Its class in lower case, after inheritance and `classes=`, or an empty string."""
+    properties: dict[str, Any]
+    """Its custom properties, inherited ones included."""
+    visible: bool
+    """Whether to draw it."""
+    opacity: float
+    """From 0, transparent, to 1."""
+    tint: Color
+    """Red, green, blue and alpha, 0 to 255, to multiply its pictures by. White changes nothing."""
+    parallax: Vec2d
+    """How fast it scrolls with the camera along x and y: 1 is with the world, and 0 stays on the screen."""
+    _sprites: Callable[[BB | None], Iterator[Sprite]] = field(repr=False, compare=False)
+
+    def sprites(self, area: BB | None = None) -> Iterator[Sprite]:
+        """Its pictures from back to front: all of them, or those that touch an area of the space.
+
+        A repeating image is repeated to cover the area; with no area it comes once.
+        """
+        return self._sprites(area)
 
 
 @dataclass(slots=True)
 class Level:
-    """A map's objects, and the entities that were made from them."""
+    """A map's objects and layers, and the entities that were made from them."""
 
     objects: list[LevelObject]
     """Every object, in the file's order."""
     properties: dict[str, Any]
     """The map's own properties."""
     bounds: BB
-    """The map's edges in the space, or for an infinite map the box round its objects."""
+    """The map's edges in the space, or for an infinite map the box round its tiles and objects."""
+    layers: list[LevelLayer]
+    """Every layer but the groups, from back to front."""
+    background: Color | None
+    """The map's background colour as red, green, blue and alpha, 0 to 255."""
+    parallax_origin: Vec2d
+    """With the camera's centre here, parallax moves no layer."""
+    terrain: Terrain | None
+    """The height of the ground, if the map gives it."""
+    entities: list[int] = field(default_factory=list)
+    """The entities that were made: those of `objects` in their order, then the tiles', then the terrain's."""
     _delete_entities: Callable[[], None] | None = field(default=None, repr=False, compare=False)
 
-    @property
-    def entities(self) -> list[int]:
-        """The entities made from `objects`, in their order."""
-        return [item.entity for item in self.objects if item.entity is not None]
-
     def find(self, kind: str) -> list[LevelObject]:
-        """The objects of one kind."""
-        wanted = bare(kind)
-        return [item for item in self.objects if bare(item.kind) == wanted]
+        """The objects of one class."""
+        wanted = normalize(kind)
+        return [item for item in self.objects if normalize(item.kind) == wanted]
 
     def unload(self) -> None:
-        """Delete the level's entities. Its objects can still be read."""
+        """Delete the level's entities. Its objects and layers can still be read."""
         if self._delete_entities:
             self._delete_entities()
         self._delete_entities = None
+        self.entities = []
         for item in self.objects:
             item.entity = None
-
-
-def bare(name: str) -> str:
-    """A name without its style, so that `OutOfBounds`, `Out of bounds` and `out_of_bounds` are one."""
-    return re.sub(r"[\s_-]", "", name).lower()

@@ -1,69 +1,138 @@
-"""Makes entities from a level's water, out-of-bounds and building objects."""
+"""Makes entities from a map's objects and tiles."""
 
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import esper
+import numpy as np
+import pymunk
 
-from ..components import BoundaryZone, Obstacle, RigidBody, ZoneType
+from ..components import BoundaryZone, Obstacle, RigidBody
 from ..simulation import Simulation
+from .advice import advice
+from .classes import BUILDING, ZONE_TYPES, is_collider
 from .documents import Source, path_of
-from .errors import LevelError, label, within
-from .fields import wrong
-from .level import Level, LevelObject, bare
-from .properties import setting
-from .reader import read_level, scale_of
-from .shapes import shapes_of
+from .errors import LevelError, LevelWarning, label, within
+from .fields import Record, normalize
+from .level import Level, LevelObject
+from .merging import Array, merge
+from .outlines import Outline
+from .properties import metres
+from .reader import MapReader
+from .shapes import object_shapes, piece_shapes
 from .triangles import CrossingError
 
-ZONE_TYPES = {bare(zone_type.name): zone_type for zone_type in ZoneType}
-BUILDING = "building"
 # Metres. The thinnest wall or zone that nothing passes through.
 LINE_THICKNESS = 0.2
 
 
-def load_level(path: Source, sim: Simulation) -> Level:
-    """Read a Tiled map and make entities of its `water`, `out_of_bounds` and `building` objects.
+def load_level(
+    path: Source,
+    sim: Simulation,
+    classes: Mapping[str, str] | None = None,
+    offset: tuple[float, float] = (0, 0),
+    y_up: bool = False,
+    project: str | os.PathLike[str] | None = None,
+) -> Level:
+    """Read a Tiled map, from a path or an open file, and make entities of its buildings, zones and terrain.
 
-    Raises LevelError, having made no entity, if any part of the map cannot be used.
+    `classes` gives a class to what the map calls something else, as in `{"Walls": "building"}`. `offset`
+    moves the map, in the space's units. `y_up` is for a space whose y points up. `project` is the Tiled
+    project to take class defaults from, if it is not in the map's folder or one above.
+
+    Raises LevelError, having made no entity, if any part of the map cannot be used. Issues a LevelWarning if
+    the map makes no entity, or has a class that looks like a misspelling.
     """
-    level = read_level(path)
     line_radius = LINE_THICKNESS / 2 * sim.units_per_meter
-    # Everything that can fail comes before the first entity.
-    planned = []
-    for item in level.objects:
-        if bare(item.kind) in (BUILDING, *ZONE_TYPES):
-            with within(f"{path_of(path)}: {label(item.id, item.name)}"):
-                try:
-                    planned.append((item, _components(item, line_radius)))
-                except CrossingError as error:
-                    x, y = error.point / scale_of(level.properties)
-                    raise LevelError(f"its outline crosses itself at pixel ({x:.0f}, {y:.0f})") from None
+    # Everything that can fail comes before the first entity, the warning too: a filter can make it an error.
+    with within(path_of(path)):
+        reader = MapReader(path, classes, offset, y_up, project)
+        planned = [*_plan_objects(reader, line_radius), *_plan_tiles(reader, line_radius)]
+    if message := advice(reader, makes_entities=bool(planned)):
+        warnings.warn(f"{path_of(path)}: {message}", LevelWarning, stacklevel=2)
 
-    made = {}
+    level, made = reader.level, {}
     with sim.world():
         for item, components in planned:
-            item.entity = esper.create_entity(*components)
-            made[item.entity] = components[0]
+            entity = esper.create_entity(*components)
+            made[entity] = components[0]
+            if item:
+                item.entity = entity
+        level.entities = list(made)
         level._delete_entities = partial(_delete, esper.current_world, made)
     return level
 
 
-def _components(item: LevelObject, line_radius: float) -> list[object]:
-    body, shapes = shapes_of(item, line_radius)
-    if bare(item.kind) != BUILDING:
-        return [BoundaryZone(shapes, ZONE_TYPES[bare(item.kind)], _metres(item, "ceiling"))]
-    for shape in shapes:
-        # pymunk multiplies the two shapes' figures, so its default of 0 would cancel the aircraft's.
-        shape.friction = shape.elasticity = 1.0
-    height = _metres(item, "height")
-    return [RigidBody(body)] if height is None else [RigidBody(body), Obstacle(height)]
+Planned = tuple[LevelObject | None, list[object]]
+"""An entity's components, with the object that they come from."""
 
 
-def _metres(item: LevelObject, name: str) -> float | None:
-    value = setting(item.properties, name)
-    if value is not None and value < 0:
-        raise wrong(name, "0 or more metres", value)
-    return value
+class Collider(NamedTuple):
+    """What kind of entity some shapes make. Tiles for which this is equal share one."""
+
+    kind: str
+    top: float | None
+    """A building's height or a zone's ceiling, m."""
+
+    @classmethod
+    def of(cls, kind: str, properties: Record) -> "Collider":
+        """From the class and properties of an object or a tile."""
+        kind = normalize(kind)
+        return cls(kind, metres(properties, "height" if kind == BUILDING else "ceiling"))
+
+    def components(self, body: pymunk.Body, shapes: list[pymunk.Shape]) -> list[object]:
+        """The entity's components, given its body and the shapes on it."""
+        if self.kind != BUILDING:
+            return [BoundaryZone(shapes, ZONE_TYPES[self.kind], self.top)]
+        for shape in shapes:
+            # pymunk multiplies the two shapes' figures, so its default of 0 would cancel the aircraft's.
+            shape.friction = shape.elasticity = 1.0
+        return [RigidBody(body)] if self.top is None else [RigidBody(body), Obstacle(self.top)]
+
+
+def _plan_objects(reader: MapReader, line_radius: float) -> Iterator[Planned]:
+    for read in reader.objects:
+        item = read.item
+        if is_collider(item.kind):
+            body = pymunk.Body(body_type=pymunk.Body.STATIC)
+            with within(label(item.id, item.name)):
+                try:
+                    shapes = object_shapes(read, body, line_radius)
+                except CrossingError as error:
+                    a, _, _, d, tx, ty = reader.to_space
+                    x, y = (error.point.x - tx) / a, (error.point.y - ty) / d
+                    raise LevelError(f"its outline crosses itself at pixel ({x:.0f}, {y:.0f})") from None
+                components = Collider.of(item.kind, item.properties).components(body, shapes)
+            yield item, components
+
+
+def _plan_tiles(reader: MapReader, line_radius: float) -> Iterator[Planned]:
+    # An oblique map's cells line up in rows only without its shear.
+    unshear, to_space = reader.grid.shear.inverted(), reader.to_space @ reader.grid.shear
+    placed: dict[Collider, list[tuple[Outline, Array]]] = defaultdict(list)
+    for tiles, layers in reader.tile_layers:
+        # Tiles that differ only in their pictures are placed together.
+        groups: dict[tuple[Collider, tuple[Outline, ...]], list[int]] = defaultdict(list)
+        for variant, tile in enumerate(tiles.tiles):
+            with within(f"layer {layers[0].name!r}: tile {tile.id}"):
+                kind, properties = reader.classifier.resolve([tile.scope, *layers], keep_own_class=False)
+                if is_collider(kind):
+                    groups[Collider.of(kind, properties), tiles.outlines(variant)].append(variant)
+        for (collider, outlines), anchors in zip(
+            groups, tiles.anchors_of(list(groups.values())), strict=True
+        ):
+            positions = anchors @ np.reshape(unshear[:4], (2, 2))
+            placed[collider] += [(outline.transformed(unshear), positions) for outline in outlines]
+
+    for collider, outlines_and_anchors in placed.items():
+        body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        pieces = merge(outlines_and_anchors, seamless=collider.kind == BUILDING)
+        if shapes := piece_shapes(pieces, body, to_space, line_radius):
+            yield None, collider.components(body, shapes)
 
 
 def _delete(world: str, made: dict[int, object]) -> None:

@@ -1,46 +1,50 @@
-"""Each of Tiled's shapes as points, in map pixels from the object's position and before it is turned."""
+"""Tiled's shapes as lists of points."""
 
 import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pymunk import BB, Vec2d
+from pymunk import BB, Transform, Vec2d
 
 from .documents import PATHS, xml_points
 from .errors import LevelError
-from .fields import Record, number, parts
-from .grid import Grid
-from .inheritance import Tile
+from .fields import Record, number, parts, vector
 
-# A curve's straight sides stay within this many pixels of it, given enough of them.
+# A curve becomes straight sides that stay within this many pixels of it, up to MAX_QUARTER_SIDES.
 CURVE_TOLERANCE = 0.25
 MIN_QUARTER_SIDES, MAX_QUARTER_SIDES = 4, 64
 
 
 class Outline(NamedTuple):
-    points: list[Vec2d]
+    """A point, a line or the edge of an area. A circle has its radius as well as points on it."""
+
+    points: tuple[Vec2d, ...]
     closed: bool
     radius: float | None = None
 
+    def transformed(self, transform: Transform) -> "Outline":
+        """The outline moved by a transform. A circle that is stretched or sheared loses its radius."""
+        a, b, c, d, tx, ty = transform
+        points = tuple(Vec2d(a * x + c * y + tx, b * x + d * y + ty) for x, y in self.points)
+        scale = math.hypot(a, b)
+        stays_round = math.isclose(scale, math.hypot(c, d)) and math.isclose(scale**2, abs(a * d - b * c))
+        return Outline(points, self.closed, self.radius * scale if self.radius and stays_round else None)
 
-def outline_of(fields: Record, tile: Tile | None, grid: Grid) -> Outline:
-    size = Vec2d(number(fields, "width"), number(fields, "height"))
-    if tile:  # A picture stands upright even on an isometric map.
-        size = Vec2d(size.x or tile.size.x, size.y or tile.size.y)
-        corner = Vec2d(tile.corner.x * size.x, tile.corner.y * size.y)
-        return Outline([corner + point for point in _box(size)], closed=True)
-    drawn = _drawn(fields, size)
-    points = [grid.project(point) for point in drawn.points]
-    return Outline(points, drawn.closed, drawn.radius if points == drawn.points else None)
+
+def rectangle(size: Vec2d) -> Outline:
+    """A rectangle with its first corner at (0, 0)."""
+    return Outline((Vec2d(0, 0), Vec2d(size.x, 0), size, Vec2d(0, size.y)), closed=True)
 
 
 def box_round(points: Sequence[Vec2d]) -> BB:
+    """The bounding box of some points."""
     xs, ys = zip(*points, strict=True)
     return BB(min(xs), min(ys), max(xs), max(ys))
 
 
 def centre_of(outline: Outline) -> Vec2d:
+    """The centroid of a closed outline, or else the middle of its bounding box."""
     box = box_round(outline.points)
     middle = Vec2d(box.left + box.right, box.bottom + box.top) / 2
     if not outline.closed:
@@ -55,21 +59,23 @@ def centre_of(outline: Outline) -> Vec2d:
     return centre if box.contains_vect(centre) else middle
 
 
-def _drawn(fields: Record, size: Vec2d) -> Outline:
+def outline_of(fields: Record) -> Outline:
+    """An object's shape, measured from its position and before rotation."""
+    size = vector(fields, "width", "height")
     for key in PATHS:
         if key in fields:
             return _path(fields, key)
     if fields.get("point") or size == (0, 0):
-        return Outline([Vec2d(0, 0)], closed=False)
+        return Outline((Vec2d(0, 0),), closed=False)
     if 0 in size:
-        return Outline([Vec2d(0, 0), size], closed=False)
+        return Outline((Vec2d(0, 0), size), closed=False)
     half = Vec2d(abs(size.x), abs(size.y)) / 2
     radius = half.x if half.x == half.y else None
     if fields.get("ellipse"):
         return Outline(_rounded_box(size / 2, half, half), True, radius)
     if fields.get("capsule"):
         return Outline(_rounded_box(size / 2, half, Vec2d(min(half), min(half))), True, radius)
-    return Outline(_box(size), closed=True)
+    return rectangle(size)
 
 
 def _path(fields: Record, key: str) -> Outline:
@@ -80,14 +86,10 @@ def _path(fields: Record, key: str) -> Outline:
     points = [point for point, _ in groupby(points)]  # A double click leaves a repeat.
     if key == "polygon" and len(points) > 1 and points[0] == points[-1]:
         points.pop()
-    return Outline(points, closed=key == "polygon" and len(points) > 2)
+    return Outline(tuple(points), closed=key == "polygon" and len(points) > 2)
 
 
-def _box(size: Vec2d) -> list[Vec2d]:
-    return [Vec2d(0, 0), Vec2d(size.x, 0), size, Vec2d(0, size.y)]
-
-
-def _rounded_box(middle: Vec2d, half: Vec2d, radii: Vec2d) -> list[Vec2d]:
+def _rounded_box(middle: Vec2d, half: Vec2d, radii: Vec2d) -> tuple[Vec2d, ...]:
     """A box whose corners are quarter ellipses. When they meet, it is an ellipse."""
     needed = math.ceil(math.pi / 4 * math.sqrt(max(radii) / (2 * CURVE_TOLERANCE)))
     sides = min(max(needed, MIN_QUARTER_SIDES), MAX_QUARTER_SIDES)
@@ -99,4 +101,4 @@ def _rounded_box(middle: Vec2d, half: Vec2d, radii: Vec2d) -> list[Vec2d]:
     ]
     side = arc + [(-x, y) for x, y in reversed(arc)]
     ring = side + [(-x, -y) for x, y in side]
-    return [middle + point for point in dict.fromkeys(ring)]
+    return tuple(middle + point for point in dict.fromkeys(ring))

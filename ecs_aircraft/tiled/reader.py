@@ -1,88 +1,179 @@
 """Turns a map file into a Level."""
 
 import math
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-from pymunk import BB, Vec2d
+from pymunk import BB, Transform, Vec2d
 
+from .cells import CellDecoder
+from .classes import Classifier, Scope
 from .documents import Source, path_of, read_document
 from .errors import LevelError, label, within
-from .fields import MAX_DEPTH, TOO_DEEP, Record, boolean, integer, number, parts, wrong
-from .grid import Grid
-from .inheritance import Inheritance, Resolved
-from .level import Level, LevelObject
-from .outlines import box_round, centre_of, outline_of
-from .properties import properties_of, setting
+from .fields import MAX_DEPTH, TOO_DEEP, Color, Record, boolean, choice, color, number, parts, text, vector
+from .grid import grid_of
+from .images import image_sprites, picture_of
+from .level import Level, LevelLayer
+from .objects import ObjectReader, ReadObject, object_sprites
+from .outlines import box_round
+from .project import read_classes
+from .properties import PropertyReader, merged, positive
+from .sprites import Sprite, sprite_in_space
+from .terrain import terrain_of
+from .tile_layers import PaintedTiles
+from .tilesets import Tilesets
+from .transforms import map_to_space
+
+WHITE = (255, 255, 255, 255)
+LAYER_CONTENTS: dict[str, Literal["objects", "tiles", "image"]] = {
+    "objectgroup": "objects",
+    "tilelayer": "tiles",
+    "imagelayer": "image",
+}
+SpriteSource = Callable[[BB | None], Iterator[Sprite]]
 
 
-def read_level(path: Source) -> Level:
-    """Read the object layers of a Tiled map, TMX or JSON, and make no entities.
+def read_level(
+    path: Source,
+    classes: Mapping[str, str] | None = None,
+    offset: tuple[float, float] = (0, 0),
+    y_up: bool = False,
+    project: str | os.PathLike[str] | None = None,
+) -> Level:
+    """Read a Tiled map, TMX or JSON, and make no entities. The arguments are those of `load_level`.
 
-    Raises LevelError if the map, or a template or tileset that one of its objects needs, cannot be read.
+    Raises LevelError if the map, or a project, template or tileset that it needs, cannot be read.
     """
     with within(path_of(path)):
-        document = read_document(path, "map")
-        properties = properties_of(document)
-        scale = scale_of(properties)
-        grid = Grid(document)
-        inheritance = Inheritance(document, path_of(path).parent)
-        objects = []
-        for count, (record, offset) in enumerate(_objects(document, grid.origin, depth=0), start=1):
-            record.setdefault("id", count)  # Old maps have no ids, and Tiled numbers their objects likewise.
-            with within(label(record["id"], record.get("name"))):
-                objects.append(_place(inheritance.resolve(record), offset, grid, scale))
-
-        if boolean(document.get("infinite", False), "infinite"):
-            bounds = box_round([point for item in objects for point in item.outline] or [Vec2d(0, 0)])
-        else:
-            bounds = BB(0, 0, *(grid.size() * scale))
-    return Level(objects, properties, bounds)
+        return MapReader(path, classes, offset, y_up, project).level
 
 
-def scale_of(properties: Record) -> float:
-    """Units of the space to a map pixel."""
-    scale = setting(properties, "scale")
-    if scale is not None and scale <= 0:
-        raise wrong("scale", "above 0", scale)
-    return scale or 1.0
+class Inherited(NamedTuple):
+    """A layer's settings, combined with those of the groups round it."""
+
+    scopes: tuple[Scope, ...] = ()
+    offset: Vec2d = Vec2d(0, 0)
+    visible: bool = True
+    opacity: float = 1.0
+    tint: Color = WHITE
+    parallax: Vec2d = Vec2d(1, 1)
+
+    def entering(self, layer: Record, scope: Scope) -> "Inherited":
+        """The settings of a layer directly inside this one."""
+        tints = zip(self.tint, color(layer, "tintcolor") or WHITE, strict=True)
+        red, green, blue, alpha = (round(outer * inner / 255) for outer, inner in tints)
+        parallax = vector(layer, "parallaxx", "parallaxy", default=1)
+        return Inherited(
+            (scope, *self.scopes),
+            self.offset + vector(layer, "offsetx", "offsety"),
+            self.visible and boolean(layer.get("visible", True), "visible"),
+            self.opacity * number(layer, "opacity", 1),
+            (red, green, blue, alpha),
+            Vec2d(self.parallax.x * parallax.x, self.parallax.y * parallax.y),
+        )
 
 
-def _objects(layer: Record, offset: Vec2d, depth: int) -> Iterator[tuple[Record, Vec2d]]:
-    """Each object in and under a layer, with the sum of its layers' offsets."""
-    for record in parts(layer, "objects"):
-        yield record, offset
-    children = parts(layer, "layers")
-    if children and depth > MAX_DEPTH:
-        raise LevelError(TOO_DEEP)
-    for child in children:
-        with within(f"layer {child.get('name', '')!r}"):
-            shift = Vec2d(number(child, "offsetx"), number(child, "offsety"))
-        yield from _objects(child, offset + shift, depth + 1)
+class MapReader:
+    """Reads one map. Besides `level`, it keeps what the loader needs to make entities."""
 
+    def __init__(
+        self,
+        source: Source,
+        classes: Mapping[str, str] | None,
+        offset: tuple[float, float],
+        y_up: bool,
+        project: str | os.PathLike[str] | None,
+    ) -> None:
+        if len(offset) != 2 or not all(map(math.isfinite, offset)):
+            raise ValueError(f"offset must be two finite numbers, got {offset!r}")
+        document = read_document(source, "map")
+        self._folder = folder = Path(os.path.abspath(path_of(source))).parent
+        self.grid = grid = grid_of(document)
+        self._properties = reader = PropertyReader(folder, read_classes(folder, project))
+        self._tilesets = Tilesets(parts(document, "tilesets"), folder, reader)
+        self._cells = CellDecoder()
+        self.classifier = Classifier(classes or {}, reader)
+        self._object_reader = ObjectReader(folder, grid, self._tilesets, reader, self.classifier)
 
-def _place(source: Resolved, offset: Vec2d, grid: Grid, scale: float) -> LevelObject:
-    fields = source.fields
-    x, y = (offset + grid.project(Vec2d(number(fields, "x"), number(fields, "y")))) * scale
-    degrees = number(fields, "rotation")
-    angle = math.radians(degrees)
-    cos, sin = math.cos(angle), math.sin(angle)
-    if degrees % 90 == 0:  # So that what was drawn on the grid stays exactly on it.
-        cos, sin = round(cos), round(sin)
+        properties = merged(reader.defaults(text(document, "class")), reader.read(document, folder))
+        scale = positive(properties, "scale") or 1.0
+        self.to_space = map_to_space(scale, offset, grid.bounds().top, y_up)
+        self.objects: list[ReadObject] = []
+        self.tile_layers: list[tuple[PaintedTiles, tuple[Scope, ...]]] = []
+        self.layer_scopes: list[Scope] = []
+        layers = list(self._read_group(document, Inherited()))
+        objects = [read.item for read in self.objects]
+        self.level = Level(
+            objects=objects,
+            properties=properties,
+            bounds=self._bounds(boolean(document.get("infinite", False), "infinite")),
+            layers=layers,
+            background=color(document, "backgroundcolor"),
+            parallax_origin=self.to_space @ vector(document, "parallaxoriginx", "parallaxoriginy"),
+            terrain=terrain_of(objects, layers, scale),
+        )
 
-    def in_space(point: Vec2d) -> Vec2d:
-        px, py = point
-        return Vec2d(x + (px * cos - py * sin) * scale, y + (px * sin + py * cos) * scale)
+    def _read_group(self, group: Record, outer: Inherited) -> Iterator[LevelLayer]:
+        if len(outer.scopes) > MAX_DEPTH:
+            raise LevelError(TOO_DEEP)
+        for record in parts(group, "layers"):
+            name = text(record, "name")
+            with within(f"layer {name!r}"):
+                layer_type = choice(record, "type", (*LAYER_CONTENTS, "group"))
+                scope = Scope(
+                    text(record, "class").strip(), name, self._properties.read(record, self._folder)
+                )
+                settings = outer.entering(record, scope)
+                kind, properties = self.classifier.resolve(settings.scopes)
+                if layer_type == "tilelayer":
+                    sprites = self._read_tiles(record, settings)
+                elif layer_type == "imagelayer":
+                    sprites = self._read_image(record, settings)
+            self.layer_scopes.append(scope)
+            # Outside `within`: an object's id, or the name of the layer in a group, is enough to find it.
+            if layer_type == "group" or "layers" in record:
+                yield from self._read_group(record, settings)
+                continue
+            if layer_type == "objectgroup":
+                sprites = self._read_objects(record, settings)
+            look = settings.visible, settings.opacity, settings.tint, settings.parallax
+            yield LevelLayer(name, LAYER_CONTENTS[layer_type], kind, properties, *look, sprites)
 
-    outline = outline_of(fields, source.tile, grid)
-    return LevelObject(
-        id=integer(fields["id"], "id"),
-        name=fields["name"],
-        kind=source.kind,
-        position=Vec2d(x, y),
-        angle=angle,
-        outline=tuple(map(in_space, outline.points)),
-        closed=outline.closed,
-        centre=in_space(centre_of(outline)),
-        radius=outline.radius and outline.radius * scale,
-        properties=source.properties,
-    )
+    def _read_tiles(self, record: Record, settings: Inherited) -> SpriteSource:
+        cells = self._cells.decode(record)
+        tiles = PaintedTiles(cells, self._tilesets, self.grid, settings.offset, self.to_space)
+        self.tile_layers.append((tiles, settings.scopes))
+        return tiles.sprites
+
+    def _read_image(self, record: Record, settings: Inherited) -> SpriteSource:
+        picture = picture_of(record, self._folder)
+        size = Vec2d(*picture.rect[2:])
+        corner = settings.offset + vector(record, "x", "y")  # Before Tiled 0.15, x and y were its offset.
+        sprite = sprite_in_space(Sprite(picture, corner + size / 2, size), self.to_space)
+        repeat_x, repeat_y = (boolean(record.get(key, False), key) for key in ("repeatx", "repeaty"))
+        return partial(image_sprites, sprite, (repeat_x, repeat_y))
+
+    def _read_objects(self, record: Record, settings: Inherited) -> SpriteSource:
+        to_space = self.to_space @ Transform.translation(*settings.offset)
+        tile_objects = []
+        for own in parts(record, "objects"):
+            own.setdefault("id", len(self.objects) + 1)  # Old maps have no ids; Tiled numbers them like this.
+            with within(label(own["id"], own.get("name"))):
+                read = self._object_reader.read(own, settings.scopes, to_space)
+            self.objects.append(read)
+            if read.item.sprite:
+                tile_objects.append(read.item)
+        if record.get("draworder") != "index":
+            tile_objects.sort(key=lambda item: item.position.y, reverse=to_space.d < 0)
+        return partial(object_sprites, tile_objects)
+
+    def _bounds(self, infinite: bool) -> BB:
+        if not infinite:
+            left, top, right, bottom = self.grid.bounds()
+            return box_round([self.to_space @ Vec2d(left, top), self.to_space @ Vec2d(right, bottom)])
+        points = [point for read in self.objects for point in read.item.outline]
+        points += [corner for tiles, _ in self.tile_layers for corner in tiles.corners()]
+        return box_round(points or [self.to_space @ Vec2d(0, 0)])

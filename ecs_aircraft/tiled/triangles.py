@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pymunk import Vec2d
 
-# Turning an outline leaves errors of about this part of a coordinate, with a wide margin.
+# Relative rounding error that rotating an outline leaves in a coordinate, with a wide margin.
 ROUNDING = 1e-13
 
 
@@ -48,7 +48,7 @@ def triangulate(corners: Corners) -> list[tuple[int, int, int]]:
     triangles = []
     while len(ring) > 2:
         size = len(ring)
-        # The shortest cut first gives plump triangles, which merge into few pieces.
+        # The shortest cut first avoids slivers and gives triangles that merge into few pieces.
         queue = [ring.cut(b) for b in ring.after]
         heapq.heapify(queue)
         while queue and len(ring) > 2:
@@ -70,7 +70,7 @@ def triangulate(corners: Corners) -> list[tuple[int, int, int]]:
 
 
 class _Ring:
-    """What is left of the outline, with its inside on the left. An edge goes by its first corner."""
+    """What is left of the outline, with its inside on the left. An edge is indexed by its first corner."""
 
     def __init__(self, corners: Corners) -> None:
         self._corners = corners

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ecs_aircraft.tiled import read_level
+from ecs_aircraft.tiled import load_level, read_level
 
 
 @pytest.fixture
@@ -15,6 +15,7 @@ def cove():
 def write(tmp_path):
     def write(name, content):
         path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content, encoding="utf-8")
         return path
 
@@ -40,3 +41,16 @@ def read_one(tmx):
         return item
 
     return read_one
+
+
+@pytest.fixture
+def paint(tmx):
+    """Writes a map of 16 px cells. `content` is its tilesets and layers."""
+    return lambda *content, **attributes: tmx(
+        head="".join(content), **{"tilewidth": 16, "tileheight": 16} | attributes
+    )
+
+
+@pytest.fixture
+def load(air_world):
+    return lambda path, **options: load_level(path, air_world.sim, **options)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ecs_aircraft.tiled import LevelError, read_level
+from ecs_aircraft.tiled import LevelError, load_level, read_level
 
 
 def message(path):
@@ -46,11 +46,21 @@ def test_an_error_names_the_file_the_object_and_the_cause(tmx, rest, cause):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.tmx", "", "not valid XML"),
+        ("a.tmx", " ", "it is empty"),
+        ("a.tmj", "// a map\n{}", "neither XML nor JSON"),
+        ("a.tmj", '{"layers": [{"type": "Tiles"}]}', "type must be one of"),
+        (
+            "a.tmx",
+            '<map orientation="oblique" tilewidth="4" tileheight="4" skewx="2" skewy="8"/>',
+            "flattens",
+        ),
         ("a.tmx", "<map>\n<objectgroup></map>", "not valid XML: mismatched tag: line 2"),
         ("a.tmx", '<?xml version="1.0" encoding="runes"?><map/>', "unknown encoding"),
         ("a.tmj", '{"layers": [\n', "not valid JSON: Expecting value: line 2"),
         ("a.tsx", "<tileset/>", "not a Tiled map"),
+        ("a.world", '{"maps": [{"fileName": "a.tmx"}], "type": "world"}', "it is a Tiled world"),
+        ("a.world", '{"patterns": []}', "Load each of its maps, with offset="),
+        ("a.tmx", '<map backgroundcolor="blue"/>', "backgroundcolor must be a colour"),
         ("a.json", "[]", "not a Tiled map"),
         ("a.json", '{"volume": 3}', "not a Tiled map"),
         ("a.json", '{"layers": 3}', "layers must be a list"),
@@ -111,7 +121,12 @@ def test_nesting_stops_at_64(write, nested):
         assert "nested more than 64 deep" in message(write(*nested(depth)))
 
 
-def test_a_wrong_value_anywhere_raises_nothing_but_a_level_error(cove, tmp_path, write):
+@pytest.mark.filterwarnings("ignore::ecs_aircraft.tiled.LevelWarning")
+@pytest.mark.parametrize("name", ["cove.tmj", "harbour.tmj"])
+@pytest.mark.parametrize("tries", [40, pytest.param(2000, marks=pytest.mark.soak)])
+def test_a_wrong_value_anywhere_raises_nothing_but_a_level_error(
+    air_world, cove, tmp_path, write, name, tries
+):
     def slots(node):
         for key, value in node.items() if isinstance(node, dict) else enumerate(node):
             yield node, key
@@ -119,15 +134,15 @@ def test_a_wrong_value_anywhere_raises_nothing_but_a_level_error(cove, tmp_path,
                 yield from slots(value)
 
     shutil.copytree(cove.parent / "parts", tmp_path / "parts")
-    original = json.loads(cove.with_suffix(".tmj").read_bytes())
+    original = json.loads(cove.with_name(name).read_bytes())
     chance = random.Random(1)
     refused = 0
-    for _ in range(300):
+    for _ in range(tries):
         document = copy.deepcopy(original)
         node, key = chance.choice(list(slots(document)))
-        node[key] = chance.choice([None, True, -1, 1e300, 10**400, "", "x", [], [1], {}, {"x": []}])
+        node[key] = chance.choice([None, True, -1, 0, 1e300, 10**400, "", "x", [], [1], {}, {"x": []}])
         try:
-            read_level(write("map.tmj", json.dumps(document)))
+            load_level(write("map.tmj", json.dumps(document)), air_world.sim).unload()
         except LevelError:
             refused += 1
-    assert refused > 100
+    assert refused > tries / 4

@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 from pymunk import Vec2d
+from tiled.helpers import inside
 
 from ecs_aircraft.tiled.convex import convex_pieces
 from ecs_aircraft.tiled.triangles import CrossingError
@@ -31,16 +32,6 @@ def coast(count):
     chance = random.Random(count)
     angles = [math.tau * index / count for index in range(count)]
     return [Vec2d(900 + 300 * math.sin(9 * a) + chance.uniform(0, 40), 0).rotated(a) for a in angles]
-
-
-def inside(outline, samples):
-    """The even-odd rule."""
-    x, y = samples.T
-    result = np.zeros(len(samples), bool)
-    for a, b in zip(outline, outline[1:] + outline[:1], strict=True):
-        if a.y != b.y:
-            result ^= ((a.y > y) != (b.y > y)) & (x < a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y))
-    return result
 
 
 def assert_covered_once_by_small_convex_pieces(outline):

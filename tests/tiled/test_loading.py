@@ -3,27 +3,13 @@ import gc
 import esper
 import pymunk
 import pytest
+from tiled.helpers import covers, properties, shapes_of
 
 import ecs_aircraft as air
 from ecs_aircraft.tiled import LevelError, load_level
 
 ELL = '<polygon points="0,0 100,0 100,20 20,20 20,100 0,100"/>'
 HUT = '<object id="1" type="building" x="30" y="-10" width="10" height="20">{}</object>'
-
-
-def setting(name, value):
-    return f'<properties><property name="{name}" value="{value}"/></properties>'
-
-
-def zone_of(level):
-    [entity] = level.entities
-    return esper.component_for_entity(entity, air.BoundaryZone)
-
-
-def covers(zone, point):
-    for shape in zone.shapes:
-        shape.cache_bb()
-    return any(shape.point_query(point).distance <= 0 for shape in zone.shapes)
 
 
 def test_only_zones_and_buildings_become_entities(air_world, cove):
@@ -40,22 +26,22 @@ def test_only_zones_and_buildings_become_entities(air_world, cove):
 
 
 def test_a_concave_lake_is_not_its_hull(air_world, tmx):
-    zone = zone_of(
+    shapes = shapes_of(
         load_level(tmx(f'<object type="water" x="500" rotation="180">{ELL}</object>'), air_world.sim)
     )
     gc.collect()
-    assert sum(shape.area for shape in zone.shapes) == pytest.approx(3600)
-    assert covers(zone, (410, -10))
-    assert not covers(zone, (460, -40))
+    assert sum(shape.area for shape in shapes) == pytest.approx(3600)
+    assert covers(shapes, (410, -10))
+    assert not covers(shapes, (460, -40))
 
 
 @pytest.mark.parametrize(("height", "kind"), [(60, pymunk.Circle), (40, pymunk.Poly)])
 def test_a_pond_leaves_out_the_corners_of_its_box(air_world, tmx, height, kind):
     pond = f'<object type="water" x="100" y="200" width="60" height="{height}"><ellipse/></object>'
-    zone = zone_of(load_level(tmx(pond), air_world.sim))
-    assert {type(shape) for shape in zone.shapes} == {kind}
-    assert covers(zone, (101, 200 + height / 2))
-    assert not covers(zone, (103, 203))
+    shapes = shapes_of(load_level(tmx(pond), air_world.sim))
+    assert {type(shape) for shape in shapes} == {kind}
+    assert covers(shapes, (101, 200 + height / 2))
+    assert not covers(shapes, (103, 203))
 
 
 def test_an_aircraft_enters_a_loaded_lake_once_however_many_pieces_it_has(air_world, tmx):
@@ -78,7 +64,7 @@ def test_an_aircraft_crosses_a_loaded_line(air_world, tmx):
 
 
 def test_an_aircraft_hits_a_loaded_building(air_world, tmx):
-    level = load_level(tmx(HUT.format(setting("height", 10))), air_world.sim)
+    level = load_level(tmx(HUT.format(properties(height=10))), air_world.sim)
     plane = air_world.aircraft(at=(0, 0), velocity=(30, 0))
     air_world.run(seconds=2)
     [crash] = air_world.events(air.Crashed)
@@ -88,11 +74,11 @@ def test_an_aircraft_hits_a_loaded_building(air_world, tmx):
 
 
 @pytest.mark.parametrize(
-    ("properties", "crashes"),
-    [("", 1), (setting("height", ""), 1), (setting("height", 600), 1), (setting("Height", 10), 0)],
+    ("content", "crashes"),
+    [("", 1), (properties(height=""), 1), (properties(height=600), 1), (properties(Height=10), 0)],
 )
-def test_a_building_is_flown_over_only_above_its_height(air_world, tmx, properties, crashes):
-    load_level(tmx(HUT.format(properties)), air_world.sim)
+def test_a_building_is_flown_over_only_above_its_height(air_world, tmx, content, crashes):
+    load_level(tmx(HUT.format(content)), air_world.sim)
     plane = air_world.aircraft(at=(0, 0), velocity=(30, 0))
     esper.add_component(plane, air.Altitude(height=500))
     air_world.run(seconds=2)
@@ -117,13 +103,13 @@ def test_a_box_slides_along_a_polyline_wall_without_catching_its_joints(air_worl
         ('<polygon points="0,0 40,40 40,0 0,40"/>', "its outline crosses itself at pixel (120, 20)"),
         ('<polygon points="0,0 10,0 30,0"/>', "its polygon has no area"),
         ("<point/>", "it is only a point"),
-        (setting("height", "12 m"), "height must be a number, got '12 m'"),
-        (setting("height", -3), "height must be 0 or more metres, got -3"),
+        (properties(height="12 m"), "height must be a number, got '12 m'"),
+        (properties(height=-3), "height must be 0 or more metres, got -3"),
     ],
 )
 def test_a_bad_building_is_named_and_leaves_nothing_loaded(air_world, tmx, content, cause):
     bad = f'<object id="2" name="mill" type="building" x="100" width="5" height="5">{content}</object>'
-    path = tmx(HUT.format("") + bad, setting("scale", 3))
+    path = tmx(HUT.format("") + bad, properties(scale=3))
     with pytest.raises(LevelError) as caught:
         load_level(path, air_world.sim)
     assert str(caught.value).startswith(f"{path}: object 2 'mill': {cause}")
@@ -132,7 +118,7 @@ def test_a_bad_building_is_named_and_leaves_nothing_loaded(air_world, tmx, conte
 
 def test_an_object_that_makes_no_entity_may_cross_itself(air_world, tmx):
     route = '<object type="route"><polygon points="0,0 4,4 4,0 0,4"/></object>'
-    assert len(load_level(tmx(route), air_world.sim).find("route")) == 1
+    assert len(load_level(tmx(route + HUT.format("")), air_world.sim).find("route")) == 1
 
 
 def test_unload_takes_out_all_that_was_loaded(air_world, cove):

@@ -121,3 +121,10 @@ def test_an_isometric_map_is_as_tiled_shows_it(tmx):
 )
 def test_bounds_allow_for_tiles_that_interlock(tmx, attributes, size):
     assert read_level(tmx(**attributes)).bounds == BB(0, 0, *size)
+
+
+def test_an_oblique_map_shears_objects_and_its_bounds(tmx):
+    path = tmx('<object x="64" y="32" width="64" height="64"/>', orientation="oblique", skewx=8, skewy=-4)
+    level = read_level(path)
+    assert level.objects[0].outline == ((72, 28), (136, 24), (152, 88), (88, 92))
+    assert level.bounds == BB(0, -40, 688, 192)
