@@ -30,7 +30,8 @@ def advice(reader: MapReader, makes_entities: bool) -> str:
 
     kinds = [scope.kind for scope in contents + reader.layer_scopes]
     for kind in _unique([*kinds, *reader.classifier.mapping.values()]):
-        if not reader.classifier.knows(kind) and (meant := _near_miss(kind)):
+        is_known = normalize(kind) in BUILT_IN | reader.classifier.mapping
+        if not is_known and (meant := _near_miss(kind)):
             lines.append(f"The class {kind!r} makes no entity. Did you mean {meant!r}?")
     sources: list[LevelObject | LevelLayer] = [*reader.level.objects, *reader.level.layers]
     if any(is_terrain(each) and setting(each.properties, "height") is None for each in sources):

@@ -59,16 +59,14 @@ class Classifier:
             [scope.name, *(key for key in (*scope.properties, *default) if is_true(properties[key]))]
             for scope, default in zip(scopes, defaults, strict=True)
         ]
-        kinds = [scope.kind if keep_own_class or self.knows(scope.kind) else "" for scope in scopes]
+        kinds = [scope.kind for scope in scopes]
+        if not keep_own_class:
+            kinds = [kind if is_collider(kind) or normalize(kind) in self.mapping else "" for kind in kinds]
         kind = self._kind(kinds, names)
         properties = merged(self._properties.defaults(kind), properties)
         # Copied, so that a game can change one object's list or dict without changing its neighbours'.
         nested = {key: deepcopy(value) for key, value in properties.items() if isinstance(value, dict | list)}
         return kind, properties | nested
-
-    def knows(self, kind: str) -> bool:
-        """Whether a class is built in or mapped."""
-        return normalize(kind) in BUILT_IN or normalize(kind) in self.mapping
 
     def _kind(self, kinds: list[str], names: list[list[str]]) -> str:
         own = next(filter(None, kinds), "").lower()

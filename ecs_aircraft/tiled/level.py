@@ -2,22 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
 from pymunk import BB, Vec2d
 
+from ..components import Terrain
 from .fields import Color, normalize
 from .sprites import Sprite
-
-
-class Terrain(NamedTuple):
-    """`heights[row, column]` is the ground, in metres, at `origin + (column, row) × spacing`."""
-
-    heights: NDArray[np.float64]
-    origin: Vec2d
-    spacing: float
 
 
 @dataclass(slots=True)

@@ -52,6 +52,8 @@ def load_level(
     with within(path_of(path)):
         reader = MapReader(path, classes, offset, y_up, project)
         planned = [*_plan_objects(reader, line_radius), *_plan_tiles(reader, line_radius)]
+    if reader.level.terrain:
+        planned.append((None, [reader.level.terrain]))
     if message := advice(reader, makes_entities=bool(planned)):
         warnings.warn(f"{path_of(path)}: {message}", LevelWarning, stacklevel=2)
 
@@ -103,9 +105,10 @@ def _plan_objects(reader: MapReader, line_radius: float) -> Iterator[Planned]:
                 try:
                     shapes = object_shapes(read, body, line_radius)
                 except CrossingError as error:
-                    a, _, _, d, tx, ty = reader.to_space
-                    x, y = (error.point.x - tx) / a, (error.point.y - ty) / d
-                    raise LevelError(f"its outline crosses itself at pixel ({x:.0f}, {y:.0f})") from None
+                    x, y = reader.to_space.inverted() @ error.point
+                    raise LevelError(
+                        f"its outline crosses itself at pixel ({round(x)}, {round(y)})"
+                    ) from None
                 components = Collider.of(item.kind, item.properties).components(body, shapes)
             yield item, components
 
@@ -122,9 +125,8 @@ def _plan_tiles(reader: MapReader, line_radius: float) -> Iterator[Planned]:
                 kind, properties = reader.classifier.resolve([tile.scope, *layers], keep_own_class=False)
                 if is_collider(kind):
                     groups[Collider.of(kind, properties), tiles.outlines(variant)].append(variant)
-        for (collider, outlines), anchors in zip(
-            groups, tiles.anchors_of(list(groups.values())), strict=True
-        ):
+        group_anchors = tiles.anchors_of(list(groups.values()))
+        for (collider, outlines), anchors in zip(groups, group_anchors, strict=True):
             positions = anchors @ np.reshape(unshear[:4], (2, 2))
             placed[collider] += [(outline.transformed(unshear), positions) for outline in outlines]
 

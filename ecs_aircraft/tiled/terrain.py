@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
+from ..components import Terrain
 from .classes import TERRAIN
 from .errors import LevelError, label, within
-from .fields import normalize
+from .fields import normalize, wrong
 from .images import open_image
-from .level import LevelLayer, LevelObject, Terrain
+from .level import LevelLayer, LevelObject
 from .outlines import box_round
 from .properties import metres, positive
 
@@ -67,8 +68,8 @@ def _from_image(layer: LevelLayer, white: float, scale: float) -> Terrain:
     if sprite.picture.path is None:
         raise LevelError("it has no image")
     with open_image(sprite.picture.path) as image:
-        if image.width * image.height > MAX_SAMPLES:
-            raise LevelError(f"its image has more than {MAX_SAMPLES:,} pixels")
+        if min(image.size) < 2 or image.width * image.height > MAX_SAMPLES:
+            raise wrong("its image", f"at least 2 by 2, with at most {MAX_SAMPLES:,} pixels", image.size)
         is_deep = image.mode.startswith(("I", "F"))
         levels, top = (np.asarray(image), 65535) if is_deep else (np.asarray(image.convert("L")), 255)
     if levels.dtype.kind == "f" or not 0 <= levels.min() <= levels.max() <= top:
@@ -79,7 +80,7 @@ def _from_image(layer: LevelLayer, white: float, scale: float) -> Terrain:
     # A pixel's height is that of its middle. The image grows from its top left corner.
     corner = sprite.transform @ Vec2d(0, 0)
     if sprite.flip_y:
-        heights, corner = heights[::-1].copy(), corner - (0, len(heights) * spacing)
+        heights, corner = heights[::-1], corner - (0, len(heights) * spacing)
     return Terrain(heights, corner + Vec2d(spacing, spacing) / 2, spacing)
 
 

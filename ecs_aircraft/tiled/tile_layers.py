@@ -60,36 +60,24 @@ class PaintedTiles:
         """The tiles that touch `area`, in drawing order."""
         if not self.tiles:
             return
-        variants, xs, ys, sprites, reach = self._drawing
+        sprites, variants, centres, (left, bottom, right, top) = self._drawing
         if area is not None:
-            # A cheap pass over every cell with the widest reach, then an exact one over what is left.
-            widest = reach.max()
-            near = np.flatnonzero((ys >= area.bottom - widest) & (ys <= area.top + widest))
-            variants, xs, ys = variants[near], xs[near], ys[near]
-            dx, dy = reach[variants].T
-            seen = (
-                (xs + dx >= area.left)
-                & (xs - dx <= area.right)
-                & (ys + dy >= area.bottom)
-                & (ys - dy <= area.top)
-            )
-            variants, xs, ys = variants[seen], xs[seen], ys[seen]
-        for variant, x, y in zip(variants.tolist(), xs.tolist(), ys.tolist(), strict=True):
-            yield replace(sprites[variant], centre=Vec2d(x, y))
+            seen = (right >= area.left) & (left <= area.right) & (top >= area.bottom) & (bottom <= area.top)
+            cells = np.flatnonzero(seen)
+            variants, centres = variants[cells], centres[cells]
+        for variant, centre in zip(variants.tolist(), centres.tolist(), strict=True):
+            yield replace(sprites[variant], centre=Vec2d(*centre))
 
     @cached_property
-    def _drawing(
-        self,
-    ) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64], list[Sprite], NDArray[np.float64]]:
-        """Each cell's variant and centre, in drawing order; then each variant's sprite and half extents."""
+    def _drawing(self) -> tuple[list[Sprite], NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+        """Each variant's sprite; then the cells' variants, centres and four edges, in drawing order."""
         order = self._grid.drawing_order(self._cells.columns, self._cells.rows)
         variants = self._variants()[order]
-        in_pixels = [self._sprite(variant) for variant in range(len(self.tiles))]
-        xs, ys = (self._anchors(order) + np.array([sprite.centre for sprite in in_pixels])[variants]).T
-        a, _, _, d, tx, ty = self._to_space
-        sprites = [sprite_in_space(sprite, self._to_space) for sprite in in_pixels]
-        boxes = np.array([sprite.bounds for sprite in sprites])
-        return variants, a * xs + tx, d * ys + ty, sprites, (boxes[:, 2:] - boxes[:, :2]) / 2
+        sprites = [sprite_in_space(self._sprite(each), self._to_space) for each in range(len(self.tiles))]
+        moves = self._anchors(order) * (self._to_space.a, self._to_space.d)
+        centres = np.array([sprite.centre for sprite in sprites])[variants] + moves
+        boxes = np.array([sprite.bounds for sprite in sprites])[variants] + np.tile(moves, 2)
+        return sprites, variants, centres, boxes.T.copy()
 
     def _variants(self) -> NDArray[np.intp]:
         """The variant in each cell."""

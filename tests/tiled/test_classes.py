@@ -40,7 +40,7 @@ def member(name, type, value, **more):
         tileset(tile(0, kind="Stone Wall")) + objects(box(gid=1)),
         tileset(tile(0, kind="Stone Wall")) + layer("12"),
         tileset(tile(0, properties(stonewall="true")), tile(1, properties(stonewall="false"))) + layer("12"),
-        tileset(tile(0, kind="brick")) + layer("1.", name="Stone wall"),
+        tileset(tile(0, kind="terrain")) + layer("1.", name="Stone wall"),
         tileset(tile(0, kind="brick")) + layer("1.", kind="building"),
         tileset() + layer("1.", properties(stonewall="true")),
     ],

@@ -1,8 +1,10 @@
+import esper
 import numpy as np
 import pytest
 from PIL import Image
 from tiled.helpers import box, element, properties
 
+from ecs_aircraft.components import Terrain
 from ecs_aircraft.tiled import LevelError, LevelWarning, read_level
 
 
@@ -27,13 +29,18 @@ def relief(**settings):
 
 
 def ground(terrain, *points):
-    """The height of the sample nearest to each point."""
-    columns, rows = np.round((np.array(points) - terrain.origin) / terrain.spacing).astype(int).T
-    return terrain.heights[rows, columns].tolist()
+    return terrain.height_at([complex(*point) for point in points]).tolist()
 
 
 def test_a_map_with_no_terrain_has_none(cove):
     assert read_level(cove).terrain is None
+
+
+def test_loading_makes_the_terrain_an_entity_until_it_is_unloaded(load, paint):
+    level = load(paint(contours((0, 20, 70))))
+    assert esper.get_component(Terrain) == [(*level.entities, level.terrain)]
+    level.unload()
+    assert not esper.get_component(Terrain)
 
 
 def test_one_outline_is_a_plateau_with_sea_level_all_round(paint):
@@ -78,8 +85,8 @@ def test_contours_follow_scale_offset_y_up_and_spacing(paint):
     ],
 )
 def test_an_images_white_is_its_height_at_8_or_16_bits(paint, tmp_path, levels, expected):
-    Image.fromarray(levels).save(tmp_path / "relief.png")
-    assert read_level(paint(relief(height=100))).terrain.heights.tolist() == [pytest.approx(expected)]
+    Image.fromarray(levels.repeat(2, axis=0)).save(tmp_path / "relief.png")
+    assert read_level(paint(relief(height=100))).terrain.heights.tolist() == [pytest.approx(expected)] * 2
 
 
 @pytest.mark.parametrize(
@@ -108,6 +115,15 @@ def test_a_pixels_height_is_at_its_middle(paint, tmp_path, y_up, origin, heights
 def test_bad_terrain_says_why(paint, content, cause):
     with pytest.raises(LevelError, match=cause):
         read_level(paint(content))
+
+
+@pytest.mark.parametrize(
+    ("mode", "size", "cause"), [("L", (9, 1), "at least 2 by 2"), ("F", (2, 2), "8 or 16 bits")]
+)
+def test_an_image_that_cannot_be_ground_says_why(paint, tmp_path, mode, size, cause):
+    Image.new(mode, size).save(tmp_path / "relief.tif")
+    with pytest.raises(LevelError, match=cause):
+        read_level(paint(relief(height=9).replace(".png", ".tif")))
 
 
 def test_terrain_without_a_height_is_ignored_with_a_warning(load, tmx):
