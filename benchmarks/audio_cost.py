@@ -5,6 +5,9 @@
 Needs pygame and OpenAL Soft (Debian's libopenal1). Both render the built-in engine at 44.1 kHz, 60 frames a
 second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft. For
 us, so is stating where the voices are. Under mixed loads our engines differ in timbre too.
+
+Target: 32 voices take under 5% of a core. Other work on the machine raises the real-time rows by up to a quarter,
+as each frame then starts with cold caches.
 """
 
 import argparse
@@ -111,13 +114,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=float, default=5, help="of sound in each run")
     seconds = parser.parse_args().seconds
+    if not ctypes.util.find_library("openal"):
+        raise SystemExit("OpenAL Soft is not installed. On Debian, install libopenal1.")
     os.environ.update(SDL_AUDIODRIVER="dummy", ALSOFT_DRIVERS="null")
     pygame.mixer.init(RATE, -16, 2, 512)
 
     print("\n| 32 moving voices | Ours, of a core | OpenAL Soft | Ratio |\n|---|---|---|---|")
     for row, output, paced, brightness in [
         ("Rendered back to back", Recorder, False, 1.0),
-        ("To pygame.mixer in real time, with stall cover", Speakers, True, 1.0),
+        ("To pygame.mixer in real time, with the stall buffer", Speakers, True, 1.0),
         ("The same, under mixed loads", Speakers, True, np.linspace(0.5, 1, 32)),
     ]:
         costs = [

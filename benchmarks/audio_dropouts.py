@@ -1,10 +1,15 @@
 """Dropouts, clicks and latency on a real-time device: a PulseAudio null sink that this script starts.
 
-    python benchmarks/audio_dropouts.py [--seconds 60] [--only busy]
+    python benchmarks/audio_dropouts.py [--quick] [--seconds 60] [--only busy]
+
+The whole of it takes 12 minutes, and --quick about one.
 
 Needs pygame, and the programs pulseaudio and parec. Our tone, among 32 voices, goes to the left ear and the
 game's music to the right. The control plays a plain `pygame.mixer.Sound` in our place: its faults are the
-machine's. So are those of a run in which a virtual machine's host has stolen its processors.
+machine's. So are those of a run in which a virtual machine's host has stolen its processors, and of one
+beside other work, which starves the sink. Such bursts hit the game's music too.
+
+Target: ours is as clean as its control.
 """
 
 import argparse
@@ -112,7 +117,9 @@ def with_us(folder, seconds, loop):
             mixer.play(clips.PISTON, group="Wind", loop=True, volume=1e-5, pitch=0.5 + number / 40)
 
         def frame(dt):
-            voice.pitch = 1 + 0.1 * np.sin(time.perf_counter())  # so that the cover is never quite right
+            voice.pitch = 1 + 0.1 * np.sin(
+                time.perf_counter()
+            )  # so that the stall buffer is never quite right
             mixer.update(dt)
 
         return capture(folder, frame, seconds, **loop)
@@ -158,6 +165,9 @@ def main():
     parser.add_argument("--seconds", type=float, default=60, help="of each run")
     parser.add_argument("--only", default="", help="run the rows whose name has this in it")
     parser.add_argument("--buffer", type=int, default=512, help="pygame.mixer's, in frames")
+    parser.add_argument(
+        "--quick", action="store_const", const=4, dest="seconds", help="the same as --seconds 4"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, null_sink(folder := Path(name)):
         pygame.mixer.init(RATE, -16, 2, options.buffer)

@@ -4,14 +4,15 @@ from . import clips
 from .backend.output import Output, Played, Silent
 from .backend.recorder import Recorder
 from .backend.speakers import Speakers
-from .checks import MAX_PITCH as MAX_PITCH
 from .clip import Clip
 from .clip import ClipLike as ClipLike
 from .clip import as_clip as as_clip
 from .ear import Ear
+from .layers import Layer, blend_layers
 from .loops import GOLDEN as GOLDEN
 from .loops import Loops
 from .mixer import Audible, Group, Mixer
+from .sources import MAX_PITCH as MAX_PITCH
 from .sources import REFERENCE_DISTANCE as REFERENCE_DISTANCE
 from .voice import Voice
 
@@ -20,6 +21,7 @@ __all__ = [
     "Clip",
     "Ear",
     "Group",
+    "Layer",
     "Loops",
     "Mixer",
     "Output",
@@ -28,5 +30,6 @@ __all__ = [
     "Silent",
     "Speakers",
     "Voice",
+    "blend_layers",
     "clips",
 ]

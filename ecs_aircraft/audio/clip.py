@@ -13,22 +13,41 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Samples
-from .checks import number
-from .dsp.waves import Waves
-
-MAX_SECONDS = 300
+from ..validation import Range
+from .dsp.seams import find_seam
+from .dsp.wave_cache import WaveCache
+from .files import check_length, decode
 
 
 class Clip:
     """Mono or stereo samples at any rate. One clip serves any number of voices and mixers.
 
     `samples` is `[frames]` or `[frames, channels]`: floats with full scale at 1, or 8 to 32 bit integers.
+    Played as a loop, it starts at its beginning and then repeats the frames `start:end` of `loop_points`.
     """
 
-    def __init__(self, samples: ArrayLike, rate: float, name: str = "clip") -> None:
+    loop_points: tuple[int, int] | None = None
+    """The first frame of the loop and the one after its last, or None for the whole clip."""
+
+    def __init__(
+        self,
+        samples: ArrayLike,
+        rate: float,
+        name: str = "clip",
+        *,
+        loop_points: tuple[int, int] | None = None,
+    ) -> None:
         self.name = name
-        self.rate = number(f"The rate of {name}", rate, 1000, 768_000)
+        self.rate: float = Range(1000, 768_000).accept(f"The rate of {name}", rate)
         self._samples = _checked(np.asarray(samples), rate, name)
+        if loop_points is not None:
+            start, end = self.loop_points = int(loop_points[0]), int(loop_points[1])
+            if not 0 <= start < end <= len(self._samples):
+                raise ValueError(
+                    f"The loop_points of {name} must be (start, end) within its {len(self._samples)} frames, "
+                    f"got {loop_points}"
+                )
+        _ = self.waves  # analysed now, as that takes too long for the frame in which it first plays
 
     @staticmethod
     def load(path: str | os.PathLike[str] | IO[bytes]) -> Clip:
@@ -42,7 +61,7 @@ class Clip:
             return _load_path(file, status.st_mtime_ns, status.st_size)
         if isinstance(path, io.TextIOBase) or not hasattr(path, "read"):
             raise TypeError(f'Expected a path, or a file opened with mode "rb", got {path!r}')
-        return _decode(io.BytesIO(path.read()), str(getattr(path, "name", "the open file")))
+        return _from_content(path.read(), str(getattr(path, "name", "the open file")))
 
     @property
     def samples(self) -> Samples:
@@ -55,29 +74,33 @@ class Clip:
         return len(self.samples) / self.rate
 
     @cached_property
-    def waves(self) -> Waves:
+    def waves(self) -> WaveCache:
         """The forms of this clip that the mixer reads."""
-        return Waves(self.samples, self.rate)
+        channels = self.samples.reshape(len(self.samples), -1)
+        seam = find_seam(channels, self.rate, *(self.loop_points or (0, len(channels))))
+        return WaveCache(channels, self.rate, seam)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Clip, (self.samples, self.rate, self.name)  # without the waves, which are a cache
+        return _unpickle, (self.samples, self.rate, self.name, self.loop_points)  # the waves are a cache
 
     def __repr__(self) -> str:
         return f"<Clip {self.name}>"
 
 
 class LazyClip(Clip):
-    """A clip that is synthesised when its samples are first needed."""
+    """A clip whose samples are made when they are first needed."""
 
     def __init__(self, make: Callable[[], ArrayLike], rate: float, name: str) -> None:
         self.name, self.rate, self._make = name, rate, make
 
     @cached_property
     def samples(self) -> Samples:
+        """Read-only float32, `[frames]` or `[frames, 2]`."""
         return _checked(np.asarray(self._make()), self.rate, self.name)
 
 
 ClipLike = Clip | str | os.PathLike[str]
+"""A clip, or the path of a sound file."""
 
 
 def as_clip(clip: ClipLike) -> Clip:
@@ -96,7 +119,7 @@ def _checked(given: np.ndarray, rate: float, name: str) -> Samples:
         raise ValueError(
             f"{name} must be numbers shaped [frames] or [frames, 2], got {given.dtype} {list(given.shape)}"
         )
-    _check_length(len(given) / rate, name)
+    check_length(len(given) / rate, name)
     samples = given.astype(np.float32).reshape((-1, 2) if given.shape[1:] == (2,) else -1)
     if given.dtype.kind != "f" and given.itemsize <= 4:
         samples /= 2 ** (8 * given.itemsize - 1)
@@ -108,28 +131,15 @@ def _checked(given: np.ndarray, rate: float, name: str) -> Samples:
     return samples
 
 
-def _check_length(seconds: float, name: str) -> None:
-    if seconds > MAX_SECONDS:
-        raise ValueError(
-            f"{name} lasts {seconds:.1f} s, and a clip may last five minutes at most. "
-            "Stream long sounds with pygame.mixer.music."
-        )
-
-
 @lru_cache(maxsize=256)
 def _load_path(path: Path, _modified: int, _size: int) -> Clip:
-    with io.FileIO(path) as file:
-        file.name = ""  # or soundfile would trust the extension over the content
-        return _decode(file, str(path))
+    return _from_content(path.read_bytes(), str(path))
 
 
-def _decode(file: io.FileIO | io.BytesIO, name: str) -> Clip:
-    import soundfile  # slow to import, and the built-in clips do not need it
+def _from_content(content: bytes, name: str) -> Clip:
+    samples, rate, loop_points = decode(content, name)
+    return Clip(samples, rate, name, loop_points=loop_points)
 
-    try:
-        with soundfile.SoundFile(file) as sound:
-            _check_length(sound.frames / sound.samplerate, name)
-            samples = sound.read(sound.frames, dtype="float32", always_2d=True)
-    except soundfile.LibsndfileError as error:
-        raise ValueError(f"{name} is empty, corrupt or not a sound file: {error.error_string}") from None
-    return Clip(samples.mean(axis=1) if samples.shape[1] > 2 else samples, sound.samplerate, name)
+
+def _unpickle(samples: Samples, rate: float, name: str, loop_points: tuple[int, int] | None) -> Clip:
+    return Clip(samples, rate, name, loop_points=loop_points)

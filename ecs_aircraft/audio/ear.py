@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import cos, sin
 
 import numpy as np
 
 from ..arrays import Floats, Indices, clamp
+from ..validation import FINITE, Point
 from . import sources as field
-from .checks import number, pair
 
 SPEED_OF_SOUND = 343.3
 MAX_DOPPLER = 4.0
@@ -17,6 +18,7 @@ FAR_EAR = 0.25
 NEAR = 5.0
 """Metres within which a source drifts to the centre, so that one passing through does not jump sides."""
 
+_POINT = Point()
 _SIDES = np.array([[FAR_EAR - 1], [1 - FAR_EAR]])
 
 
@@ -25,7 +27,7 @@ class Ear:
     """Where the mix is heard from."""
 
     position: Sequence[float] = (0.0, 0.0)
-    """In the game's units. Towards +x is to the right."""
+    """In the game's units."""
     velocity: Sequence[float] = (0.0, 0.0)
     """In the game's units a second, for the Doppler shift."""
     height: float = 0.0
@@ -36,17 +38,23 @@ class Ear:
     """Hz of a low-pass on every group, 20 or more."""
     gain: float = 1.0
     """Scales every group."""
+    angle: float = 0.0
+    """The direction in which the right ear points, in radians from +x towards +y."""
 
 
 class Spatializer:
-    """Where every source lies from the ear, in this frame."""
+    """Works out distance, pan and Doppler shift for every source, for one update."""
 
     def __init__(self, ear: Ear, data: Floats, scale: Floats) -> None:
         """`scale` is a column that turns x, y and height into metres."""
-        place = np.array((*pair("Ear.position", ear.position), number("Ear.height", ear.height)))
-        self._velocity = np.array(
-            (*pair("Ear.velocity", ear.velocity), number("Ear.climb_rate", ear.climb_rate))
+        place = np.array(
+            (*_POINT.accept("Ear.position", ear.position), FINITE.accept("Ear.height", ear.height))
         )
+        self._velocity = np.array(
+            (*_POINT.accept("Ear.velocity", ear.velocity), FINITE.accept("Ear.climb_rate", ear.climb_rate))
+        )
+        angle = FINITE.accept("Ear.angle", ear.angle)
+        self._right = np.array((cos(angle), sin(angle), 0.0))
         self._data, self._scale = data, scale
         self._offset = data[field.X : field.HEIGHT + 1] - place[:, None]
         self._offset *= scale
@@ -63,7 +71,7 @@ class Spatializer:
     def pan_and_doppler(self, slots: Indices, velocity: Floats) -> tuple[Floats, Floats]:
         """The left and right gains, `[2, n]`, and the factors on pitch, of some sources at these velocities."""
         offset, distance = self._offset.take(slots, axis=1), self._distance[slots]
-        pan = np.minimum(1.0 + _SIDES * (offset[0] / np.hypot(distance, NEAR)), 1.0)
+        pan = np.minimum(1.0 + _SIDES * (self._right.dot(offset) / np.hypot(distance, NEAR)), 1.0)
 
         # Speeds come from stated velocities, never from changes of position, so a jump makes no chirp.
         outwards = offset * self._scale / np.maximum(distance, 0.1)

@@ -1,4 +1,4 @@
-"""Thousands of looping sounds, stated as arrays."""
+"""Many looping sounds, driven by arrays."""
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count
@@ -7,30 +7,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Indices
+from ..validation import FINITE, NOT_NEGATIVE, Range
 from . import sources as field
-from .checks import MAX_PITCH
-from .clip import Clip, as_clip
-from .sources import REFERENCE_DISTANCE, Sources
+from .clip import Clip, ClipLike, as_clip
+from .sources import DISTANCE_RANGE, PITCH_RANGE, REFERENCE_DISTANCE, Sources
 
 GOLDEN = 0.6180339887498949
-"""Its multiples, less their whole parts, stay as far apart as any can."""
+"""The golden ratio less 1. `n * GOLDEN % 1` spreads any run of whole numbers evenly from 0 to 1."""
 
-_BIG = 1e30
 _RULES = [
-    *[(name, -_BIG, _BIG) for name in ("x", "y", "height", "x velocity", "y velocity", "climb_rate")],
-    ("placed", 0, 1),
-    ("reference_distance", 1e-6, _BIG),
-    ("volume", 0, _BIG),
-    ("pitch", 0, MAX_PITCH),
-    ("brightness", 0, 1),
+    *[(name, FINITE) for name in ("x", "y", "height", "x velocity", "y velocity", "climb_rate")],
+    ("placed", Range(0, 1)),
+    ("reference_distance", DISTANCE_RANGE),
+    ("volume", NOT_NEGATIVE),
+    ("pitch", PITCH_RANGE),
+    ("brightness", Range(0, 1)),
 ]
-_LOW, _HIGH = np.array([limits for _, *limits in _RULES]).T[:, :, None]
+"""For each row of `sources.STATED`."""
+# All rows are screened in one step, and a rule is asked only to name what is wrong.
+_LOW, _HIGH = np.nan_to_num([(rule.low, rule.high) for _, rule in _RULES]).T[:, :, None]
 
 
 class Loops:
-    """A crowd of loops in one group, from `Mixer.loops`.
+    """Any number of loops in one group, driven by arrays. Get one from `Mixer.loops`.
 
-    Say who is in it with `assign`, whenever that changes, and how they all sound with `set`, each frame.
+    Call `assign` whenever loops come or go, and `set` in each frame.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Loops:
         self._columns: slice | Indices = self._slots
         self._clips = np.zeros(0, object)
 
-    def assign(self, keys: ArrayLike, clips: Sequence[Clip], entities: ArrayLike | None = None) -> None:
+    def assign(self, keys: ArrayLike, clips: Sequence[ClipLike], entities: ArrayLike | None = None) -> None:
         """Give each loop a whole number of its own and a clip, in the order of the arrays given to `set`.
 
         One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
@@ -82,10 +83,10 @@ class Loops:
         climb_rate: ArrayLike = 0.0,
         reference_distance: ArrayLike = REFERENCE_DISTANCE,
     ) -> None:
-        """Give each figure as one value for all or as one for each; `position` and `velocity` are `[n, 2]`.
+        """Set how every loop sounds. Give each argument as one value for all, or as one for each.
 
-        `brightness` below 1 takes treble away and keeps the level. A loop at volume 0 is not mixed, and one
-        that is not `placed` is wherever the listener is.
+        `position` and `velocity` are `[n, 2]`. `brightness` below 1 takes treble away and keeps the level.
+        A loop at volume 0 is not mixed, and one that is not `placed` is wherever the listener is.
         """
         stated = np.zeros((len(_RULES), len(self._slots)))
         if position is not None:
@@ -102,8 +103,8 @@ class Loops:
         allowed = (stated >= _LOW) & (stated <= _HIGH)
         if np.count_nonzero(allowed) < allowed.size:
             row, index = np.argwhere(~allowed)[0]
-            key = self._labels.item(index)
-            raise ValueError(f"The {_RULES[row][0]} of loop {key!r} is out of range: {stated[row, index]}")
+            name, rule = _RULES[row]
+            rule.accept(f"The {name} of loop {self._labels.item(index)!r}", stated.item(row, index))
 
         data = self._sources.data
         was_silent = data[field.VOLUME, self._columns] == 0 if self._on_begin else False

@@ -1,4 +1,4 @@
-"""The signal that an output draws on."""
+"""Renders the chosen sources into blocks of samples, for an output to take."""
 
 from operator import add, mul
 
@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Indices, Samples
 from . import sources as field
 from .backend.output import Levels
+from .budget import WorkBudget
 from .dsp.effects import Limiter, LowPass
 from .mix_inputs import MixInputs
 from .one_shots import OneShot, OneShots
@@ -16,12 +17,14 @@ TAIL = 128
 """Frames rendered beyond those asked for. The limiter looks ahead to them, and the speakers splice there."""
 SHORTEST_GLIDE = 256
 LONGEST_GLIDE = 2048
+"""Frames over which a change of pitch or gain is spread, at least and at most."""
+_NO_ONE_SHOTS = OneShots([], 0, None, 1.0)
 
 
 class Mix:
     """Turns the chosen sources into blocks of `[groups, 2, frames]`."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, budget: WorkBudget, look_ahead: float) -> None:
         self.group_names: list[str] = []
         self.chosen: Indices = np.zeros(0, np.intp)
         """The slots of the sources to mix."""
@@ -29,7 +32,7 @@ class Mix:
         """The slots of the one-shots that are chosen, or that wait for the next update."""
         self.loops_paused = False
         self.low_pass = LowPass()
-        self.inputs = MixInputs(sources)
+        self.inputs = MixInputs(sources, budget, look_ahead)
         self._sources = sources
         self._limiter = Limiter()
 
@@ -68,6 +71,8 @@ class Mix:
 
     def one_shots(self, beginning: bool = False) -> OneShots:
         """A copy of the one-shots that are due. With `beginning`, only of those that the next render begins."""
+        if not self.due:
+            return _NO_ONE_SHOTS
         sources, shots = self._sources, []
         for slot in self.due:
             clip, column = sources.clips[slot], sources.data[:, slot]

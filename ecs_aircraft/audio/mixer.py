@@ -1,4 +1,4 @@
-"""The mixer: what is playing, in which groups, and which of it is worth hearing."""
+"""The mixer: starts sounds, and in each update chooses the most audible and sends them to its output."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -7,11 +7,13 @@ from types import MappingProxyType
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..validation import NOT_NEGATIVE, POSITIVE, Range
 from . import sources as field
-from .backend.output import Output, Played
+from .backend.output import Output, Played, Silent
 from .backend.speakers import Speakers
-from .checks import number
+from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip, ClipLike, as_clip
+from .clips.stored import load_all
 from .ear import Ear, Spatializer
 from .loops import Loops
 from .mix import Mix
@@ -20,6 +22,7 @@ from .voice import Voice
 
 HYSTERESIS = 1.25
 """How much louder a source must be to displace one that is mixed, so that equals do not take turns."""
+_VOICES, _CUTOFF = Range(1), Range(20, optional=True)
 
 
 @dataclass(slots=True)
@@ -27,7 +30,9 @@ class Group:
     """Sounds that share a volume, and one pygame.mixer channel."""
 
     volume: float = 1.0
+    """Scales every sound in the group. It may exceed 1."""
     muted: bool = False
+    """While set, the group's sounds go on unheard."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +65,19 @@ class Mixer:
         if self.output.in_use:
             raise ValueError(f"This {type(output).__name__} serves another mixer; give each its own")
         self.volume = 1.0
+        """Scales every group. It may exceed 1."""
         self.paused = False
         """While set, loops are silent and keep their place. One-shots play out."""
         self.listener: Ear | None = None
-        """With none, place and motion make no difference."""
-        self.max_voices = int(number("Mixer.max_voices", max_voices, 1))
+        """Where the mix is heard from. With None, position and velocity make no difference."""
+        self.max_voices = int(_VOICES.accept("Mixer.max_voices", max_voices))
         """How many sources are mixed: the most audible."""
-        meters = 1 / number("Mixer.units_per_meter", units_per_meter, 1e-9)
+        meters = 1 / POSITIVE.accept("Mixer.units_per_meter", units_per_meter)
         self._scale = np.array([[meters], [meters], [1.0]])
         self._groups: dict[str, Group] = {}
         self._sources = Sources()
-        self._mix = Mix(self._sources)
+        self._budget = WorkBudget()
+        self._mix = Mix(self._sources, self._budget, self.output.look_ahead)
         self._voices: list[Voice] = []
         self._waiting: list[tuple[Voice, Hashable]] = []
         """One-shots that skip the coming update, with their labels."""
@@ -81,6 +88,8 @@ class Mixer:
         self._closed = False
         for name in groups:
             self.add_group(name)
+        if not isinstance(self.output, Silent):
+            load_all()
         self.output.open()
 
     @property
@@ -141,7 +150,7 @@ class Mixer:
         return Loops(self._sources, self._group_number(group), scatter, on_begin)
 
     def prepare(self, clip: ClipLike, *, loop: bool = False) -> None:
-        """Spare a clip's first play its few milliseconds of work. Each update makes one clip ready."""
+        """Have the coming updates make a clip's start ready, a little at a time. It may be played at once."""
         self._unprepared[as_clip(clip), loop] = None
 
     @property
@@ -155,10 +164,10 @@ class Mixer:
         ]
 
     def update(self, dt: float) -> None:
-        """Send on the sound of one frame, `dt` seconds after the last. Speakers go by their own clock."""
+        """Mix one frame of sound, `dt` seconds after the last. Speakers go by their own clock."""
         if self._closed:
             return
-        number("dt", dt, 0)
+        NOT_NEGATIVE.accept("dt", dt)
         for voice, entity in self._starting:
             if not voice._ended:
                 self._sources.data[field.STARTED, voice._slot] = 1
@@ -170,13 +179,12 @@ class Mixer:
                 voice.stop()
             self._voices = [voice for voice in self._voices if voice.playing]
         self._sources.recycle(self._mix.inputs.slots.tolist())
-        if self._unprepared and self._time > dt:  # a first frame has enough to do
-            clip, loop = next(iter(self._unprepared))
-            del self._unprepared[clip, loop]
-            clip.waves.get(loop)
+        self._budget.reset()
         self._listen()
         if self._groups:
             self.output.pull(self._mix, dt)
+        if self._unprepared and self._time > dt:  # a first frame has enough to do
+            self._prepare_next()
 
     def close(self) -> None:
         """Stop every sound, and leave pygame.mixer as it was. A closed mixer ignores what it is asked."""
@@ -193,15 +201,25 @@ class Mixer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _prepare_next(self) -> None:
+        """Spend what is left of this update's budget on the first clip that waits to be prepared."""
+        clip, loop = next(iter(self._unprepared))
+        if self._budget.spend(NEW_WAVE):
+            waves = [wave for wave in clip.waves.get(loop) if wave.table_bytes]  # others keep no pages
+            if all(self._budget.make_ready(wave, 0, self.output.look_ahead) for wave in waves):
+                del self._unprepared[clip, loop]
+
     def _listen(self) -> None:
         """Choose the sources to mix, and work out how each reaches the ear."""
         data, ear, mix = self._sources.data, self.listener, self._mix
-        master = number("Mixer.volume", self.volume, 0) * (number("Ear.gain", ear.gain, 0) if ear else 1)
+        master = NOT_NEGATIVE.accept("Mixer.volume", self.volume)
+        if ear:
+            master = master * NOT_NEGATIVE.accept("Ear.gain", ear.gain)
         volumes = [
-            0.0 if group.muted else master * number(f"The volume of group {name}", group.volume, 0)
+            0.0 if group.muted else master * NOT_NEGATIVE.accept(f"The volume of group {name}", group.volume)
             for name, group in self._groups.items()
         ]
-        mix.low_pass.cutoff = number("Ear.cutoff", ear.cutoff, 20) if ear and ear.cutoff is not None else None
+        mix.low_pass.cutoff = _CUTOFF.accept("Ear.cutoff", ear.cutoff) if ear else None
         mix.loops_paused = self.paused
 
         gain = data[field.VOLUME] * np.array(volumes).take(self._sources.groups)
@@ -227,12 +245,12 @@ class Mixer:
         data[field.LEFT : field.RIGHT + 1, slots] = gain[slots] * pan
 
     def _most_audible(self, gain: Floats) -> Indices:
-        most = int(number("Mixer.max_voices", self.max_voices, 1))
+        most = int(_VOICES.accept("Mixer.max_voices", self.max_voices))
         if np.count_nonzero(gain) <= most:
             return gain.nonzero()[0]
         score = gain * self._sources.data[field.LEVEL]
         score[self._mix.inputs.slots] *= HYSTERESIS
-        # A one-shot has no second chance, so a quarter of the places go first to the loudest of those.
+        # A loop can fade in later and a one-shot cannot, so a quarter of the voices go to one-shots first.
         once = np.array([voice._slot for voice in self._voices if not voice.loop], np.intp)
         if len(once):
             first = once[np.argsort(-score[once])[: (most + 2) // 4]]

@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..validation import Range
 from .clip import Clip
 
 # What the owner of a source says. Horizontal figures are in the game's units.
@@ -20,6 +21,11 @@ STARTED = 19
 STATED = slice(X, BRIGHTNESS + 1)
 FIELDS = STARTED + 1
 REFERENCE_DISTANCE = 30.0
+"""Metres within which a sound is at full volume, unless it says otherwise."""
+MAX_PITCH = 64.0
+"""The highest playback rate."""
+PITCH_RANGE = Range(0, MAX_PITCH)
+DISTANCE_RANGE = Range(1e-6)
 
 
 class Sources:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from ..validation import FINITE, NOT_NEGATIVE, Point
 from . import sources as field
-from .checks import MAX_PITCH, number, pair
 from .clip import Clip
-from .sources import Sources
+from .sources import DISTANCE_RANGE, PITCH_RANGE, Sources
 
 
 class Voice:
@@ -38,7 +38,7 @@ class Voice:
 
     @volume.setter
     def volume(self, value: float) -> None:
-        self._set(field.VOLUME, number("Voice.volume", value, 0))
+        self._set(field.VOLUME, NOT_NEGATIVE.accept("Voice.volume", value))
 
     @property
     def pitch(self) -> float:
@@ -47,7 +47,7 @@ class Voice:
 
     @pitch.setter
     def pitch(self, value: float) -> None:
-        self._set(field.PITCH, number("Voice.pitch", value, 0, MAX_PITCH))
+        self._set(field.PITCH, PITCH_RANGE.accept("Voice.pitch", value))
 
     @property
     def position(self) -> tuple[float, float] | None:
@@ -57,7 +57,7 @@ class Voice:
     @position.setter
     def position(self, value: Iterable[float] | None) -> None:
         if value is not None:
-            self._set_pair(field.X, pair("Voice.position", value))
+            self._set_pair(field.X, Point().accept("Voice.position", value))
         self._set(field.PLACED, value is not None)
 
     @property
@@ -67,7 +67,7 @@ class Voice:
 
     @velocity.setter
     def velocity(self, value: Iterable[float]) -> None:
-        self._set_pair(field.VX, pair("Voice.velocity", value))
+        self._set_pair(field.VX, Point().accept("Voice.velocity", value))
 
     @property
     def height(self) -> float:
@@ -76,7 +76,7 @@ class Voice:
 
     @height.setter
     def height(self, value: float) -> None:
-        self._set(field.HEIGHT, number("Voice.height", value))
+        self._set(field.HEIGHT, FINITE.accept("Voice.height", value))
 
     @property
     def reference_distance(self) -> float:
@@ -85,7 +85,7 @@ class Voice:
 
     @reference_distance.setter
     def reference_distance(self, value: float) -> None:
-        self._set(field.REFERENCE, number("Voice.reference_distance", value, 1e-6))
+        self._set(field.REFERENCE, DISTANCE_RANGE.accept("Voice.reference_distance", value))
 
     def _get(self, row: int) -> float:
         return float(self._stated[row])

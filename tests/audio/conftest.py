@@ -4,18 +4,26 @@ from ecs_aircraft.audio import Mixer
 from ecs_aircraft.audio.backend import stream
 
 
-@pytest.fixture
-def device(monkeypatch, tmp_path):
-    """A `Device` that is not yet open. Every mixer from its `mixer()` is closed afterwards."""
+@pytest.fixture(scope="module")
+def shared_device(tmp_path_factory):
+    """One `Device` for a file of tests, as closing pygame.mixer takes longer than most of them."""
     pygame = pytest.importorskip("pygame", reason="needs pygame or pygame-ce")
     from audio.device import Device
 
     pygame.mixer.quit()
-    # The disk driver, unlike the dummy one, can be told not to wait for real time.
-    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
-    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "device.raw"))
-    monkeypatch.setenv("SDL_DISKAUDIODELAY", "1")
-    device, mixers, make_play_out = Device(), [], stream.PlayOut
+    with pytest.MonkeyPatch.context() as patch:
+        # The disk driver, unlike the dummy one, can be told not to wait for real time.
+        patch.setenv("SDL_AUDIODRIVER", "disk")
+        patch.setenv("SDL_DISKAUDIOFILE", str(tmp_path_factory.mktemp("device") / "device.raw"))
+        patch.setenv("SDL_DISKAUDIODELAY", "1")
+        yield Device()
+        pygame.mixer.quit()
+
+
+@pytest.fixture
+def device(shared_device, monkeypatch):
+    """A `Device` for the test to `open`. Every mixer from its `mixer()` is closed afterwards."""
+    device, mixers, make_play_out = shared_device, [], stream.PlayOut
 
     def play_out(rate):
         device.play_outs.append(make_play_out(rate))
@@ -25,7 +33,7 @@ def device(monkeypatch, tmp_path):
         mixers.append(Mixer(*args, **options))
         return mixers[-1]
 
-    device.mixer = mixer
+    device.mixer, device.play_outs = mixer, []
     monkeypatch.setattr(stream, "perf_counter", device.now)
     monkeypatch.setattr(stream, "sleep", device.sleep)
     monkeypatch.setattr(stream, "PlayOut", play_out)
@@ -33,4 +41,3 @@ def device(monkeypatch, tmp_path):
     monkeypatch.setattr(stream, "sleep", lambda _: None)
     for each in mixers:
         each.close()
-    pygame.mixer.quit()

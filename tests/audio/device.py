@@ -18,29 +18,41 @@ class Device:
 
     def __init__(self):
         self.time = 0.0
-        self.play_outs = []
+        self.unevenness = 0.0
+        """Seconds by which it reads early, on and off, as a sound server does."""
+        self.play_outs, self._format = [], None
         self._effect, self._done = Effect(self._mixed), threading.Event()
         self._blocks, self._wanted, self._opened = [], 0, 0.0
 
-    def open(self, rate=44100, bits=-16, speakers=2, buffer=512):
-        pygame.mixer.quit()
-        pygame.mixer.init(rate, bits, speakers, buffer, allowedchanges=0)
-        self._pause(True)
+    def open(self, rate=44100, bits=-16, speakers=2, buffer=1024):
+        """Begin a recording, with pygame.mixer as it is when newly opened in this format."""
+        if pygame.mixer.get_init() and self._format == (rate, bits, speakers, buffer):
+            pygame.mixer.music.stop()
+            pygame.mixer.set_num_channels(1)
+            pygame.mixer.Channel(0).set_volume(1)
+            pygame.mixer.stop()
+            pygame.mixer.set_num_channels(8)
+        else:
+            pygame.mixer.quit()
+            pygame.mixer.init(rate, bits, speakers, buffer, allowedchanges=0)
+            self._pause(True)
+            sdl.library(pygame.mixer, "SDL2_mixer").Mix_RegisterEffect(FINAL_MIX, self._effect, None, None)
+        self._format, self.unevenness = (rate, bits, speakers, buffer), 0.0
         self.rate, self._bits, self.speakers = pygame.mixer.get_init()
         self._buffer, self._blocks, self._opened = buffer, [], self.time
-        sdl.library(pygame.mixer, "SDL2_mixer").Mix_RegisterEffect(FINAL_MIX, self._effect, None, None)
         self.sleep(0.003)
 
     def now(self):
         return self.time
 
     def sleep(self, seconds):
-        """Let time pass, giving the backend's thread a turn as often as it would take one."""
-        steps = int(seconds / 0.02) + 1
+        """Let time pass, giving the backend's thread a turn now and then."""
+        steps = int(seconds / 0.04) + 1
         for _ in range(steps):
             self.time += seconds / steps
             if pygame.mixer.get_init():
-                self._wanted = int((self.time - self._opened) * self.rate / self._buffer) + 1
+                early = self.unevenness * (self.time - self._opened > 1) * (len(self._blocks) % 3 == 0)
+                self._wanted = int((self.time + early - self._opened) * self.rate / self._buffer) + 1
                 if self._wanted > len(self._blocks):
                     self._done.clear()
                     self._pause(False)

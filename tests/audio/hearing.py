@@ -78,3 +78,37 @@ def artefacts_db(samples, wanted, rate=RATE):
 def clicks(samples):
     """Whether tones below 600 Hz have a step or a corner. They bend by under 1% of their peak a frame."""
     return np.abs(np.diff(samples, 2, axis=0)).max() > 0.02 * np.abs(samples).max()
+
+
+def share_above(samples, hertz, rate=RATE):
+    """The share of a mono signal's power above a frequency."""
+    power = np.abs(np.fft.rfft(samples)) ** 2
+    return power[np.fft.rfftfreq(len(samples), 1 / rate) > hertz].sum() / power.sum()
+
+
+def median_frequency(samples, rate=RATE):
+    power = np.cumsum(np.abs(np.fft.rfft(samples)) ** 2)
+    return np.searchsorted(power, power[-1] / 2) * rate / len(samples)
+
+
+def self_likeness(samples, rate=RATE):
+    """A loop's highest correlation with itself, at any lag from 0.7 s to 0.7 s short of a whole lap."""
+    correlation = np.fft.irfft(np.abs(np.fft.rfft(samples)) ** 2)
+    return correlation[round(0.7 * rate) : -round(0.7 * rate)].max() / correlation[0]
+
+
+def modulation_depth(samples, hertz, rate=RATE):
+    """The amplitude of the envelope at one frequency, against its mean."""
+    envelope = np.abs(samples)
+    return (
+        2
+        * abs(np.mean(envelope * np.exp(2j * np.pi * hertz * np.arange(len(samples)) / rate)))
+        / envelope.mean()
+    )
+
+
+def ring_time(samples, rate=RATE):
+    """Seconds until a mono signal is last within 20 dB of its loudest 20 ms."""
+    size = round(0.02 * rate)
+    power = np.square(samples[: len(samples) // size * size]).reshape(-1, size).mean(axis=1)
+    return (np.flatnonzero(power > power.max() / 100)[-1] + 1) * size / rate

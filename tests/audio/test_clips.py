@@ -1,4 +1,3 @@
-import copy
 import io
 import os
 import pickle
@@ -6,11 +5,9 @@ import pickle
 import numpy as np
 import pytest
 import soundfile
-from audio.hearing import amplitude, beats_per_second, centroid, frequency, run, sine, steady, studio
+from audio.hearing import amplitude, frequency, run, sine, steady, studio
 
-from ecs_aircraft.audio import Clip, clips
-
-LOOPS = [clips.STARTER, clips.PISTON, clips.HELICOPTER_STARTER, clips.HELICOPTER, clips.ROTOR, clips.WIND]
+from ecs_aircraft.audio import Clip
 
 
 @pytest.mark.parametrize("channels", [1, 2])
@@ -60,19 +57,13 @@ def test_an_open_file_is_read_and_left_open(tmp_path):
         Clip.load(io.StringIO())
 
 
-@pytest.mark.parametrize("clip", [*LOOPS, *clips.CRASHES], ids=repr)
-def test_a_pickled_or_copied_built_in_clip_is_the_same_clip(clip):
-    assert len(pickle.dumps(clip)) < 200
-    assert pickle.loads(pickle.dumps(clip)) is copy.copy(clip) is copy.deepcopy(clip) is clip
-
-
 def test_a_pickled_clip_takes_its_samples_and_nothing_more():
-    mixer, clip = studio(), Clip(sine(5000), 44100, "whine")
+    mixer, clip = studio(), Clip(sine(5000), 44100, "whine", loop_points=(441, 882))
     mixer.play(clip, group="Engine", loop=True)
     run(mixer, 0.1)
     assert len(pickle.dumps(clip)) < clip.samples.nbytes + 500
     loaded = pickle.loads(pickle.dumps(clip))
-    assert (loaded.name, loaded.rate) == ("whine", 44100)
+    assert (loaded.name, loaded.rate, loaded.loop_points) == ("whine", 44100, (441, 882))
     assert np.array_equal(loaded.samples, clip.samples)
 
 
@@ -143,36 +134,3 @@ def test_a_tiny_or_silent_clip_plays(samples, loop):
     voice = mixer.play(Clip(samples, 44100), group="Crash", pitch=3, loop=loop)
     assert np.abs(run(mixer, 0.1)).max() <= 0.6
     assert voice.playing == loop
-
-
-@pytest.mark.parametrize("clip", LOOPS, ids=repr)
-def test_built_in_loops_are_seamless_and_dense(clip):
-    twice = np.tile(clip.samples, 2).astype(float)
-    hiss = np.abs(np.diff(twice, 12))  # a seam is a step, which has treble that the clip lacks
-    seam = len(clip.samples)
-    assert hiss[seam - 12 : seam].max() <= hiss[: seam - 12].max()
-    assert 0.9 < np.abs(clip.samples).max() < 1
-    assert clip.samples.std() > 0.25
-
-
-@pytest.mark.parametrize(
-    ("clip", "pitch", "rate"),
-    [(clips.STARTER, 0.5, 5), (clips.PISTON, 1, 90), (clips.ROTOR, 1, 12.5)],
-    ids=repr,
-)
-def test_built_in_loops_pulse_with_strokes_firings_and_blades(clip, pitch, rate):
-    mixer = studio()
-    mixer.play(clip, group="Engine", pitch=pitch, loop=True)
-    assert beats_per_second(steady(mixer, 2), rate / 1.8, rate * 1.8) == pytest.approx(rate, rel=0.01)
-
-
-@pytest.mark.parametrize("clip", clips.CRASHES, ids=repr)
-def test_a_crash_hits_at_once_then_rings_out(clip):
-    mixer = studio()
-    mixer.play(clip, group="Crash", pitch=0.5)
-    heard = run(mixer, 1.5)[:, 0]
-    hit, ring = heard[:4410], heard[22050:30870]
-    assert np.abs(heard[:882]).max() > 0.7
-    assert 0.02 * amplitude(hit) < amplitude(ring) < 0.3 * amplitude(hit)
-    assert frequency(hit) < 150 < centroid(ring)
-    assert np.abs(heard[-4410:]).max() < 1e-3

@@ -127,7 +127,7 @@ def test_a_change_of_brightness_does_not_click():
 def test_a_bad_figure_is_an_error_that_names_its_loop():
     loops = studio().loops("Engine")
     loops.assign([7, 8], [RAMP, RAMP])
-    with pytest.raises(ValueError, match="pitch of loop 8 is out of range: nan"):
+    with pytest.raises(ValueError, match="pitch of loop 8 must be from 0 to 64, got nan"):
         loops.set(volume=1, pitch=[1, np.nan])
     with pytest.raises(ValueError, match="key is repeated"):
         loops.assign([7, 7], [RAMP, RAMP])

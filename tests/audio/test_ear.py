@@ -100,5 +100,15 @@ def test_a_filter_that_keeps_changing_does_not_click():
 
 
 def test_a_listener_that_is_nowhere_is_an_error():
-    with pytest.raises(ValueError, match=r"Ear\.position must be finite"):
+    with pytest.raises(ValueError, match=r"Ear\.position must be two finite numbers"):
         hear(Ear((np.nan, 0)))
+
+
+@pytest.mark.parametrize("angle", [np.pi / 2, np.pi, -2.2])
+def test_the_right_ear_points_along_the_angle(angle):
+    for bearing in 0, 1, np.pi / 2, np.pi:
+        turned, plain = (60 * np.exp(1j * (bearing + turn)) for turn in (angle, 0))
+        heard = hear(Ear(angle=angle), position=(turned.real, turned.imag))
+        assert amplitude(heard) == pytest.approx(
+            amplitude(hear(Ear(), position=(plain.real, plain.imag))), rel=1e-3
+        )

@@ -232,7 +232,7 @@ def test_a_closed_mixer_is_silent_and_frees_its_output():
         ({"group": "Music"}, "no group 'Music'; use one of Engine, Crash, Wind"),
         ({"volume": -1}, r"Voice\.volume .* got -1"),
         ({"pitch": np.nan}, r"Voice\.pitch .* got nan"),
-        ({"position": (np.inf, 0)}, r"Voice\.position must be finite"),
+        ({"position": (np.inf, 0)}, r"Voice\.position must be two finite numbers"),
     ],
 )
 def test_a_bad_value_is_an_error_and_plays_nothing(options, message):

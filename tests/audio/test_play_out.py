@@ -15,7 +15,7 @@ def sounding_seconds(samples, level=0.5):
 
 @pytest.fixture
 def mixer(device):
-    device.open(buffer=1024)
+    device.open()
     mixer = device.mixer()
     device.play(0.1, mixer)
     return mixer
@@ -33,6 +33,7 @@ def test_a_one_shot_plays_whole_after_the_last_update_and_a_loop_fades(device, m
     assert level_at(device.heard(stopped + 0.6, stopped + 1), 200) < 1e-4
 
 
+@pytest.mark.soak
 def test_a_one_shot_longer_than_all_that_is_queued_plays_whole(device):
     device.open(buffer=8192)
     mixer = device.mixer()

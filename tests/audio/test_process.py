@@ -85,7 +85,8 @@ pygame.mixer.init(44100, -16, 2, 512)
 mixer.play(tone(seconds=60, rate=4000), group="Crash", next_update=True)
 mixer.update(1 / 60)
 assert hasattr(pygame.mixer.music.pause, "__wrapped__")
-queued = [np.asarray(sound) for n in range(9, 12) if (sound := pygame.mixer.Channel(n).get_queue())]
+channel = pygame.mixer.Channel(10)
+queued = [np.asarray(sound) for sound in (channel.get_queue(), channel.get_sound()) if sound]
 give_up = time.monotonic() + 30
 while not any(samples.any() for samples in queued):
     assert time.monotonic() < give_up

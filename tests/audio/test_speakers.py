@@ -1,6 +1,7 @@
 """Through the real pygame.mixer, beside a game that uses it too."""
 
 import gc
+import time
 
 import numpy as np
 import pytest
@@ -10,6 +11,10 @@ from audio.hearing import amplitude, clicks, frequency, level_at, sine, tone
 from ecs_aircraft.audio import Ear, Mixer, Recorder, Speakers
 
 pygame = pytest.importorskip("pygame", reason="needs pygame or pygame-ce")
+
+
+def soak(value):
+    return pytest.param(value, marks=pytest.mark.soak)
 
 
 def ours(device, hertz=440, output=None):
@@ -41,9 +46,12 @@ def test_pitch_volume_pan_filter_and_doppler_arrive_as_recorded(device):
 
 
 @pytest.mark.parametrize(
-    "format", [(22050, 8, 1, 256), (48000, 32, 6, 1024), (32000, 16, 4, 512), (44100, -16, 2, 4096)], ids=str
+    "format",
+    [(22050, 8, 1, 256), (48000, 32, 6, 1024), soak((32000, 16, 4, 512)), soak((44100, -16, 2, 4096))],
+    ids=str,
 )
 def test_a_mixer_opened_after_us_in_any_format_is_played_on(device, format):
+    pygame.mixer.quit()
     with pytest.warns(RuntimeWarning, match=r"Call pygame\.mixer\.init"):
         device.play(0.05, mixer := ours(device, output=Recorder(also=Speakers()))[0])
     assert pygame.mixer.get_init() is None
@@ -57,10 +65,11 @@ def test_a_mixer_opened_after_us_in_any_format_is_played_on(device, format):
     assert (frequency(recorded), *amplitude(recorded)) == pytest.approx((440, 0.25, 0.25), rel=0.005)
 
 
-@pytest.mark.parametrize("groups", [["Engine"], ["Crash", "Wind", "Engine"]], ids=len)
-@pytest.mark.parametrize("buffer", [pytest.param(4096, marks=pytest.mark.soak), 8192])
+@pytest.mark.parametrize("groups", [soak(["Engine"]), ["Crash", "Wind", "Engine"]], ids=len)
+@pytest.mark.parametrize("buffer", [soak(4096), 8192])
 def test_a_large_device_buffer_does_not_click(device, buffer, groups):
     device.open(buffer=buffer)
+    device.unevenness = 0.06 * (buffer == 8192)
     mixer = device.mixer(groups=groups)
     voice = mixer.play(tone(level=0.25), group="Engine", loop=True)
     device.play(0.3, mixer, fps=30)
@@ -69,13 +78,13 @@ def test_a_large_device_buffer_does_not_click(device, buffer, groups):
     )
     assert np.abs(device.last(1.8)[:79200, 0]).reshape(-1, 200).max(axis=1).min() > 0.24
     mixer.close()
-    device.sleep(0.2)
+    device.sleep(0.3)
     assert not clicks(device.heard())
 
 
-@pytest.mark.parametrize("fps", [12, 1000])
+@pytest.mark.parametrize("fps", [12, 240, soak(2000)])
 def test_look_ahead_adapts_to_the_frame_rate(device, fps):
-    device.open()
+    device.open(buffer=512)
     mixer = device.mixer()
     played = device.play(0.3, mixer, fps=fps)
     mixer.play(tone(), group="Crash")
@@ -92,7 +101,7 @@ DISTURBANCES = {
     "stolen channels": lambda d, m: [pygame.mixer.Channel(n).play(theirs(), loops=-1) for n in (8, 9)],
     "all stolen": lambda d, m: [pygame.mixer.Channel(n).play(theirs(level=0), -1) for n in range(12)],
     "fewer channels": lambda d, m: pygame.mixer.set_num_channels(4),
-    "reopened": lambda d, m: d.open(),
+    "reopened": lambda d, m: (pygame.mixer.quit(), d.open()),
     "reopened in another format": lambda d, m: d.open(22050, 32, 1, 256),
     "long stall": lambda d, m: d.sleep(0.7),
 }
@@ -102,7 +111,7 @@ DISTURBANCES = {
 def test_we_are_back_in_step_within_200_ms(device, disturbance):
     device.open()
     mixer, voice = ours(device)
-    device.play(0.25, mixer)
+    device.play(0.15, mixer)
     DISTURBANCES[disturbance](device, mixer)
     changed = device.play(0.2, mixer)
     voice.pitch = 2
@@ -115,7 +124,7 @@ def test_we_are_back_in_step_within_200_ms(device, disturbance):
 
 @pytest.mark.parametrize("each_frame", [lambda: None, lambda: slide(0.8)], ids=["alone", "with a slider"])
 def test_the_games_pause_holds_until_it_unpauses(device, each_frame):
-    device.open(buffer=1024)
+    device.open()
     mixer, _ = ours(device)
     paused = device.play(0.2, mixer, each_frame=each_frame)
     assert device.last(0.1).any()
@@ -126,9 +135,9 @@ def test_the_games_pause_holds_until_it_unpauses(device, each_frame):
     assert not device.heard(paused + 0.03).any()
 
 
-@pytest.mark.parametrize("volume", [1, 0.8, 77 / 128])
+@pytest.mark.parametrize("volume", [1, soak(0.8), 77 / 128])
 def test_a_slider_set_in_every_frame_is_obeyed(device, volume):
-    device.open(buffer=1024)
+    device.open()
     mixer, _ = ours(device)
     device.play(1.3, mixer, fps=30, each_frame=lambda: slide(volume))
     peaks = np.abs(device.last(1.1)[:48400, 0]).reshape(-1, 200).max(axis=1)
@@ -136,7 +145,7 @@ def test_a_slider_set_in_every_frame_is_obeyed(device, volume):
 
 
 def test_a_slider_holds_across_hand_overs_restarts_and_new_groups_down_to_0_and_back(device):
-    device.open(buffer=1024)
+    device.open()
     mixer, _ = ours(device)
     device.play(0.1, mixer)
     slide(0.5)
@@ -157,6 +166,23 @@ def test_a_slider_holds_across_hand_overs_restarts_and_new_groups_down_to_0_and_
     assert [level_at(device.last(0.1), hertz) for hertz in (440, 700)] == pytest.approx(
         [0.1875, 0.375], rel=0.02
     )
+
+
+@pytest.mark.parametrize("groups", [soak(["Engine"]), ["Engine", "Crash"]], ids=len)
+def test_a_fade_that_a_hand_over_cuts_short_is_not_taken_for_a_slider(device, groups):
+    device.open()
+    mixer = device.mixer(groups=groups)
+    mixer.play(tone(), group="Engine", loop=True)
+    mixer.update(1 / 60)
+    time.sleep(0.15)  # SDL times its fades by the real clock
+    device.play(0.1, mixer)
+    pygame.mixer.fadeout(200)
+    time.sleep(0.05)
+    device.sleep(0.3)
+    time.sleep(0.16)
+    device.sleep(0.05)
+    device.play(0.4, mixer)
+    assert level_at(device.last(0.1), 440) == pytest.approx(0.5, rel=0.02)
 
 
 def test_a_hitch_is_bridged_and_loops_fade_when_the_updates_stop(device):

@@ -10,7 +10,7 @@ from math import ceil
 import numpy as np
 
 from ...arrays import Samples
-from ..dsp.waves import rise
+from ..dsp.common import rise
 from ..mix import SHORTEST_GLIDE, TAIL
 from ..one_shots import OneShots
 from .channel_buffer import ChannelBuffer

@@ -14,13 +14,16 @@ class DeviceClock:
     def __init__(self, rate: int, now: float) -> None:
         self.head = float(FIRST_BUFFER)
         """The estimate, as of the last `advance`."""
+        self.margin = 0.0
+        """Seconds by which the device may read ahead of a steady pace."""
         self._rate, self._speed = rate, float(rate)
         self._now, self._step = now, 0.0
         self._first: tuple[int, float, float] | None = None
 
-    def head_at(self, now: float) -> int:
-        """The estimate for a time after the last `advance`."""
-        return int(self.head + (now - self._now) * self._speed)
+    def safe_head(self, now: float | None = None) -> int:
+        """A frame that the device has not yet read, at the last `advance` or at a later time."""
+        later = 0.0 if now is None else now - self._now
+        return int(self.head + (later + self.margin) * self._speed)
 
     def advance(self, now: float) -> None:
         """Move the estimate on to this time."""
@@ -46,5 +49,5 @@ class DeviceClock:
         middle, doubt = self._now - self._step / 2, self._step / 2
         first_edge, first_middle, first_doubt = self._first = self._first or (edge, middle, doubt)
         frames, seconds = edge - first_edge, middle - first_middle
-        surely_fast = frames > (seconds + doubt + first_doubt + JITTER) * self._rate
+        surely_fast = frames > (seconds + doubt + first_doubt + JITTER + self.margin) * self._rate
         self._speed = min(frames / seconds, 1.1 * self._rate) if surely_fast and seconds > 0 else self._rate

@@ -17,7 +17,7 @@ _MARKS = 77 / 128, 83 / 128
 class DeviceHeartbeat:
     """Sees the audio thread run, without making it take the GIL.
 
-    SDL sets the volume of a fading channel each time that it mixes. So we fade silence in very slowly, set
+    SDL sets the volume of a fading channel each time that it mixes. So we fade silence in slowly, set
     the volume to a mark, and look whether it has changed. Two marks take turns, so that no volume which the
     game sets in every frame can pass for a stopped device.
     """
@@ -26,7 +26,7 @@ class DeviceHeartbeat:
         self.claim = ChannelClaim(mixer)
         self.claim.sounds.append(mixer.Sound(buffer=_silence(mixer)))
         self._mixer = mixer
-        self._gaps = deque([0.15] * 3, maxlen=7)
+        self._gaps = deque([0.1] * 2, maxlen=7)
         self._last, self._mark = now, 0
         self._play(self.claim.channel(), now)
 
@@ -38,7 +38,7 @@ class DeviceHeartbeat:
         volume = channel.get_volume()
         mixed: bool = volume != _MARKS[self._mark]
         if mixed:
-            if volume == 0:  # any other is the game's doing
+            if volume <= 0.5:  # any higher is the game's doing
                 self._gaps.append(now - self._last)
             self._last = now
             if now - self._began > LIFE / 2:
@@ -51,6 +51,10 @@ class DeviceHeartbeat:
         """The usual seconds between beats: the device's buffer or the game's frame, whichever is longer."""
         return median_low(self._gaps)
 
+    def expired(self, now: float) -> bool:
+        """Whether it has played for its whole life without being renewed."""
+        return now - self._began > LIFE
+
     def stopped(self, now: float) -> bool:
         """Whether the game has paused the mixer, or the next beat is long overdue."""
         return self._paused() or now - self._last > OVERDUE
@@ -59,7 +63,9 @@ class DeviceHeartbeat:
         return sdl.is_paused(self._mixer, self.claim.index)
 
     def _play(self, channel: Any, now: float) -> None:
-        channel.play(self.claim.sounds[0], loops=-1, maxtime=int(LIFE * 1000), fade_ms=10_000_000)
+        # It fades up to half volume. A slower fade would stay at 0, and SDL's fadeout passes such channels by.
+        channel.set_volume(1.0)
+        channel.play(self.claim.sounds[0], loops=-1, maxtime=int(LIFE * 1000), fade_ms=int(LIFE * 2000))
         self._set_mark(channel)
         self._began = now
 

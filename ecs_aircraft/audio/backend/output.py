@@ -28,19 +28,36 @@ class Played:
 
 
 class Signal(Protocol):
-    """What an output may ask of the mix; `Mix` describes each call."""
+    """What an output may ask of the mix. `Mix` has the full description of each call."""
 
     group_names: list[str]
 
-    def render(self, frames: int, rate: int) -> Samples: ...
-    def preview(self, frames: int, rate: int) -> Samples: ...
-    def skip(self, frames: int, rate: int) -> None: ...
-    def idle(self, seconds: float) -> None: ...
-    def wait(self, seconds: float) -> None: ...
-    def one_shots(self, beginning: bool = False) -> OneShots: ...
-    def seek(self, shots: OneShots, seconds: float) -> None: ...
-    def has_sound(self) -> bool: ...
-    def levels(self) -> Levels: ...
+    def render(self, frames: int, rate: int) -> Samples:
+        """The next frames."""
+
+    def preview(self, frames: int, rate: int) -> Samples:
+        """What would follow if nothing changed."""
+
+    def skip(self, frames: int, rate: int) -> None:
+        """Move past frames that were played from a preview."""
+
+    def idle(self, seconds: float) -> None:
+        """Let time pass unheard."""
+
+    def wait(self, seconds: float) -> None:
+        """As `idle`, but one-shots keep their place."""
+
+    def one_shots(self, beginning: bool = False) -> OneShots:
+        """A copy of the one-shots that are due."""
+
+    def seek(self, shots: OneShots, seconds: float) -> None:
+        """Move those one-shots on."""
+
+    def has_sound(self) -> bool:
+        """Whether there is anything to hear."""
+
+    def levels(self) -> Levels:
+        """Each group's gain and pitch."""
 
 
 class Output(ABC):
@@ -49,6 +66,9 @@ class Output(ABC):
     played: list[Played] | None = None
     """If this is a list, the mixer adds each sound that begins."""
     in_use = False
+    """Whether a mixer has it."""
+    look_ahead = 0.0
+    """The most seconds of sound that it asks for in advance. It is 0 unless it plays in real time."""
 
     def open(self) -> None:
         """Begin to serve a mixer."""

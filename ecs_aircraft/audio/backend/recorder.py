@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from ...arrays import Samples
-from ..checks import number
+from ...validation import Range
 from ..one_shots import OneShots
 from .output import Levels, Output, Played, Signal
 
@@ -19,9 +19,10 @@ class Recorder(Output):
     played: list[Played]
 
     def __init__(self, rate: int = 44100, also: Output | None = None) -> None:
-        self.rate = int(number("Recorder.rate", rate, 8000, 192_000))
+        self.rate = int(Range(8000, 192_000).accept("Recorder.rate", rate))
         self.played = []
         self._also = also
+        self.look_ahead = also.look_ahead if also else 0.0
         self._tape = _Tape(self.rate)
 
     def samples(self, group: str | None = None) -> Samples:

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable
 from importlib.util import find_spec
 
+from .buffer_writer import STALL_BUFFER
 from .channels import open_mixer
 from .music_guard import MusicGuard
 from .output import Output, Signal
@@ -17,6 +18,8 @@ class Speakers(Output):
 
     The game may open, close and reopen pygame.mixer at any time. While it is closed, sounds pass unheard.
     """
+
+    look_ahead = STALL_BUFFER + 0.05
 
     def __init__(self) -> None:
         self._stream: Stream | None = None

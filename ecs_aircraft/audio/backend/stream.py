@@ -8,7 +8,7 @@ from .buffer_writer import SAFETY, BufferWriter, fade_out
 from .channel_buffer import ChannelBuffer
 from .channels import remove_spare_channels
 from .clock import FIRST_BUFFER, LARGEST_BUFFER, DeviceClock
-from .heartbeat import LIFE, DeviceHeartbeat
+from .heartbeat import DeviceHeartbeat
 from .output import Signal
 from .play_out import PlayOut, Remainder
 
@@ -18,6 +18,8 @@ OUT_OF_STEP = 0.15
 """A Sound that ends more seconds than this from when it should has been tampered with."""
 FADE_HEARD = 0.06
 """Seconds, beyond one of the device's buffers, by which it has read a fade written now."""
+LARGE_BUFFER = 0.12
+"""Seconds. A sound server may ask for a buffer longer than this as much as this early, so we write further ahead."""
 STALLED = 0.06
 """Seconds past the committed sound at which the game is taken to have stopped."""
 
@@ -44,12 +46,15 @@ class Stream:
         now = perf_counter()
         gap, self._polled = now - self._polled, now
         self._clock.advance(now)
-        self._read_volumes(len(signal.group_names))
+        if new_groups := len(signal.group_names) - len(self._volumes):
+            self._read_volumes()
+            self._volumes += (self._volumes[:1] or [1.0]) * new_groups
         if played_out:
             self._resume(signal, played_out)
         if not self._heartbeat.claim.playing() or self._heartbeat.claim.fading_out():
-            self._replace_heartbeat(now, expired=bool(played_out) and gap > LIFE / 2)
-        beat, stopped = self._heartbeat.beat(now), self._heartbeat.stopped(now)
+            self._replace_heartbeat(now, keep_buffers=bool(played_out) and self._heartbeat.expired(now))
+        beat = self._heartbeat.beat(now)
+        stopped = not beat and self._heartbeat.stopped(now)
 
         if self._writer and (gap > LONGEST_GAP or stopped or not self._follow_buffers()):
             self._fade_out()
@@ -60,7 +65,10 @@ class Stream:
             self._start()
 
         if self._writer:
-            self._writer.fill(signal, self._buffers, int(self._clock.head), gap, bool(played_out))
+            period = self._heartbeat.period
+            large = period > max(LARGE_BUFFER, 2 * self._writer.frame_time)
+            self._clock.margin = LARGE_BUFFER if large else 0.0
+            self._writer.fill(signal, self._buffers, self._clock.safe_head(), gap, bool(played_out))
         elif stopped:
             signal.idle(dt)
         else:
@@ -112,23 +120,29 @@ class Stream:
         """A group's channel. If it is new, stopped, stolen or being faded, start another and return None."""
         if number < len(self._buffers):
             claim = self._buffers[number].claim
-            if (channel := claim.playing()) and not claim.fading_out():
+            if (channel := claim.playing()) and channel.get_volume() == self._volumes[number]:
                 return channel
+            if channel and not claim.fading_out():
+                if self._writer:
+                    self._volumes[number] = channel.get_volume()
+                return channel
+            self._read_volumes()
             claim.release()
         late = ChannelBuffer(self._mixer, number, keeps_time=False)
         late.play(int(self._clock.head) - FIRST_BUFFER, self._volumes[number])
         self._buffers[number : number + 1] = [late]
         return None
 
-    def _read_volumes(self, groups: int) -> None:
+    def _read_volumes(self) -> None:
         """Remember what the game has set our channels to, for when we next start one."""
         volumes = {number: buffer.claim.volume() for number, buffer in enumerate(self._buffers)}
         known = {number: volume for number, volume in volumes.items() if volume is not None}
-        # SDL leaves a channel at whatever a fade had reached when its Sound ended. That is no setting.
-        if self._heartbeat.claim.playing() or len(set(known.values())) == 1:
+        # SDL leaves a channel at whatever a fade had reached when its Sound ended. That is no setting:
+        # a slider gives every channel the same volume, and does not end the heartbeat.
+        unfaded = self._heartbeat.claim.playing() or self._heartbeat.expired(self._polled)
+        if len(set(known.values())) == 1 and (unfaded or len(known) > 1):
             for number, volume in known.items():
                 self._volumes[number] = volume
-        self._volumes += (self._volumes[:1] or [1.0]) * (groups - len(self._volumes))
 
     def _schedule_play_out(self, signal: Signal) -> None:
         """Leave the thread what it needs to finish the one-shots, in case this was the last update."""
@@ -140,43 +154,49 @@ class Stream:
             remainders = [Remainder(sounding, writer.committed, writer.fade_start), Remainder(waiting)]
             stalled_at = writer.committed + round(STALLED * self._rate)
         else:
-            remainders, stalled_at = [Remainder(shots)], int(clock.head + LONGEST_GAP * self._rate)
+            remainders, stalled_at = [Remainder(shots)], clock.safe_head() + round(LONGEST_GAP * self._rate)
         for number in range(len(self._volumes)):
             if not writer:
                 self._channel(number)
             if number in shots.groups:  # with half a second to spare, as the thread may wake late
                 self._buffers[number].reserve(stalled_at + round((shots.seconds_left + 0.5) * self._rate))
         remainders = [remainder for remainder in remainders if remainder.shots]
-        self._play_out.schedule(remainders, self._buffers, lambda: clock.head_at(perf_counter()), stalled_at)
+        self._play_out.schedule(
+            remainders, self._buffers, lambda: clock.safe_head(perf_counter()), stalled_at
+        )
 
     def _resume(self, signal: Signal, played_out: list[Remainder]) -> None:
         """Have the mix go on from where the thread has brought these one-shots."""
-        head = int(self._clock.head)
+        head = self._clock.safe_head()
         frame = self._writer.catch_up(signal, head) if self._writer else head + SAFETY * self._rate
         for remainder in played_out:
             assert remainder.origin is not None
             signal.seek(remainder.shots, max(frame - remainder.origin, 0) / self._rate)
 
-    def _replace_heartbeat(self, now: float, expired: bool) -> None:
+    def _replace_heartbeat(self, now: float, keep_buffers: bool) -> None:
         claim = self._heartbeat.claim
         stolen = (channel := claim.channel()) and channel.get_busy() and not claim.playing()
         claim.release()
-        if not (stolen or expired):
+        if not (stolen or keep_buffers):
             # The game has stopped every channel, which can start our queued Sounds early.
             self._release_buffers()
             self._writer, self._wait_for_beat = None, False
         self._heartbeat = DeviceHeartbeat(self._mixer, now)
 
     def _fade_out(self) -> None:
-        head = int(self._clock.head)
+        head = self._clock.safe_head()
         if sounding := [
             buffer for buffer in self._buffers if buffer.written > head and buffer.claim.playing()
         ]:
             fade_out(sounding, head + round(SAFETY * self._rate))
-            self._restart_after = perf_counter() + FADE_HEARD + min(self._heartbeat.period, 0.2)
+            self._restart_after = (
+                perf_counter() + FADE_HEARD + self._clock.margin + min(self._heartbeat.period, 0.2)
+            )
         self._writer = None
 
     def _release_buffers(self) -> None:
+        if self._mixer.get_init():
+            self._read_volumes()
         for buffer in self._buffers:
             buffer.claim.release()
         self._buffers = []

@@ -1,54 +1,78 @@
-"""The built-in clips, each synthesised when it is first needed.
+"""The built-in clips. All are synthesised, by the code in `recipes`.
 
-Starters and crashes are made for the default pitch of about 0.5. Engines, rotor and wind are true at pitch 1.
+Starters and crashes are made for their default pitch of about 0.5. The rest are true at pitch 1.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from ..clip import Clip
+from ..clip import LazyClip as LazyClip
+from ..layers import Layer
+from .stored import BuiltInClip
+from .stored import built_in as built_in
 
-from numpy.typing import ArrayLike
-
-from ..clip import Clip, LazyClip
-from . import recipes
-
-_by_name: dict[str, Clip] = {}
-
-
-def built_in(name: str) -> Clip:
-    """The built-in clip with this `name`, such as "PISTON" or "CRASHES[2]". Pickles call this."""
-    if name not in _by_name:
-        raise ValueError(f"There is no built-in clip {name!r}; there are {', '.join(_by_name)}")
-    return _by_name[name]
-
-
-class _BuiltIn(LazyClip):
-    def __init__(self, make: Callable[[], ArrayLike], rate: float, name: str) -> None:
-        super().__init__(make, rate, name)
-        _by_name[name] = self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return built_in, (self.name,)
-
-
-STARTER: Clip = _BuiltIn(recipes.starter, recipes.RATE, "STARTER")
-"""An electric starter labouring through a piston engine's compression strokes."""
-PISTON: Clip = _BuiltIn(recipes.piston, recipes.RATE, "PISTON")
-"""A flat four and its propeller at 2,700 RPM."""
-HELICOPTER_STARTER: Clip = _BuiltIn(recipes.helicopter_starter, recipes.RATE, "HELICOPTER_STARTER")
-"""A whining starter, with the ticking of igniters."""
-HELICOPTER: Clip = _BuiltIn(recipes.helicopter, recipes.RATE, "HELICOPTER")
-"""A flat six, its gearbox and the tail rotor at full speed."""
-ROTOR: Clip = _BuiltIn(recipes.rotor, recipes.RATE, "ROTOR")
-"""Blade slap, `ROTOR_SLAPS` times a second."""
-ROTOR_SLAPS = recipes.ROTOR_SLAPS
-WIND: Clip = _BuiltIn(recipes.wind, recipes.RATE, "WIND")
-"""Air rushing over an airframe."""
-CRASHES: tuple[Clip, ...] = tuple(
-    _BuiltIn(partial(recipes.crash, number), recipes.FAST_RATE, f"CRASHES[{number}]") for number in range(4)
+STARTER: Clip = BuiltInClip("STARTER")
+"""An electric starter labouring through a piston engine's compression strokes, for pitch 0.5 to 0.9."""
+PISTON: Clip = BuiltInClip("PISTON")
+"""A flat four and its propeller at 2,700 RPM and full power."""
+PISTON_LAYERS: tuple[Layer, ...] = (
+    Layer(BuiltInClip("PISTON_IDLE"), 800),
+    Layer(BuiltInClip("PISTON_MID_COASTING"), 1600, load=0),
+    Layer(BuiltInClip("PISTON_MID"), 1600, load=1),
+    Layer(BuiltInClip("PISTON_COASTING"), 2700, load=0),
+    Layer(PISTON, 2700, load=1),
 )
+"""The same engine at idle, and at two speeds with and without load. All are about as loud."""
+HELICOPTER_STARTER: Clip = BuiltInClip("HELICOPTER_STARTER")
+"""A whining starter for a helicopter's piston engine, for pitch 0.5 to 0.9."""
+HELICOPTER: Clip = BuiltInClip("HELICOPTER")
+"""A flat six, its gearbox and the tail rotor at full speed."""
+TURBINE_STARTER: Clip = BuiltInClip("TURBINE_STARTER")
+"""A turbine spooling up, with its igniters snapping, for pitch 0.5 to 0.9."""
+LIGHT_OFF: Clip = BuiltInClip("LIGHT_OFF")
+"""A one-shot of a turbine's fuel catching."""
+JET: Clip = BuiltInClip("JET")
+"""A small turbofan at full RPM."""
+TURBOSHAFT: Clip = BuiltInClip("TURBOSHAFT")
+"""A helicopter's turbine, gearbox and tail rotor at full RPM."""
+ROTOR: Clip = BuiltInClip("ROTOR")
+"""Blade slap, `ROTOR_SLAPS` times a second."""
+ROTOR_SLAPS = 12.5
+"""Slaps a second in `ROTOR`, at pitch 1."""
+WIND: Clip = BuiltInClip("WIND")
+"""Air rushing over an airframe."""
+STALL_HORN: Clip = BuiltInClip("STALL_HORN")
+"""A loop of a light aircraft's reed horn."""
+TYRE_CHIRP: Clip = BuiltInClip("TYRE_CHIRP")
+"""A one-shot of a tyre touching down."""
+TYRE_ROLL: Clip = BuiltInClip("TYRE_ROLL")
+"""A loop of tyres rolling on a runway, at about 25 m/s."""
+TYRE_SQUEAL: Clip = BuiltInClip("TYRE_SQUEAL")
+"""A loop of tyres under hard braking."""
+SKID_SCRAPE: Clip = BuiltInClip("SKID_SCRAPE")
+"""A loop of metal skids sliding on hard ground."""
+# At a higher rate, as they are played at about half speed and would otherwise lack treble.
+CRASHES: tuple[Clip, ...] = tuple(BuiltInClip(f"CRASHES[{number}]", 44_100) for number in range(4))
 """Impacts, each a thud, a crunch and a ring-out."""
-SPLASH: Clip = _BuiltIn(recipes.splash, recipes.RATE, "SPLASH")
-"""Something heavy hitting water, true at pitch 1."""
+SPLASH: Clip = BuiltInClip("SPLASH")
+"""A one-shot of something heavy hitting water."""
 
-__all__ = ["CRASHES", "HELICOPTER", "HELICOPTER_STARTER", "PISTON", "ROTOR", "SPLASH", "STARTER", "WIND"]
+__all__ = [
+    "CRASHES",
+    "HELICOPTER",
+    "HELICOPTER_STARTER",
+    "JET",
+    "LIGHT_OFF",
+    "PISTON",
+    "PISTON_LAYERS",
+    "ROTOR",
+    "ROTOR_SLAPS",
+    "SKID_SCRAPE",
+    "SPLASH",
+    "STALL_HORN",
+    "STARTER",
+    "TURBINE_STARTER",
+    "TURBOSHAFT",
+    "TYRE_CHIRP",
+    "TYRE_ROLL",
+    "TYRE_SQUEAL",
+    "WIND",
+]

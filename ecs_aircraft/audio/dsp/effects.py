@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Samples
-from .waves import fast_length
+from .common import fast_length
 
 CEILING = 0.995
 RELEASE = 0.5

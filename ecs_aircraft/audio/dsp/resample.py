@@ -1,5 +1,6 @@
 """The inner loop: reads many waves at gliding pitches, and sums them into groups at gliding gains."""
 
+import threading
 from functools import lru_cache
 from itertools import groupby
 from math import inf
@@ -7,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...arrays import Floats, Samples
-from .waves import Wave
+from ...arrays import Floats, Indices, Samples
+from .wave import Table, Wave
 
 T = TypeVar("T")
 
@@ -20,7 +21,9 @@ class Resampler:
         self._runs = _runs(waves)
         self.groups = _runs(groups)
         self._rate = np.array([wave.rate for wave in waves])
-        self._lap = np.array([len(wave.before) if wave.loop else inf for wave in waves])
+        self._scale = np.array([wave.scale for wave in waves])
+        self._intro = np.array([wave.intro for wave in waves]) if any(wave.intro for wave in waves) else None
+        self._lap = np.array([wave.lap or inf for wave in waves])
         self.most_frames = min(max(65536 // max(len(waves), 1), 512), 4096)
         """More at once would leave the CPU's cache, wake BLAS's threads and outgrow float32."""
 
@@ -41,13 +44,13 @@ class Resampler:
         curves, ramp = _curves(glide, out.shape[2])
         stride = self._rate / rate
         terms = np.zeros((3, len(cursor)), np.float32)
-        terms[0], start = np.modf(cursor * self._rate % self._lap)
+        terms[0], start = np.modf(self._position(cursor))
         terms[1] = pitch * stride
         if change:
             terms[2] = change[0] * stride
             gain = np.concatenate((gain, change[1]))
-        samples = self._read(terms.T.dot(curves), start)
-        weights = gain.astype(np.float32)
+        samples = self._read(terms, curves, start)
+        weights = (gain * self._scale).astype(np.float32)
         for group, rows in self.groups:
             if change:
                 summed = weights[:, rows].dot(samples[rows])
@@ -61,20 +64,53 @@ class Resampler:
             part = out[:, :, done : done + self.most_frames]
             self.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, gain)
 
-    def _read(self, phase: Samples, start: Floats) -> Samples:
-        before = np.floor(phase)
-        index = before.astype(np.intp)
-        index += start.astype(np.intp)[:, None]
+    def _position(self, cursor: Floats) -> Floats:
+        """Where in its table each wave is, after any whole laps."""
+        position: Floats = cursor * self._rate
+        if self._intro is None:
+            position %= self._lap
+        else:
+            intro = np.minimum(position, self._intro)
+            position = intro + (position - intro) % self._lap
+        return position
+
+    def _read(self, terms: Samples, curves: Samples, start: Floats) -> Samples:
+        """The interpolated samples, `[waves, frames]`. They are valid until this thread's next call."""
+        phase, before, index, ends = _scratch.arrays(len(start), curves.shape[1])
+        np.dot(terms.T, curves, out=phase)
+        np.floor(phase, out=before)
         phase -= before
-        after = np.empty_like(before)
+        index[:] = before
+        index += start.astype(np.intp)[:, None]
         for wave, rows in self._runs:
-            # A one-shot's wave ends in zeros, which is what reading past it gives.
-            wave.before.take(index[rows], out=before[rows], mode="wrap" if wave.loop else "clip")
-            wave.after.take(index[rows], out=after[rows], mode="wrap" if wave.loop else "clip")
-        after -= before
-        after *= phase
-        after += before
-        return after
+            wave.read(index[rows], ends[0, rows], ends[1, rows])
+        ends[1] -= ends[0]
+        before[:] = ends[1]
+        phase *= before
+        before[:] = ends[0]
+        phase += before
+        return phase
+
+
+class _Scratch(threading.local):
+    """Working memory for each thread. Getting fresh arrays of this size costs as much as filling them."""
+
+    def __init__(self) -> None:
+        self._size = -1
+        self.arrays = lru_cache(maxsize=32)(self._arrays)
+
+    def _arrays(self, rows: int, frames: int) -> tuple[Samples, Samples, Indices, Table]:
+        size, shape = rows * frames, (rows, frames)
+        if size > self._size:
+            self.arrays.cache_clear()
+            self._size = size
+            self._floats, self._ends = np.empty(2 * size, np.float32), np.empty(2 * size, np.int16)
+            self._index = np.empty(size, np.intp)
+        first, second = self._floats[: 2 * size].reshape(2, *shape)
+        return first, second, self._index[:size].reshape(shape), self._ends[: 2 * size].reshape(2, *shape)
+
+
+_scratch = _Scratch()
 
 
 def _runs(items: list[T]) -> list[tuple[T, slice]]:

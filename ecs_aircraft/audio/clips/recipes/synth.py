@@ -1,4 +1,4 @@
-"""Building blocks of the built-in clips. All work round a circle, so what they make has no seam."""
+"""Building blocks of the built-in clips. All of them wrap round, so a loop made from them has no seam."""
 
 from collections.abc import Callable
 from random import Random
@@ -6,19 +6,21 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats
+from ....arrays import Floats
 
+RATE = 24_000
 Shape = Callable[[Floats], Floats]
 """Gain by frequency in Hz."""
 
 
-class Circle:
-    """A stretch of time whose end joins its start. The same seed gives the same sound."""
+class Synth:
+    """Makes signals of one length, whose end joins their start. The same seed gives the same sound."""
 
-    def __init__(self, frames: int, rate: float, seed: int) -> None:
+    def __init__(self, seconds: float, seed: int, rate: int = RATE) -> None:
+        frames = round(seconds * rate)
         self.frames, self.rate, self.seconds = frames, rate, frames / rate
         self.time: Floats = np.arange(frames) / rate
-        self._random = Random(seed)  # numpy's takes longer to import than a clip takes to make
+        self._random = Random(seed)  # unlike numpy's, its sequence is the same in every version
         self._hertz = np.maximum(np.arange(frames // 2 + 1) / self.seconds, 1e-3)
 
     def filtered(self, signal: Floats, shape: Shape) -> Floats:
@@ -35,6 +37,16 @@ class Circle:
         white = self.uniform(-1, 1, 2 * len(self._hertz)).view(np.complex128)
         return self._from_spectrum(white * shape(self._hertz))
 
+    def drift(self, hertz: float) -> Floats:
+        """A smooth random wander with an RMS of 1, changing about `hertz` times a second."""
+        return self.noise(lambda f: (f / hertz) * np.exp(-((f / hertz) ** 2)))
+
+    def beats(self, per_second: float, drift: Floats) -> Floats:
+        """The times of a steady beat that `drift`, in radians of a beat, makes early or late."""
+        steady = np.arange(round(per_second * self.seconds)) / per_second
+        times: Floats = steady - np.interp(steady, self.time, drift) / (2 * np.pi * per_second)
+        return times
+
     def strikes(self, times: ArrayLike, strengths: ArrayLike, response: Floats) -> Floats:
         """`response`, set off at each of `times`."""
         train = np.zeros(self.frames)
@@ -49,7 +61,7 @@ class Circle:
         return np.asarray(waves.sum(axis=0), np.float64)
 
     def cycle(self, hertz: float) -> Floats:
-        """The phase, in radians, of the nearest tone that fits the circle."""
+        """The phase, in radians, of the nearest tone that fits the length."""
         return 2 * np.pi * round(hertz * self.seconds) / self.seconds * self.time
 
     def burst(self, start: float, attack: float, decay: float) -> Floats:
@@ -67,6 +79,11 @@ class Circle:
         full: Floats = clean * (0.95 / np.abs(clean).max())
         return full
 
+    def fade_out(self, signal: Floats) -> Floats:
+        """Bring a one-shot down to silence over its last 30%."""
+        faded: Floats = signal * np.minimum((1 - self.time / self.seconds) / 0.3, 1)
+        return faded
+
     def _from_spectrum(self, spectrum: np.ndarray) -> Floats:
         return unit(np.fft.irfft(spectrum, self.frames))
 
@@ -75,6 +92,17 @@ def unit(signal: Floats) -> Floats:
     """`signal` at an RMS of 1."""
     scaled: Floats = signal / np.sqrt(np.square(signal).mean())
     return scaled
+
+
+def harmonics(phase: Floats, gains: list[float]) -> Floats:
+    """A tone with these gains for its harmonics, from the first up."""
+    tone: Floats = np.sum([gain * np.sin(k * phase + 0.4 * k * k) for k, gain in enumerate(gains, 1)], axis=0)
+    return tone
+
+
+def resonance(hertz: float, width: float) -> Shape:
+    """Passes a narrow band round `hertz`."""
+    return lambda f: 1 / (1 + ((f - hertz) / width) ** 2)
 
 
 def band(low: float, high: float) -> Shape:
