@@ -25,6 +25,8 @@ from .components import (
     Mount,
     Obstacle,
     Pose,
+    Projectile,
+    RayHit,
     RigidBody,
     RotorAirframe,
     Rotorcraft,
@@ -32,6 +34,7 @@ from .components import (
     RunningSound,
     StartSound,
     Terrain,
+    Tether,
     Wind,
     WindSound,
     WingAirframe,
@@ -44,7 +47,15 @@ from .core.requirements import requires
 from .core.system import System
 from .core.tables import Table
 from .core.watching import watched
-from .events import BoundaryEntered, BoundaryExited, Collided, Crashed, EngineStateChanged, Respawned
+from .events import (
+    BoundaryEntered,
+    BoundaryExited,
+    Collided,
+    Crashed,
+    EngineStateChanged,
+    ProjectileHit,
+    Respawned,
+)
 from .flight.engines import EngineOutput, EngineStatus
 from .flight.envelope import Envelope, measure_envelope
 from .flight.fixed_wing import FixedWingModel
@@ -56,6 +67,7 @@ from .flight.rotorcraft import RotorcraftModel
 from .physics.api import Physics, ZoneContacts
 from .physics.body_arrays import BodyArrays
 from .physics.internal import is_internal
+from .physics.point_queries import PointHit
 from .presets import Preset
 from .simulation import Simulation, install
 from .systems import (
@@ -66,8 +78,11 @@ from .systems import (
     DamageSystem,
     EngineAudioSystem,
     EngineSystem,
+    FallingSystem,
     FlightSystem,
     PhysicsSystem,
+    ProjectileSystem,
+    TetherSystem,
     WindAudioSystem,
 )
 from .systems.loop_emitter import LoopEmitter
@@ -108,6 +123,7 @@ __all__ = [
     "EngineSystem",
     "Envelope",
     "Event",
+    "FallingSystem",
     "FixedWing",
     "FixedWingModel",
     "FlightModel",
@@ -126,9 +142,14 @@ __all__ = [
     "Output",
     "Physics",
     "PhysicsSystem",
+    "PointHit",
     "Pose",
     "Preset",
+    "Projectile",
+    "ProjectileHit",
+    "ProjectileSystem",
     "Range",
+    "RayHit",
     "Recorder",
     "Respawned",
     "RigidBody",
@@ -145,6 +166,8 @@ __all__ = [
     "System",
     "Table",
     "Terrain",
+    "Tether",
+    "TetherSystem",
     "Wind",
     "WindAudioSystem",
     "WindSound",

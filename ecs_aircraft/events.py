@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from .components import EngineState, Impact
+from .components import EngineState, Impact, RayHit
 from .core.event_queue import Event
 
 
@@ -52,3 +52,14 @@ class EngineStateChanged(Event):
 
     old: EngineState
     new: EngineState
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectileHit(Event):
+    """`entity` is the projectile, whose components can still be read. Subscribers to the target get it too."""
+
+    outlives_entity = True
+
+    hit: RayHit
+    speed: float
+    """Relative to what it hit, m/s."""

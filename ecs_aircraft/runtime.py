@@ -15,6 +15,7 @@ from .flight.model import flight_models
 from .physics.api import Physics
 from .physics.interpolation import PoseInterpolator
 from .physics.world import PhysicsWorld
+from .systems import PhysicsSystem
 from .systems.damage.lifecycle import CrashLifecycle
 from .systems.listener import ear_of
 from .systems.mounts import Mounts
@@ -33,7 +34,9 @@ class Runtime:
         self.physics = PhysicsWorld(space, self.tables, units_per_meter, we_step=tick_rate is not None)
         self.physics_api = Physics(self.physics, self.tables)
         self.mounts = Mounts(self.tables)
-        self.lifecycle = CrashLifecycle(self.tables, self.physics.bodies, self.mounts, self.events)
+        self.lifecycle = CrashLifecycle(
+            self.tables, self.physics.bodies, self.physics.heights.ground, self.mounts, self.events
+        )
         self.physics.before_game_step.append(
             self.lifecycle.sync
         )  # a spawn pose is taken before the body moves
@@ -43,6 +46,9 @@ class Runtime:
         )
         timestep = FixedTimestep(tick_rate) if tick_rate else GameTimestep(self.physics.take_game_steps)
         self.loop = FrameLoop(self.tables, self.events, timestep, self)
+        self.physics.heights_move = lambda: (
+            not self.loop.paused and self.loop.schedule.is_running(PhysicsSystem)
+        )
 
     def begin_frame(self) -> None:
         self.physics.weightless = [model.component for model in flight_models()]
@@ -58,7 +64,7 @@ class Runtime:
             self.interpolator.before_tick()
 
     def after_tick(self) -> None:
-        self.physics.take_step_paths()  # in case no BoundarySystem has
+        self.physics.end_tick()
         if self.interpolator:
             self.interpolator.after_tick()
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import weakref
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 from random import Random
 from typing import TypeVar, cast
 
@@ -14,8 +14,8 @@ import pymunk
 
 from .arrays import Ints
 from .audio import ClipLike, Mixer, Output, Voice
-from .components import BoundaryZone, Engine, Impact, Mount, Pose, RigidBody
-from .components.body import checked_pose
+from .components import Altitude, BoundaryZone, Engine, Impact, Mount, Pose, RayHit, RigidBody
+from .components.body import POINT, checked_pose
 from .core.esper_world import probe_esper, switched_to
 from .core.event_queue import Event
 from .core.frame_loop import FrameProcessor
@@ -24,10 +24,11 @@ from .core.system import System
 from .core.tables import Entities, Table
 from .core.timestep import CATCH_UP
 from .diagnostics import find_mistakes
+from .physics import queries
 from .physics.api import Physics
-from .physics.bodies import is_locked
 from .physics.body_arrays import BodyArrays
 from .physics.interpolation import pose_of
+from .physics.pymunk_private import is_locked
 from .presets import Preset, spawning
 from .runtime import Runtime
 from .systems.damage.lifecycle import crashable
@@ -154,11 +155,19 @@ class Simulation:
         speed: float = 0.0,
         running: bool = False,
     ) -> int:
-        """Create a whole aircraft, sounds included, and return its entity."""
+        """Create a whole aircraft, sounds included, and return its entity. A `height` below the ground is on it."""
         Instance(Preset).accept("preset", preset)
         pose, speed = checked_pose("spawn", position, angle, height), NOT_NEGATIVE.accept("speed", speed)
         with self.world():
+            self._tables.invalidate()
+            ground = self._runtime.physics.heights.ground.height_under(pose.position)
+            pose = (
+                pose if pose.height > ground else pose._replace(height=0.0)
+            )  # which is to say, on the ground
             entity = spawning.spawn(preset, pose, speed, running, self.units_per_meter)
+            if pose.height < ground:
+                altitude = esper.component_for_entity(entity, Altitude)
+                altitude.height = altitude.floor_height = ground
             self._tables.invalidate()
             return entity
 
@@ -243,6 +252,31 @@ class Simulation:
                 (each for each, zone in zones if shape_or_body in zone.shapes and esper.entity_exists(each)),
                 None,
             )
+
+    def raycast(
+        self, start: tuple[float, float, float], end: tuple[float, float, float], ignore: Collection[int] = ()
+    ) -> RayHit | None:
+        """The first solid thing or ground between two points (x, y, height), other than the entities in `ignore`."""
+        (x, y, low), (end_x, end_y, high) = _point_3d("start", start), _point_3d("end", end)
+        if not isinstance(ignore, Collection):
+            raise TypeError(f"raycast ignore must be a list of entities, got {ignore!r}")
+        physics = self._runtime.physics
+        with self.world():
+            self._tables.look()
+            physics.bodies.match()
+            ground = physics.heights.ground
+            return queries.raycast(
+                physics.bodies, ground, complex(x, y), complex(end_x, end_y), low, high, ignore
+            )
+
+    def floor_at(self, position: tuple[float, float], below: float = math.inf) -> float:
+        """The height of the highest roof at a place that is not above `below`, or else of the ground there."""
+        physics, point = self._runtime.physics, POINT.accept("floor_at position", position)
+        below = below if below == math.inf else FINITE.accept("floor_at below", below)
+        with self.world():
+            self._tables.look()
+            physics.bodies.match()
+            return queries.floor_at(physics.bodies, physics.heights.ground, point, below)
 
     def inside(self, zone: int) -> list[int]:
         """The entities that are in a zone now, in order."""
@@ -390,3 +424,11 @@ class Simulation:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _point_3d(name: str, point: tuple[float, float, float]) -> tuple[float, float, float]:
+    with suppress(TypeError, ValueError):
+        x, y, height = point
+        if math.isfinite(x + y + height):
+            return float(x), float(y), float(height)
+    raise ValueError(f"raycast {name} must be three finite numbers (x, y, height), got {point!r}")

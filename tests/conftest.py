@@ -13,8 +13,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=HABITS.values(), ids=HABITS)
+@pytest.fixture(params=HABITS)
 def game(request):
     """A host game, once for each way of stepping."""
-    with HostGame(request.param) as host:
+    with HostGame(HABITS[request.param]) as host:
         yield host

@@ -30,9 +30,15 @@ HABITS = {
 
 
 class HostGame(AirWorld):
-    def __init__(self, habits, space=None):
+    def __init__(self, habits, space=None, **options):
         self.habits, self.scale, self._frame = habits, habits.scale, 0
-        super().__init__(space=space or pymunk.Space(), step=not habits.steps, units_per_meter=habits.scale)
+        super().__init__(
+            space=space or pymunk.Space(),
+            step=not habits.steps,
+            units_per_meter=habits.scale,
+            tick_rate=round(1 / habits.step_length),
+            **options,
+        )
 
     def units(self, vector):
         return Vec2d(vector[0], -vector[1] if self.habits.y_down else vector[1]) * self.scale
@@ -68,8 +74,8 @@ class HostGame(AirWorld):
         """Returns the seconds that passed."""
         habits = self.habits
         if not habits.steps:
-            esper.process(1 / 60)
-            return 1 / 60
+            esper.process(habits.step_length)
+            return habits.step_length
         steps = habits.steps[self._frame % len(habits.steps)]
         self._frame += 1
         if not habits.steps_first:

@@ -1,13 +1,15 @@
 """Plain records. Set a field at any time, and the next tick obeys."""
 
 from .airframes import Airframe, RotorAirframe, WingAirframe
-from .body import RIM_COLLIDER, Altitude, Impact, Obstacle, Pose, RigidBody
+from .body import RIM_COLLIDER, Altitude, Impact, Obstacle, Pose, RayHit, RigidBody
 from .boundary import BoundaryZone, ZoneType, out_of_bounds
 from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
 from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
+from .projectile import Projectile
 from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
 from .terrain import Terrain
+from .tether import Tether
 
 __all__ = [
     "RIM_COLLIDER",
@@ -29,6 +31,8 @@ __all__ = [
     "Mount",
     "Obstacle",
     "Pose",
+    "Projectile",
+    "RayHit",
     "RigidBody",
     "RotorAirframe",
     "RotorSound",
@@ -36,6 +40,7 @@ __all__ = [
     "RunningSound",
     "StartSound",
     "Terrain",
+    "Tether",
     "Wind",
     "WindSound",
     "WingAirframe",

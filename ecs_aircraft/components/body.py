@@ -65,6 +65,23 @@ class Impact:
     """The entity whose `RigidBody` has the other shape, or None."""
 
 
+@dataclass(frozen=True, slots=True)
+class RayHit:
+    """Where a ray or a projectile first meets something. The ground has no entity and no shape."""
+
+    entity: int | None
+    """The entity whose `RigidBody` has the shape, or None."""
+    shape: pymunk.Shape | None
+    collider: str
+    """The shape's name in `RigidBody.collider_names`, or ""."""
+    point: Vec2d
+    """In the space's units."""
+    height: float
+    """m."""
+    distance: float
+    """From the start, m."""
+
+
 @watched(plain=("impacts",))
 @dataclass(slots=True, eq=False)
 class RigidBody:
@@ -72,12 +89,16 @@ class RigidBody:
 
     body: Annotated[pymunk.Body, Instance(pymunk.Body)]
     collider_names: Annotated[dict[pymunk.Shape, str], Instance(dict)] = field(default_factory=dict)
+    continuous: Annotated[bool, Instance(bool)] = True
+    """False only observes: the body moves bit for bit as without us, and may tunnel."""
     impacts: list[Impact] = field(default_factory=list, init=False)
     """This tick's impacts, one for each pair of shapes."""
 
     if TYPE_CHECKING:  # so that a dict[Circle, str] is accepted
 
-        def __init__(self, body: pymunk.Body, collider_names: dict[Any, str] = ...) -> None: ...
+        def __init__(
+            self, body: pymunk.Body, collider_names: dict[Any, str] = ..., continuous: bool = ...
+        ) -> None: ...
 
 
 @requires(RigidBody)
@@ -87,13 +108,20 @@ class Altitude(Validated):
     """Height, carried beside the 2D space. The body meets only what overlaps it in height."""
 
     height: Annotated[float, NOT_NEGATIVE] = 0.0
-    """Of the underside above the ground, m."""
+    """Of the underside above sea level, m."""
     climb_rate: Annotated[float, FINITE] = 0.0
     """m/s."""
     thickness: Annotated[float, POSITIVE] = 3.0
     """From the underside to the top, m."""
+    falls: Annotated[bool, Instance(bool)] = False
+    """With no airframe, it has weight and slides to a stop. Otherwise it keeps its `climb_rate`."""
     grounded: bool = field(init=False)
-    """Standing on the ground or a roof."""
+    """Standing on the ground, a roof or another body. `climb_rate` is then relative to that floor."""
+    standing_on: int = field(default=0, init=False, repr=False)
+    """The entity that it stands on, or 0."""
+    floor_height: float = field(default=0.0, init=False, repr=False)
+    floor_rate: float = field(default=0.0, init=False, repr=False)
+    """The height of that floor, and the rate at which it rises under the body, m/s."""
 
     def __post_init__(self) -> None:
         Validated.__post_init__(self)
@@ -107,4 +135,11 @@ class Obstacle:
     """Gives this entity's body a roof, to fly over or land on."""
 
     height: Annotated[float, NOT_NEGATIVE]
-    """m."""
+    """Above sea level, m. Change it a little in each frame to move the roof."""
+    rise_rate: float = field(default=0.0, init=False, repr=False)
+    """How fast it has lately been changed, m/s."""
+    previous_height: float = field(init=False, repr=False)
+    time_since_move: float = field(default=0.0, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.previous_height = self.height

@@ -50,7 +50,7 @@ class Terrain:
     def slope_at(self, points: ArrayLike) -> Vectors:
         """The metres that the ground rises for each unit along x (the real part) and along y (the imaginary)."""
         (_, along_x, along_y, twist), x, y = self._cells(points)
-        return np.asarray(along_x + twist * y + 1j * (along_y + twist * x), complex) / self.spacing
+        return np.asarray((along_x + twist * y + 1j * (along_y + twist * x)) / self.spacing, complex)
 
     def _cells(self, points: ArrayLike) -> tuple[tuple[Floats, Floats, Floats, Floats], Floats, Floats]:
         """The four terms of each point's cell, and its place in that cell."""

@@ -138,11 +138,11 @@ class FrameLoop:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""
         if not self.is_current():
             return
-        tables, epoch = self._tables, self._tables.epoch.count
+        tables, before = self._tables, (self._tables.epoch.count, len(self._world.deleted))
         tables.trusted = trusted = getattr(system, "tables_only", False)
         try:
             self._timed(type(system).__name__, method, *args)
-            if not trusted or epoch != tables.epoch.count:
+            if not trusted or before != (tables.epoch.count, len(self._world.deleted)):
                 self._after_game_code()
         except Exception as error:
             self._errors.append(error)

@@ -45,6 +45,9 @@ class Schedule:
     def entries(self) -> list[ScheduleEntry]:
         return self.each_tick + self.each_frame
 
+    def is_running(self, kind: SystemType) -> bool:
+        return any(entry.kind is kind and entry.system is not None for entry in self.each_tick)
+
     def get(self, kind: SystemType) -> esper.Processor:
         system = self._running(kind, "fetched")[0].system
         assert system is not None

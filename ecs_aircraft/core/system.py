@@ -14,7 +14,7 @@ class System(esper.Processor):
     """An `esper.Processor` that a `Simulation` runs in a fixed order. Add one with `sim.add_system`."""
 
     tables_only: ClassVar[bool] = False
-    """Set it to promise that the system changes entities, fields and bodies only through `sim` and its arrays.
+    """Set it to promise that the system changes fields and bodies only through `sim` and its arrays, and adds nothing.
 
     Nothing then has to be read again after it has run. A subclass does not inherit the promise.
     """

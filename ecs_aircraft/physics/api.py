@@ -5,13 +5,16 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import esper
+import numpy as np
+from numpy.typing import ArrayLike
 from pymunk import Vec2d
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
 from ..components import RIM_COLLIDER, Altitude, BoundaryZone, Impact, Obstacle, RigidBody
 from ..core.memo import Memo
 from ..core.tables import Tables
-from .heights import Meeting
+from .point_queries import PointHit
+from .settling import Touchdown
 from .world import PhysicsWorld
 from .zones import NO_VISITS
 
@@ -41,25 +44,25 @@ class Physics:
         """The latest (entity, height, impact) with a thing that has no height, for `sim.check`."""
 
     def step(self, dt: float, lands_on_gear: Callable[[int, float], bool]) -> None:
-        """Move the heights on by `dt`, and the space too if it is ours to step.
+        """Step the space and the heights by `dt`, if they are ours to step, and make impacts of the landings.
 
         `lands_on_gear(entity, sink_rate)` says whether a touch-down is on the wheels or on the hull.
         """
         self._tables.look()
-        self._world.advance(dt, lambda meeting: self._impact(meeting, lands_on_gear))
+        self._world.advance(dt, lambda touchdown: self._impact(touchdown, lands_on_gear))
 
-    def _impact(self, meeting: Meeting, lands_on_gear: Callable[[int, float], bool]) -> Impact:
-        entry, closing = meeting.entry, meeting.closing
-        if meeting.own:
-            collider = entry.rigid.collider_names.get(meeting.own, "")
-        else:
-            collider = RIM_COLLIDER if lands_on_gear(entry.entity, closing) else ""
-        speed = closing if collider == RIM_COLLIDER else abs(complex(closing, meeting.sliding))
-        stopped = meeting.own is None and entry.body.body_type == entry.body.DYNAMIC
-        impulse = entry.body.mass * closing if stopped else 0.0
-        other_entity = self._world.bodies.entity_of(meeting.other)
+    def _impact(self, touchdown: Touchdown, lands_on_gear: Callable[[int, float], bool]) -> Impact:
+        entry, _, point, roof, closing, speed, outward = touchdown
+        on_gear = not outward and lands_on_gear(entry.entity, closing)
         return Impact(
-            speed, closing, impulse, meeting.point, Vec2d(0, 0), collider, meeting.other, other_entity
+            speed=closing if on_gear else speed,
+            closing_speed=closing,
+            impulse=entry.body.mass * closing if entry.body.body_type == entry.body.DYNAMIC else 0.0,
+            point=Vec2d(point.real, point.imag),
+            normal=Vec2d(outward.real, outward.imag),
+            collider=RIM_COLLIDER if on_gear else "",
+            other=roof,
+            other_entity=self._world.bodies.entity_of(roof),
         )
 
     def add_impact(self, entity: int, impact: Impact) -> None:
@@ -106,7 +109,7 @@ class Physics:
         }
 
     def zone_contacts(self, ceilings: Floats) -> ZoneContacts:
-        """Which moving bodies have come near which zones in this tick. Call it once a tick.
+        """Which moving bodies have come near which zones in this tick.
 
         `ceilings` has the height up to which each zone counts, in the order of `sim.table(BoundaryZone)`.
         """
@@ -115,18 +118,48 @@ class Physics:
         zones = tables.get(BoundaryZone)
         if not zones:
             return ZoneContacts(NO_ROWS, NO_ROWS, NO_VISITS.touched, NO_VISITS.close)
-        world.zones.shapes.sync(zones.components)
+        world.zones.shapes.sync(zones)
         world.refresh()
-        height = tables.get(Altitude, world.bodies.entities)["height"]
-        rows, zone_rows, touched, close = world.zones.survey(world.take_step_paths(), height, ceilings)
+        altitudes = tables.get(Altitude, world.bodies.entities)
+        height = altitudes["height"]
+        if not altitudes.complete and (terrain := world.heights.ground.terrain):  # which covers the water
+            height = np.where(altitudes.found, height, terrain.height_at(world.bodies.position))
+        rows, zone_rows, touched, close = world.zones.survey(world.step_paths(), height, ceilings)
         return ZoneContacts(world.bodies.entities[rows], zones.entities[zone_rows], touched, close)
 
     def floor_velocity(self, entities: Ints) -> Vectors | None:
         """The velocity of the roof that each entity stands on, in the space's units. None if no such roof moves."""
         self._tables.look()
-        self._world.bodies.refresh()
-        velocity = self._world.heights.roofs.deck_velocity()
-        return None if velocity is None else self._tables.get(RigidBody, entities).line_up(velocity, 0)
+        bodies = self._world.bodies
+        bodies.refresh()
+        if (standing := self._world.heights.deck_rows()) is None:
+            return None
+        self._world.refresh()
+        (rows, decks), pivots = standing, self._world.proximity.pivots()
+        velocity = np.zeros(len(pivots), complex)
+        velocity[rows] = bodies.velocity[decks] + 1j * bodies.spin[decks] * (pivots[rows] - pivots[decks])
+        return self._tables.get(RigidBody, entities).line_up(velocity, 0)
+
+    def floor_heights(self, points: Vectors, below: ArrayLike = np.inf, radius: ArrayLike = 0.0) -> Floats:
+        """`sim.floor_at` for many points, each x + yj. With a `radius`, the highest floor about that near."""
+        self._tables.look()
+        self._world.refresh()
+        flat, below, radius = (np.ravel(each) for each in np.broadcast_arrays(points, below, radius))
+        return self._world.points.floors(flat.astype(complex), below, radius.astype(float)).reshape(
+            np.shape(points)
+        )
+
+    def sweep_points(
+        self, start: Vectors, travel: Vectors, height: Floats, climb: Floats, dt: float, ignore: Ints
+    ) -> list[PointHit]:
+        """What points hit first as they move through this tick, against bodies that move. Call it after the step.
+
+        `start` and `travel` are x + yj in the space's units; `height` and `climb` are in metres. Each point passes
+        through the entity that `ignore` has for it, or 0.
+        """
+        self._tables.look()
+        self._world.refresh()
+        return self._world.points.sweep(start, travel, height, climb, ignore, self._world.step_paths(), dt)
 
 
 def _has_no_height(impact: Impact) -> bool:

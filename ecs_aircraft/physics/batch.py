@@ -1,17 +1,25 @@
-"""The motion of every body in a space, read and written as arrays."""
+"""The motion and contacts of every body in a space, as arrays."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pymunk
 from pymunk import batch
 from pymunk.batch import ArbiterFields, BodyFields
 
-from ..arrays import Floats, Ints, Vectors, every, find
+from ..arrays import Flags, Floats, Ints, Vectors, every, find
 
 _MOTION = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _ALL = BodyFields.BODY_ID | BodyFields.ANGLE | BodyFields.POSITION | _MOTION
-_PAIRS = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID
+_CONTACTS = (
+    ArbiterFields.BODY_A_ID
+    | ArbiterFields.BODY_B_ID
+    | ArbiterFields.IS_FIRST_CONTACT
+    | ArbiterFields.CONTACT_COUNT
+)
+_CONTACTS |= ArbiterFields.NORMAL | ArbiterFields.POINT_A_1 | ArbiterFields.POINT_A_2
+_CONTACT_LAYOUT = batch.get_arbiter_layout(_CONTACTS)
 
 # pymunk never frees a Buffer, so these two serve every space. Nothing stays in them between calls.
 _INBOX, _OUTBOX = batch.Buffer(), batch.Buffer()
@@ -67,8 +75,31 @@ def write_motion(space: pymunk.Space, batch_state: BodyBatch) -> None:
     batch.set_space_bodies(space, _MOTION, _OUTBOX)
 
 
-def touching(space: pymunk.Space) -> set[int]:
-    """The ids of the bodies that have, or lately had, a contact."""
+class ContactBatch(NamedTuple):
+    """A row for each pair of shapes that has, or lately had, a contact."""
+
+    body_ids: Ints
+    """`[n, 2]`."""
+    first: Flags
+    point_count: Ints
+    """0 for a pair that has parted, a sensor, or a contact that the game has rejected."""
+    normal: Vectors
+    points: Vectors
+    """`[n, 2]`."""
+
+
+def read_contacts(space: pymunk.Space) -> ContactBatch | None:
     _INBOX.clear()
-    batch.get_space_arbiters(space, _PAIRS, _INBOX)
-    return set(memoryview(_INBOX.int_buf()).cast("P"))
+    batch.get_space_arbiters(space, _CONTACTS, _INBOX)
+    if not len(raw := _INBOX.int_buf()):
+        return None
+    ints = np.frombuffer(raw[:], np.uintp).astype(np.int64).reshape(-1, _CONTACT_LAYOUT.int_stride)
+    vectors = np.frombuffer(_INBOX.float_buf()[:], complex).reshape(len(ints), -1)
+    at = {field: offset for field, (offset, _) in _CONTACT_LAYOUT.fields.items()}
+    return ContactBatch(
+        ints[:, [at[ArbiterFields.BODY_A_ID], at[ArbiterFields.BODY_B_ID]]],
+        ints[:, at[ArbiterFields.IS_FIRST_CONTACT]] != 0,
+        ints[:, at[ArbiterFields.CONTACT_COUNT]],
+        vectors[:, at[ArbiterFields.NORMAL] // 2],
+        vectors[:, [at[ArbiterFields.POINT_A_1] // 2, at[ArbiterFields.POINT_A_2] // 2]],
+    )

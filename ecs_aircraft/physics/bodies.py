@@ -8,18 +8,15 @@ import pymunk
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, frozen
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, frozen
 from ..components import Pose, RigidBody
 from ..core.memo import Memo
 from ..core.tables import Table, Tables
+from ..core.tables.row_edit import RowEdit
 from . import batch
 from .body_entry import BodyEntry, check_body, check_finite
+from .pymunk_private import is_locked
 from .teleport import assembly_at, teleport
-
-
-def is_locked(space: pymunk.Space) -> bool:
-    """Inside a pymunk callback, where reindexing aborts the process. pymunk has no public way to ask."""
-    return space._locked
 
 
 class Bodies:
@@ -37,6 +34,7 @@ class Bodies:
         """0, 1, 2 and so on."""
         self.slots: Ints = NO_ROWS
         """Each row's place in `batch_state`, or -1 while the game keeps the body out of the space."""
+        self.in_space: Flags = np.zeros(0, bool)
         self.moving: Flags = np.zeros(0, bool)
         """In the space, and not static."""
         self.movers: Ints = NO_ROWS
@@ -51,6 +49,8 @@ class Bodies:
         self._match_entries = Memo(self._list_entries)
         self._heading = Memo(lambda angle: frozen(np.exp(1j * angle)))
         self._ids: Ints = NO_ROWS
+        self._identity: Ints = np.zeros((0, 2), np.int64)
+        """The `id()` of each row's RigidBody and of its body, both of which its entry keeps alive."""
         self._absent: list[BodyEntry] = []
         self._arrivals: list[BodyEntry] = []
         self._departures: list[BodyEntry] = []
@@ -88,32 +88,44 @@ class Bodies:
                     entry.enter(self.space)
 
     def _list_entries(self, table: Table[RigidBody], held: NDArray[Any]) -> None:
-        gone = {entry.body: entry for entry in self.entries}
-        entries, arrivals = [], []
-        for entity, rigid, body in zip(table.entities.tolist(), table.components, held.tolist(), strict=True):
-            entry = gone.get(body)
-            if entry is not None and entry.rigid is rigid and entry.entity == entity:
-                del gone[body]
-            else:
-                check_body(entity, body, self.space)
-                entry = BodyEntry(
-                    entity, rigid, body, body.id, self._new_placement(), body.body_type == body.STATIC
+        entities, rigids = table.entities, table.components
+        identity = np.column_stack(
+            (np.fromiter(map(id, rigids), np.int64), np.fromiter(map(id, held), np.int64))
+        )
+        old_rows = find(self.entities, entities)
+        same = (np.append(self._identity, [[0, 0]], axis=0)[old_rows] == identity).all(axis=1)
+        staying = np.zeros(len(self.entries), bool)
+        staying[old_rows[same]] = True
+        gone = {
+            entry.body: entry for entry in map(self.entries.__getitem__, (~staying).nonzero()[0].tolist())
+        }
+        arrivals: dict[int, BodyEntry] = {}
+        for row in (~same).nonzero()[0].tolist():
+            entity, body = entities.item(row), held[row]
+            check_body(entity, body, self.space)
+            if twin := arrivals.get(body.id) or (None if body in gone else self.by_id.get(body.id)):
+                raise ValueError(
+                    f"Entities {min(twin.entity, entity)} and {max(twin.entity, entity)} have the same RigidBody.body; "
+                    "give each a pymunk.Body of its own"
                 )
-                arrivals.append(entry)
-            entries.append(entry)
-        by_id = {entry.body_id: entry for entry in entries}
-        if len(by_id) < len(entries):
-            twin = next(entry for entry in entries if by_id[entry.body_id] is not entry)
-            raise ValueError(
-                f"Entities {twin.entity} and {by_id[twin.body_id].entity} have the same RigidBody.body; "
-                "give each a pymunk.Body of its own"
-            )
-        for row, entry in enumerate(entries):
+            static = body.body_type == body.STATIC
+            arrivals[body.id] = BodyEntry(entity, rigids[row], body, body.id, self._new_placement(), static)
+
+        new = list(arrivals.values())
+        edit = RowEdit(self.entities, (~staying).nonzero()[0].tolist(), entities[~same])
+        self.entries = self.entries[:]
+        edit.in_list(self.entries, new)
+        for row, entry in enumerate(self.entries):
             entry.row = row
-        self.entries, self.by_id, self._stale, self.entities = entries, by_id, True, table.entities
-        self._ids = np.array(list(by_id), np.int64)
-        self.placements = np.array([entry.placement for entry in entries], np.int64)
-        self._arrivals += [entry for entry in arrivals if entry.body.space is None or entry.body in gone]
+        for entry in gone.values():
+            del self.by_id[entry.body_id]
+        self.by_id.update(arrivals)
+        self._ids = edit.of_array(self._ids, np.array(list(arrivals), np.int64))
+        self.placements = edit.of_array(
+            self.placements, np.array([entry.placement for entry in new], np.int64)
+        )
+        self.entities, self._identity, self._stale = entities, identity, True
+        self._arrivals += [entry for entry in new if entry.body.space is None or entry.body in gone]
         self._departures += gone.values()
 
     def read(self) -> None:
@@ -140,7 +152,8 @@ class Bodies:
         for row in np.flatnonzero(static != (slots[:-1] > slots[-1])).tolist():
             entry = self.entries[row]
             static[row] = entry.static = entry.body.body_type == pymunk.Body.STATIC
-        self.moving, self.rows = frozen((self.slots >= 0) & ~static), np.arange(len(static))
+        self.in_space, self.rows = self.slots >= 0, np.arange(len(static))
+        self.moving = frozen(self.in_space & ~static)
         self.movers = np.flatnonzero(self.moving)
 
     def dynamic(self, rows: Ints) -> Flags:
@@ -153,9 +166,9 @@ class Bodies:
         """Whether this entry is still one, and has not been reposed since it had that placement."""
         return entry.placement == placement and self.by_id.get(entry.body_id) is entry
 
-    def is_fresh(self, entry: BodyEntry) -> bool:
-        """Just added or reposed: it has not been through a step there yet."""
-        return entry.placement > self._settled_placement
+    def fresh(self) -> Flags:
+        """Which rows have just been added or reposed, and have not been through a step there yet."""
+        return self.placements > self._settled_placement
 
     def settle(self) -> None:
         """A step has been taken."""
@@ -212,10 +225,16 @@ class Bodies:
         self._tables.invalidate()
         return moved
 
+    def entry_of(self, shape: pymunk.Shape | None) -> BodyEntry | None:
+        """That of the RigidBody which has this shape."""
+        return self.by_id.get(body.id) if shape and (body := shape.body) else None
+
     def entity_of(self, shape: pymunk.Shape | None) -> int | None:
-        """The entity whose RigidBody has this shape."""
-        entry = self.by_id.get(body.id) if shape and (body := shape.body) else None
-        return entry.entity if entry else None
+        return entry.entity if (entry := self.entry_of(shape)) else None
+
+    def leaving(self) -> list[pymunk.Body]:
+        """Those that we cannot take out until the step is over."""
+        return [entry.body for entry in self._departures if entry.owned and entry.body_id not in self.by_id]
 
     def put_back(self) -> None:
         """After the game has cleared the space, add again the bodies that we had added."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,9 +13,13 @@ from ..core.memo import Memo
 _BOTH = np.array(1 + 1j)
 FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
+MANY, BUNDLE = 4096, 32
+"""A set of so many boxes is searched in bundles of neighbours."""
+RETRY_ROOM = 60
+"""Where enlarged boxes have not lasted a step, plain ones are used for so many searches."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Boxes:
     """Axis-aligned boxes. `half` holds half the width and, as its imaginary part, half the height."""
 
@@ -62,10 +67,42 @@ class Boxes:
         reach = self.half[rows] + other.half[other_rows]
         return (np.abs(offset.real) <= reach.real) & (np.abs(offset.imag) <= reach.imag)
 
+    def search(self, others: "Boxes") -> tuple[Ints, Ints]:
+        """As `overlapping(others, self)`, but quick for many boxes that are searched again and again."""
+        if len(self) < MANY:
+            return overlapping(others, self)
+        order, bundles = self._bundles
+        i, bundle = overlapping(others, bundles)
+        i, j = i.repeat(BUNDLE), (bundle[:, None] * BUNDLE + np.arange(BUNDLE)).ravel()
+        i, j = i[j < len(order)], order[j[j < len(order)]]
+        near = others.overlap(i, self, j)
+        return i[near], j[near]
+
+    @cached_property
+    def _bundles(self) -> tuple[Ints, "Boxes"]:
+        """An order that puts neighbours together, and the box round each BUNDLE of them."""
+        strip = np.empty(len(self), np.int64)
+        strip[self.centre.imag.argsort(kind="stable")] = np.arange(len(self)) // (
+            BUNDLE * math.isqrt(len(self) // BUNDLE)
+        )
+        order = np.lexsort((self.centre.imag, self.centre.real, strip))
+        firsts = np.arange(0, len(self), BUNDLE)
+        low = (
+            np.minimum.reduceat((self.centre - self.half)[order].view(float).reshape(-1, 2), firsts)
+            .view(complex)
+            .ravel()
+        )
+        high = (
+            np.maximum.reduceat((self.centre + self.half)[order].view(float).reshape(-1, 2), firsts)
+            .view(complex)
+            .ravel()
+        )
+        return order, Boxes((low + high) / 2, (high - low) / 2)
+
 
 NO_BOXES = Boxes(np.zeros(0, complex), np.zeros(0, complex))
 
-Rooms = tuple[Floats, Floats]
+Rooms = tuple[Floats | float, Floats | float]
 """How far each box of the two sets may move before another search."""
 
 
@@ -78,6 +115,8 @@ class BroadPhase:
         self._keys = NO_ROWS
         self._roomy_a = self._roomy_b = NO_BOXES
         self._candidates = NO_ROWS, NO_ROWS
+        self._age = self._wasted = 0
+        """Calls since the last full search, and how many searches in a row have lasted only one."""
         self._follow_keys = Memo(self._follow)
         self._second_set_escaped = Memo(self._has_escaped)
 
@@ -85,11 +124,9 @@ class BroadPhase:
         """The rows of `a` and of `b` that overlap. `keys` ascend, and follow `a`'s rows as those come and go."""
         self._follow_keys(keys)
         escaped = a.outside(self._roomy_a)
-        if len(escaped) > FEW or self._second_set_escaped(b, self._roomy_b):
-            room_a, room_b = room()
-            self._roomy_a, self._roomy_b = a.grown(room_a), b.grown(room_b)
-            i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
-            self._candidates = (i[i < j], j[i < j]) if self._among_themselves else (i, j)
+        b_escaped, self._age = self._second_set_escaped(b, self._roomy_b), self._age + 1
+        if len(escaped) > FEW or b_escaped:
+            self._search(a, b, room(), b_escaped)
         elif len(escaped):
             roomy = a.grown(room()[0])
             for row in escaped.tolist():
@@ -99,6 +136,18 @@ class BroadPhase:
             near = a.overlap(i, self._second(a, b), j)
             return i[near], j[near]
         return i, j
+
+    def _search(self, a: Boxes, b: Boxes, rooms: Rooms, b_escaped: bool) -> None:
+        # Room makes more candidates, for nothing if new boxes force a search in every step.
+        self._wasted, self._age = (self._wasted + 1) % RETRY_ROOM if self._age == 1 else 0, 0
+        self._roomy_a = a.grown(rooms[0] if self._wasted < 3 else 0.0)
+        if b_escaped or self._among_themselves:
+            self._roomy_b = b.grown(rooms[1])
+        if self._among_themselves:
+            i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
+            self._candidates = i[i < j], j[i < j]
+        else:
+            self._candidates = self._roomy_b.search(self._roomy_a)
 
     @staticmethod
     def _has_escaped(boxes: Boxes, enlarged: Boxes) -> bool:
@@ -121,7 +170,10 @@ class BroadPhase:
         a = self._roomy_a = Boxes(self._roomy_a.centre.copy(), self._roomy_a.half.copy())
         a.centre[row], a.half[row] = roomy.centre[row], roomy.half[row]
         second, (i, j) = self._second(a, self._roomy_b), self._candidates
-        found = a.overlap(np.array([row]), second, np.arange(len(second))).nonzero()[0]
+        if len(second) >= MANY and not self._among_themselves:
+            found = second.search(a.take(np.array([row])))[1]
+        else:
+            found = a.overlap(np.array([row]), second, np.arange(len(second))).nonzero()[0]
         if self._among_themselves:
             kept, found = (i != row) & (j != row), found[found != row]
             new = np.minimum(found, row), np.maximum(found, row)

@@ -1,21 +1,22 @@
 """Continuous collision detection: stops fast bodies from tunnelling through things.
 
-pymunk tests for contact only where a step ends. So before each step, a body that would meet something on
-the way is set back by just enough to end the step touching it, and pymunk's own solver deals with the hit.
+pymunk tests for contact only where a step ends. So before each step, a body that would meet something on the way
+is set back by just enough to end the step touching it, and pymunk's own solver deals with the hit. A step that
+pymunk would get right by itself is left alone.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pymunk
 
-from ..arrays import Flags, Floats, Ints, Vectors, dot, some, spread
+from ..arrays import Flags, Floats, Ints, dot, some, spread
 from .bodies import Bodies
-from .body_entry import BodyEntry
 from .contacts import Contacts
 from .convex import gap, touch
 from .ghost_contacts import deepest_slide
-from .proximity import Near, Proximity, ShapePairs, may_collide
+from .paths import Paths
+from .spans import Spans
+from .things import Near, ShapePairs, Shapes
 
 BITE = 0.02
 """How far into an obstacle a held body ends the step, m. A shallower graze is left to pymunk."""
@@ -25,192 +26,115 @@ LONGEST_QUEUE = 8
 """Bodies held one behind another in one step."""
 
 
-@dataclass(slots=True)
-class StepPath:
-    """The path of every row in one step."""
+class _Ahead(NamedTuple):
+    """A contact on the way through the step."""
 
-    entities: Ints
-    placements: Ints
-    start: Vectors
-    """Of the centre of gravity."""
-    travel: Vectors
-    angle: Floats
-    seconds: float
-
-
-@dataclass(slots=True)
-class _Paths:
-    """What every thing is about to do in this step."""
-
-    start: Vectors
-    travel: Vectors
-    angle: Floats
-    turn: Floats
-    pivot: Vectors
-    swing: Floats
-    thin: Floats
-    can_hold: Flags
-
-    def thinner(self, a: Ints, b: Ints) -> Floats:
-        return np.minimum(self.thin[a], self.thin[b])
-
-    def swung(self, a: Ints, b: Ints) -> Floats:
-        """The most that turning can move any point of one towards the other."""
-        return np.abs(self.turn[a]) * self.swing[a] + np.abs(self.turn[b]) * self.swing[b]
-
-    def motion(self, a: Ints, b: Ints) -> Floats:
-        """The most that any point of one can move towards the other."""
-        return np.abs(self.travel[a] - self.travel[b]) + self.swung(a, b)
+    row: int
+    thing: int
+    shapes: Shapes
+    share: float
+    turned: float
+    """The shares of its travel and of its turn after which the body has to stop."""
+    found_anyway: bool
+    """pymunk finds it, from the right side, where the step ends."""
+    overshoot: complex
+    """How far the body would slide along the other shape by then."""
 
 
-@dataclass(slots=True)
-class _Hold:
-    placement: int
-    shapes: tuple[pymunk.Shape, pymunk.Shape]
-    lost: complex = 0j
+class Sweep:
+    """One step's sweep. It shortens `paths` and `spans` in place."""
 
+    def __init__(
+        self, bodies: Bodies, contacts: Contacts, paths: Paths, spans: Spans | None, can_hold: Flags
+    ) -> None:
+        self._bodies, self._contacts = bodies, contacts
+        self._paths, self._spans, self._can_hold = paths, spans, can_hold
+        self.held: dict[int, Shapes] = {}
+        """For each row that was held back, its shape and the one in its way."""
+        self.touching: list[tuple[int, int]] = []
+        """The pairs of a row and a thing that now end the step in contact."""
+        self.kept: Floats = np.ones(0)
+        """The share of its path that each thing keeps."""
 
-class Sweeper:
-    def __init__(self, bodies: Bodies, proximity: Proximity, contacts: Contacts) -> None:
-        self._bodies, self._proximity, self._contacts = bodies, proximity, contacts
-        self._holds: dict[BodyEntry, _Hold] = {}
-
-    def owed(self) -> Vectors | None:
-        """The travel that the last step took from bodies for nothing, as when the game rejected the contact."""
-        if not self._holds:
-            return None
-        bodies, owed = self._bodies, np.zeros(len(self._bodies.entries), complex)
-        for entry, hold in self._holds.items():
-            if bodies.holds(entry, hold.placement) and hold.shapes not in self._contacts.solved:
-                owed[entry.row] = hold.lost * bodies.moving[entry.row]
-        return owed
-
-    def sweep(self, near: Near, dt: float, moved_slots: int, owed: Vectors | None) -> StepPath:
-        """Called within or before a step; the bodies in the first `moved_slots` slots have already moved."""
-        bodies = self._bodies
-        free_travel, free_turn = bodies.velocity * dt, bodies.spin * dt
-        start, angle = self._proximity.pivots(), bodies.angle
-        if moved_slots:
-            moved = bodies.slots < moved_slots
-            start, angle = start - free_travel * moved, angle - free_turn * moved
-        travel = free_travel if owed is None else free_travel + owed
-        path = StepPath(bodies.entities, bodies.placements, start, travel, angle, dt)
-        turn, self._holds = free_turn, {}
-
-        if len(near.rows):
-            paths = self._paths(near, path, free_turn, dt, moved_slots)
-            self._hold(near, paths)
-            path.travel, turn = paths.travel[: len(start)], paths.turn[: len(start)]
-            for entry, hold in self._holds.items():
-                hold.lost = complex(travel[entry.row] - path.travel[entry.row])
-        if self._holds or owed is not None:
-            self._shift(path.travel - free_travel, turn - free_turn)
-        path.angle = angle + turn
-        return path
-
-    def sweep_latecomers(self, near: Near, dt: float, late: Flags) -> StepPath:
-        """After a step: sweep the rows that joined too late for it. Everything else has moved, and stays."""
-        bodies = self._bodies
-        free_travel, free_turn = bodies.velocity * dt, bodies.spin * dt
-        start, angle = self._proximity.pivots() - free_travel * ~late, bodies.angle - free_turn * ~late
-        path = StepPath(bodies.entities, bodies.placements * late, start, free_travel, angle, dt)
-        involved = np.concatenate((late, np.zeros(len(self._proximity.scenery.shapes), bool)))
-        near, holds = near.where(involved[near.rows] | involved[near.things]), self._holds
-        paths, self._holds = self._paths(near, path, free_turn, dt, len(bodies.batch_state.angle)), {}
-        paths.can_hold &= involved
-        self._hold(near, paths)
-        path.travel, turn, self._holds = paths.travel[: len(start)], paths.turn[: len(start)], holds
-        self._shift(path.travel - free_travel, turn - free_turn)
-        path.angle = angle + turn
-        return path
-
-    def _shift(self, shift: Vectors, twist: Floats) -> None:
-        for row in np.flatnonzero((shift != 0) | (twist != 0)).tolist():
-            body = self._bodies.entries[row].body
-            if twist[row]:
-                body.angle += twist.item(row)
-            position = complex(*body.position) + shift.item(row)
-            body.position = position.real, position.imag
-
-    def _paths(self, near: Near, path: StepPath, turn: Floats, dt: float, moved_slots: int) -> _Paths:
-        proximity, scenery = self._proximity, self._proximity.scenery
-        moved, travel = scenery.slots < moved_slots, scenery.velocity * dt
-        none = np.zeros(len(scenery.shapes))
-        can_hold = np.zeros(len(proximity.thing_rows), bool)
-        rows = np.concatenate((near.rows, near.things[near.things < len(turn)]))
-        can_hold[rows] = self._bodies.dynamic(rows)
-        return _Paths(
-            start=np.concatenate((path.start, scenery.position - travel * moved)),
-            travel=np.concatenate((path.travel, travel)),
-            # Scenery turns whatever we do, so it is swept at the angle that it will end at.
-            angle=np.concatenate((path.angle, scenery.angle + scenery.spin * dt * ~moved)),
-            turn=np.concatenate((turn, none)),
-            pivot=np.concatenate((proximity.pivot, none)),
-            swing=np.concatenate((proximity.swing, none)),
-            thin=np.concatenate((proximity.thin, none + np.inf)),
-            can_hold=can_hold,
-        )
-
-    def _hold(self, near: Near, paths: _Paths) -> None:
-        """Shorten the paths that meet something."""
-        near = _ordered(near, ~paths.can_hold[near.rows])
-        near = near.where(paths.can_hold[near.rows])
-        kept = self._hold_pairs(near, paths, trailing=False)
+    def run(self, near: Near, stop: Floats) -> None:
+        """No thing goes beyond its `stop`, the time at which it lands."""
+        near = near.swapped(~self._can_hold[near.rows])
+        near = near.where(self._can_hold[near.rows])
+        kept = share = self._hold_pairs(near, stop, trailing=False)
         # A held body is now in the way of the one behind it, and that one of the next.
-        near = near.where(paths.can_hold[near.things])
-        share = kept
+        near = near.where(self._can_hold[near.things])
         for _ in range(LONGEST_QUEUE):
             queued = near.where(share[near.rows] != share[near.things])
             if not len(queued.rows):
                 break
             share = self._hold_pairs(
-                _ordered(queued, kept[queued.rows] < kept[queued.things]), paths, trailing=True
+                queued.swapped(kept[queued.rows] < kept[queued.things]), np.ones(len(stop)), trailing=True
             )
             kept = kept * share
+        self.kept = kept
 
-    def _hold_pairs(self, near: Near, paths: _Paths, trailing: bool) -> Floats:
+    def _hold_pairs(self, near: Near, stop: Floats, trailing: bool) -> Floats:
         """Cut each path at its first contact, and return the share of its travel that each thing keeps.
 
         With `trailing`, only the first of a pair is held, and just short of the second: the second is about
         to be stopped, and the speed of their impact is known only after that.
         """
-        travel_share, turn_share = np.ones((2, len(paths.travel)))
-        fast = near.where(paths.motion(*near) > paths.thinner(*near) / 2)
-        if (pairs := self._proximity.shape_pairs(fast)) is None:
-            return travel_share
-        a, b = fast.rows[pairs.near], fast.things[pairs.near]
-        entries, held = self._bodies.entries, set()
-        for k, share, turned in self._contacts_ahead(pairs, a, b, paths, trailing):
-            row, thing = a.item(k), b.item(k)
-            own, other = pairs.shapes[k]
-            if row not in held and thing not in held and may_collide(own, other):
-                both = (row, (own, other)), (thing, (other, own))
-                for index, shapes in both if paths.can_hold[thing] and not trailing else both[:1]:
-                    held.add(index)
-                    travel_share[index], turn_share[index] = share, turned
-                    self._holds[entries[index]] = _Hold(entries[index].placement, shapes)
-        paths.travel *= travel_share
-        paths.turn *= turn_share
+        paths, travel_share, turn_share = self._paths, stop.copy(), stop.copy()
+        ahead, held = self._contacts_ahead(near, stop, trailing), set()
+        needs_help = {
+            index for each in ahead if not each.found_anyway for index in self._movable(each, trailing)
+        }
+        for each in ahead:
+            movable = self._movable(each, trailing)
+            if needs_help.isdisjoint(movable):
+                self._contacts.overshoots.setdefault(each.shapes, each.overshoot)
+            elif each.row not in held and each.thing not in held:
+                held.update(movable)
+                travel_share[movable], turn_share[movable] = each.share, each.turned
+                self.held.update(zip(movable, (each.shapes, each.shapes[::-1]), strict=False))
+                if not trailing:
+                    self.touching.append((each.row, each.thing))
+        paths.travel, paths.turn = paths.travel * travel_share, paths.turn * turn_share
+        if self._spans:
+            count = len(self._bodies.entries)
+            self._spans.climb[:count] *= travel_share[:count]
         return travel_share
 
-    def _contacts_ahead(
-        self, pairs: ShapePairs, a: Ints, b: Ints, paths: _Paths, trailing: bool
-    ) -> list[tuple[int, float, float]]:
-        """(pair, share of the travel, share of the turn) for each contact, the earliest first."""
+    def _movable(self, contact: _Ahead, trailing: bool) -> list[int]:
+        both = self._can_hold[contact.thing] and not trailing
+        return [contact.row, contact.thing] if both else [contact.row]
+
+    def _level_times(self, near: Near, stop: Floats) -> tuple[Floats, Floats]:
+        """From when until when each pair can meet from the side."""
+        until = np.minimum(stop[near.rows], stop[near.things])
+        if self._spans is None:
+            return np.zeros(len(until)), until
+        begin, end = self._spans.level_times(near.rows, self._paths.things.rows[near.things])
+        return begin, np.minimum(end, until)
+
+    def _contacts_ahead(self, near: Near, stop: Floats, trailing: bool) -> list[_Ahead]:
+        """The earliest first."""
+        paths = self._paths
+        since, until = self._level_times(near, stop)
+        throughout = (since == 0) & (until == 1)
+        chosen = ((since <= until) & (paths.is_fast(near) | ~throughout)).nonzero()[0]
+        chosen = chosen[paths.may_touch(near.where(chosen))] if len(chosen) else chosen
+        if not len(chosen) or (pairs := paths.things.shape_pairs(near.where(chosen))) is None:
+            return []
+        source = chosen[pairs.near]
+        a, b = near.where(source)
         thin = paths.thinner(a, b)
         bite = np.minimum(BITE * self._bodies.units_per_meter, thin / 2)
-        ours = pairs.ours.placed(paths.start[a], paths.angle[a], paths.pivot[a])
-        distance = gap(ours, pairs.theirs.placed(paths.start[b], paths.angle[b], paths.pivot[b]))
+        distance = gap(paths.placed(pairs.ours, a, 0.0), paths.placed(pairs.theirs, b, 0.0))
         in_reach = distance < paths.motion(a, b) + bite
         if not some(in_reach):
             return []
         depth = self._allowed_depth(pairs, a, distance) + (-bite if trailing else bite)
         slices = np.ceil(paths.swung(a, b) / thin).clip(1, MAX_SLICES).astype(np.int64)
-        slices *= in_reach & np.isfinite(depth)
-        pair, index = spread(slices)
+        pair, index = spread(slices * (in_reach & np.isfinite(depth)))
         if not len(pair):
             return []
-        a, b, width = a[pair], b[pair], 1 / slices[pair]
+        a, b, source, width = a[pair], b[pair], source[pair], 1 / slices[pair]
         begin, end = index * width, (index + 1) * width
         ours, theirs = (
             shapes.take(pair).placed(
@@ -218,33 +142,52 @@ class Sweeper:
             )
             for shapes, k in ((pairs.ours, a), (pairs.theirs, b))
         )
-        relative = (paths.travel[a] - paths.travel[b]) * width
-        met = touch(ours, theirs, relative, depth[pair])
+        relative = paths.travel[a] - paths.travel[b]
+        met = touch(ours, theirs, relative * width, depth[pair])
 
         # Turning alone may start a slice too deep. If the body is moving out, only the slice's end counts.
         leaving = (met.enter <= 0) & (dot(relative, met.normal) <= 0)
-        share = begin + width * np.where(leaving, 1, met.enter.clip(0, 1))
+        time = begin + width * np.where(leaving, 1, met.enter.clip(0, 1))
         # What cannot be held goes on to the end of its path, and the share must allow for that.
         our_pace = dot(paths.travel[a], met.normal)
-        their_pace = dot(paths.travel[b], met.normal) * (trailing | ~paths.can_hold[b])
-        share += (1 - share) * their_pace / np.maximum(our_pace, 1e-12)
-        hits = np.flatnonzero(met.hit & ~(leaving & (met.leave < 1)) & (share < 1))
-        hits = hits[share[hits].argsort(kind="stable")]
-        return list(zip(pair[hits].tolist(), share[hits].clip(0).tolist(), end[hits].tolist(), strict=True))
+        their_pace = dot(paths.travel[b], met.normal) * (trailing | ~self._can_hold[b])
+        share = time + (1 - time) * their_pace / np.maximum(our_pace, 1e-12)
+        level = (since[source] <= time) & (time <= until[source])
+        hits = np.flatnonzero(met.hit & level & ~(leaving & (met.leave < 1)) & (share < 1))
+        if not len(hits):
+            return []
+        hits = hits[np.lexsort((b[hits], a[hits], share[hits]))]
+        a, b, pair, normal = a[hits], b[hits], pair[hits], met.normal[hits]
+        rest = relative[hits] * (1 - time[hits])
+        shallow = np.abs(rest) + paths.swung(a, b) * (1 - time[hits]) <= 2 * paths.thinner(a, b)
+        found_anyway = shallow & throughout[source[hits]] & (not trailing)
+        if some(found_anyway):
+            found_anyway &= self._ends_in_contact(pairs, pair, a, b, normal)
+        shapes = map(pairs.shapes.__getitem__, pair.tolist())
+        columns = share[hits].clip(0), end[hits], found_anyway, rest - normal * dot(rest, normal)
+        return list(map(_Ahead, a.tolist(), b.tolist(), shapes, *(column.tolist() for column in columns)))
+
+    def _ends_in_contact(self, pairs: ShapePairs, pair: Ints, a: Ints, b: Ints, normal: np.ndarray) -> Flags:
+        """Whether each pair overlaps where the step ends, so that the solver pushes it back the way that it came."""
+        paths = self._paths
+        ours, theirs = (
+            paths.placed(pairs.ours.take(pair), a, 1.0),
+            paths.placed(pairs.theirs.take(pair), b, 1.0),
+        )
+        relative = paths.travel[a] - paths.travel[b]
+        ending = touch(ours, theirs, relative)
+        overlapping = (ending.enter <= 0) & (ending.leave >= 0)
+        return overlapping & (dot(ending.normal, normal) > 0) & (dot(ending.normal, relative) > 0)
 
     def _allowed_depth(self, pairs: ShapePairs, a: Ints, distance: Floats) -> Floats:
         """How deep each pair is allowed already; infinite for a pair that the game lets pass through."""
-        depth, entries = np.maximum(-distance, 0), self._bodies.entries
-        sunk = np.zeros(len(entries))
+        depth, fresh = np.maximum(-distance, 0), self._bodies.fresh()
+        sunk = np.zeros(len(fresh))
         for k in np.flatnonzero(depth).tolist():
-            if pairs.shapes[k] in self._contacts.solved or self._bodies.is_fresh(entries[a[k]]):
+            if fresh[a[k]] or self._contacts.was_solved(*pairs.shapes[k]):
                 sunk[a[k]] = max(sunk[a[k]], depth[k])
             elif depth[k] > BITE * self._bodies.units_per_meter / 4:
                 depth[k] = np.inf
         # A body rests a little inside a wall, so it is that far inside the wall's next tile too.
         most = deepest_slide(self._bodies.space, self._bodies.units_per_meter)
         return np.maximum(depth, np.minimum(sunk, most)[a])
-
-
-def _ordered(near: Near, swap: Flags) -> Near:
-    return Near(np.where(swap, near.things, near.rows), np.where(swap, near.rows, near.things))

@@ -8,17 +8,20 @@ from operator import attrgetter
 import pymunk
 from pymunk import Vec2d
 
+from ..arrays import Floats
 from ..components import RIM_COLLIDER, Impact
-from . import batch
 from .bodies import Bodies
 from .body_entry import BodyEntry
 from .ghost_contacts import BEND, Surfaces
+from .resting import AT_REST, RestingContacts, is_same_way
 
 RESTING_SPEED = 0.5
 """A contact that goes on is an impact only when it closes faster than this, m/s."""
 FLICKER_STEPS = 2.5
 SNAG_SPEED = 0.1
 """A seam that would take less speed than this from a sliding body is left to the solver, m/s."""
+GRAZE = 0.2
+"""A body slides along a face if it closes on it at less than this share of its speed."""
 MAX_PENDING = 256
 """Impacts kept for one body while the game steps the space and does not call `esper.process`."""
 
@@ -33,6 +36,8 @@ class _Contact:
     normal: complex
     velocity: complex
     """Ours relative to theirs, m/s."""
+    unknown: bool = False
+    """New, and not a known contact that has flickered."""
     impulse: float = 0.0
 
     def closing(self, normal: complex = 0j) -> float:
@@ -46,52 +51,77 @@ class Contacts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
         self._surfaces = Surfaces(bodies.space, bodies.units_per_meter)
+        self._resting = RestingContacts(bodies.space, bodies.units_per_meter)
         self._pending: dict[tuple[BodyEntry, int], dict[ShapePair, Impact]] = {}
         self._hits: dict[BodyEntry, _Hits] = {}
-        self._proposed: list[tuple[BodyEntry, int, pymunk.Shape, Impact]] = []
+        self._fall = 0j
         self.solved: set[tuple[pymunk.Shape, pymunk.Shape]] = set()
-        """The (ours, theirs) pairs that reached the solver in the last step."""
-        self.any_touching = False
+        """The (ours, theirs) pairs that reached the solver in the last step, of the bodies that were examined."""
+        # These four are for whoever plans the step to fill in.
+        self.examine: set[BodyEntry] = set()
+        """Bodies to look at in the next step, even if their contacts are at rest."""
         self.voided: set[tuple[pymunk.Body, pymunk.Body]] = set()
         """Pairs, in both orders, whose contacts are to do nothing and be no impact."""
-        self._fall = 0j
+        self.overshoots: dict[tuple[pymunk.Shape, pymunk.Shape], complex] = {}
+        """How far the first shape ends the step along the second, from where they met."""
+        self.climb_rates: Floats | None = None
+        """Of each row, in the step."""
+
+    @property
+    def any_touching(self) -> bool:
+        return self._resting.any_touching
+
+    def begin_step(self) -> None:
+        self.voided.clear()
+        self.overshoots.clear()
+        self.climb_rates = None
+
+    def void(self, a: pymunk.Body, b: pymunk.Body) -> None:
+        """For the next step. Both must be in a RigidBody."""
+        self.voided.update(((a, b), (b, a)))
+        self.examine.update(self._bodies.by_id[body.id] for body in (a, b))
+
+    def was_solved(self, own: pymunk.Shape, other: pymunk.Shape) -> bool:
+        """Whether these two reached the solver in the last step."""
+        if (own, other) in self.solved:
+            return True
+        return (
+            own.body is not None
+            and other.body is not None
+            and self._resting.were_resting(own.body, other.body)
+        )
 
     def before_solver(self, dt: float) -> None:
         self.solved, self._hits = set(), {}
         self._surfaces.age(dt)
-        entries, touching = self._bodies.by_id, batch.touching(self._bodies.space)
-        self.any_touching = bool(touching)
-        if touching:
+        busy = self._resting.screen(dt)
+        if busy or self.examine:
             gravity = complex(*self._bodies.space.gravity) / self._bodies.units_per_meter
-            self._fall = gravity * FLICKER_STEPS * dt
-        # In order of entity, since body ids are addresses and one body's seams can change another's contacts.
-        for entry in sorted(filter(None, map(entries.get, touching)), key=attrgetter("entity")):
-            found: list[_Contact] = []
-            entry.body.each_arbiter(self._read, found)
-            found.sort(key=_Contact.closing)  # what a body slides on must be known before its seams
-            snags: dict[ShapePair, float] = {}
-            hits = {contact.shapes: contact for contact in found if self._is_impact(contact, entry, snags)}
-            if hits:
-                self._hits[entry] = hits
-            if snags:
-                entry.body.each_arbiter(_release, snags)
+            self._fall, fresh = gravity * FLICKER_STEPS * dt, self._bodies.fresh()
+            entries, self.examine = self.examine.union(filter(None, map(self._bodies.by_id.get, busy))), set()
+            # In order of entity, since body ids are addresses and one body's seams can change another's contacts.
+            for entry in sorted(entries, key=attrgetter("entity")):
+                if self._bodies.holds(entry, entry.placement):
+                    self._examine(entry, fresh.item(entry.row))
         self._bodies.settle()
-        if self._proposed:
-            self._confirm()
 
-    def propose(self, entry: BodyEntry, own: pymunk.Shape, impact: Impact) -> None:
-        """An impact from above. It counts unless the game rejects the two bodies' contacts in the next step."""
-        self._proposed.append((entry, entry.placement, own, impact))
-
-    def _confirm(self) -> None:
-        allowed = {(own.body, other.body) for own, other in self.solved}
-        for entry, placement, own, impact in self._proposed:
-            rejected = (
-                impact.other and (own.body, impact.other.body) not in allowed and _overlap(own, impact.other)
-            )
-            if entry.placement == placement and not rejected:
-                self.add(entry, own, impact)
-        self._proposed = []
+    def _examine(self, entry: BodyEntry, fresh: bool) -> None:
+        found: list[_Contact] = []
+        entry.body.each_arbiter(self._read, found)
+        found.sort(key=_Contact.closing)  # what a body slides on must be known before its seams
+        supports: list[complex] | None = None
+        for contact in found:
+            # A body that was put down touching something has not run into it, nor has one whose contact flickers.
+            contact.unknown = contact.new and not fresh and not self._surfaces.touched(*contact.shapes)
+            if contact.unknown and contact.closing() < RESTING_SPEED:
+                supports = self._resting.supports(entry.body) if supports is None else supports
+                contact.unknown = not is_same_way(contact.normal, supports)
+        snags: dict[ShapePair, float] = {}
+        if hits := {contact.shapes: contact for contact in found if self._is_impact(contact, entry, snags)}:
+            self._hits[entry] = hits
+        if snags and entry.rigid.continuous:
+            entry.body.each_arbiter(_release, snags)
+            self.examine.add(entry)  # a snag has to be released in every step, however slowly the body creeps
 
     def _read(self, arbiter: pymunk.Arbiter, found: list[_Contact]) -> None:
         shapes = arbiter.shapes
@@ -117,18 +147,24 @@ class Contacts:
     def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[ShapePair, float]) -> bool:
         own, other = contact.shapes
         surfaces = self._surfaces
-        # A body that was put down touching something has not run into it, and nor has one whose contact flickers.
-        new = contact.new and not self._bodies.is_fresh(entry) and not surfaces.touched(own, other)
-        closing = contact.closing()
-        suspect = contact.new or closing > SNAG_SPEED or surfaces.disagree(own, contact.normal)
+        new, closing = contact.unknown, contact.closing()
+        moving = abs(contact.velocity) > AT_REST or not is_dynamic(
+            other
+        )  # a heap at rest has no seams to slide over
+        suspect = moving and (contact.new or closing > SNAG_SPEED or surfaces.disagree(own, contact.normal))
         seam = surfaces.seam(own, other, contact.point, contact.normal) if suspect else None
         surfaces.note(own, other, seam.new if seam else contact.normal)
         if seam:
             if isinstance(own, pymunk.Circle) and other.body:
                 contact.velocity = self._wheel_velocity(own, entry.body, other.body, seam.new)
-            loose = other.body is None or other.body.body_type == pymunk.Body.DYNAMIC
+            # A body that runs into two tiles at once is not sliding, and pymunk's answer stands.
+            sliding = contact.closing(seam.old) <= max(RESTING_SPEED, GRAZE * abs(contact.velocity))
             hidden = (contact.normal / seam.new).real < math.cos(BEND)
-            if not loose and (hidden or closing > contact.closing(seam.new) + SNAG_SPEED):
+            if (
+                sliding
+                and not is_dynamic(other)
+                and (hidden or closing > contact.closing(seam.new) + SNAG_SPEED)
+            ):
                 # With no normal a contact does nothing; but a closing one would keep its bounce for the next step.
                 snags[contact.shapes] = -1.0 if closing > SNAG_SPEED else 0.0
             new, contact.normal = False, seam.old
@@ -155,14 +191,32 @@ class Contacts:
             for contact in hits.values():
                 own, other = contact.shapes
                 name, closing = entry.rigid.collider_names.get(own, ""), max(contact.closing(), 0.0)
-                speed = closing if name == RIM_COLLIDER else abs(contact.velocity)
+                speed = (
+                    closing
+                    if name == RIM_COLLIDER
+                    else math.hypot(abs(contact.velocity), self._climb(entry, other))
+                )
                 impulse = contact.impulse / self._bodies.units_per_meter
-                point, normal = (Vec2d(each.real, each.imag) for each in (contact.point, contact.normal))
+                point, normal = self._where_they_met(contact), Vec2d(contact.normal.real, contact.normal.imag)
                 other_entity = self._bodies.entity_of(other)
                 self.add(
                     entry, own, Impact(speed, closing, impulse, point, normal, name, other, other_entity)
                 )
         self._hits = {}
+
+    def _climb(self, entry: BodyEntry, other: pymunk.Shape) -> float:
+        """How fast a body climbs past the shape that it has hit."""
+        rates, theirs = self.climb_rates, self._bodies.entry_of(other)
+        if rates is None or len(rates) != len(self._bodies.entries):
+            return 0.0
+        return float(rates[entry.row] - (rates[theirs.row] if theirs else 0.0))
+
+    def _where_they_met(self, contact: _Contact) -> Vec2d:
+        own, other = contact.shapes
+        if overshoot := self.overshoots.get((own, other)):
+            point = contact.point - overshoot
+            return other.point_query((point.real, point.imag)).point
+        return Vec2d(contact.point.real, contact.point.imag)
 
     def add(self, entry: BodyEntry, own: Hashable, impact: Impact) -> None:
         """Keep the hardest impact of each pair of shapes until the tick takes them."""
@@ -193,8 +247,5 @@ def _release(arbiter: pymunk.Arbiter, snags: dict[ShapePair, float]) -> None:
         arbiter.contact_point_set = touch
 
 
-def _overlap(a: pymunk.Shape, b: pymunk.Shape) -> bool:
-    try:
-        return a.shapes_collide(b).normal != (0, 0)
-    except AssertionError:  # which is how pymunk says that they are apart
-        return False
+def is_dynamic(shape: pymunk.Shape) -> bool:
+    return shape.body is None or shape.body.body_type == pymunk.Body.DYNAMIC

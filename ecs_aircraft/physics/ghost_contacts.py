@@ -5,6 +5,7 @@ with the normal of that tile's hidden side.
 """
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 import pymunk
@@ -13,6 +14,8 @@ from .convex import outline_of
 
 MEMORY = 0.1
 """Seconds for which a contact still counts after it has parted, since a sliding one flickers."""
+LOOK_BACK = 16
+"""Of a shape's contacts, only so many of the latest are searched, or a heap would cost the cube of its size."""
 FLUSH = 0.02
 """A tile that stands no more than this above the last one carries it on, m."""
 BEND = math.radians(3)
@@ -66,13 +69,14 @@ class Surfaces:
 
     def disagree(self, own: pymunk.Shape, normal: complex) -> bool:
         """Whether `own` has just been touching something that faces another way."""
-        return any((normal / last).real < math.cos(BEND) for last, _ in self._touched.get(own, {}).values())
+        recent = islice(reversed(self._touched.get(own, {}).values()), LOOK_BACK)
+        return any((normal / last).real < math.cos(BEND) for last, _ in recent)
 
     def seam(self, own: pymunk.Shape, other: pymunk.Shape, point: complex, normal: complex) -> Seam | None:
         """Whether this contact with `other` only carries on a surface that `own` has just been touching."""
         sunk = deepest_slide(self._space, self._scale)
-        for last, (last_normal, _) in reversed(self._touched.get(own, {}).items()):
-            old = _face(last, last_normal)
+        for last, (last_normal, _) in islice(reversed(self._touched.get(own, {}).items()), LOOK_BACK):
+            old = None if last is other else _face(last, last_normal)
             if old and (normal / old.normal).real > -0.1 and old.height(point) >= -sunk:
                 new = _face(other, old.normal)
                 if new and -sunk <= old.height(point) - new.height(point) <= self._flush(old, new):

@@ -1,150 +1,138 @@
-"""Height beside the 2D space: who passes over whom, who stands on what, and who has just come down on it."""
+"""Height beside the 2D space: reads it from the components before a step, and writes it back after."""
 
-from typing import NamedTuple
+import math
 
 import numpy as np
-import pymunk
-from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, find, some
+from ..arrays import Flags, Floats, Ints, Vectors, some
 from ..components import Altitude, Obstacle
-from ..core.tables import Tables
+from ..core.tables import Table, Tables
 from .bodies import Bodies
-from .body_entry import BodyEntry
-from .contacts import Contacts
-from .proximity import Near, Proximity
-from .roofs import LEVEL, Roofs
-from .separation import Separation
+from .ground import NO_HITS, Ground, GroundHits
+from .paths import Paths
+from .spans import LEVEL, Spans
+
+STEEP = math.radians(20)
+"""Wheels neither land on steeper ground, nor climb it."""
+ROOF_MEMORY = 0.1
+"""A game sets a roof's height once a frame, not once a step, so its speed is taken to last this long, s."""
 
 
-class Meeting(NamedTuple):
-    """A contact from above or below, which the 2D solver cannot see."""
-
-    entry: BodyEntry
-    point: Vec2d
-    own: pymunk.Shape | None
-    """None for a landing, which is on no one shape."""
-    other: pymunk.Shape | None
-    closing: float
-    sliding: float
-    """Both in m/s."""
+def _is_moving(roofs: Table[Obstacle]) -> bool:
+    return some((roofs["height"] != roofs["previous_height"]) | (roofs["rise_rate"] != 0))
 
 
 class Heights:
-    def __init__(self, tables: Tables, bodies: Bodies, proximity: Proximity, contacts: Contacts) -> None:
-        self._tables, self._bodies, self._proximity = tables, bodies, proximity
-        self._separation = Separation(bodies, contacts)
-        self.roofs = Roofs(bodies, proximity)
-        # One more item than there are rows, for what is no RigidBody: -1 picks it.
-        self._bottom: Floats = np.array([-np.inf])
-        self._top: Floats = np.array([np.inf])
-        self._in_use = False
+    def __init__(self, tables: Tables, bodies: Bodies) -> None:
+        self._tables, self._bodies = tables, bodies
+        self.ground = Ground(tables, bodies.units_per_meter)
 
-    def measure(self) -> None:
-        """Read the heights from the components."""
-        self._in_use = bool(self._tables.get(Altitude))
-        if self._in_use:
-            self._span(self._tables.get(Altitude, self._bodies.entities).get("height", -np.inf))
+    @property
+    def in_use(self) -> bool:
+        return bool(self._tables.get(Altitude))
 
-    def _roof(self) -> Floats:
-        tables, entities = self._tables, self._bodies.entities
-        roof = tables.get(Obstacle, entities).get("height", np.inf)
-        return np.where(tables.get(Altitude, entities).found, np.inf, roof)
+    @property
+    def altitudes(self) -> Table[Altitude]:
+        return self._tables.get(Altitude, self._bodies.entities)
 
-    def _span(self, bottom: Floats) -> None:
-        altitudes = self._tables.get(Altitude, self._bodies.entities)
+    def now(self) -> tuple[Floats, Floats]:
+        """The bottom and top of each row."""
+        altitudes = self.altitudes
+        bottom = altitudes.get("height", -np.inf)
         top = bottom + altitudes["thickness"]
         if not altitudes.complete:
-            top = np.where(altitudes.found, top, self._roof())
-        self._bottom, self._top = np.concatenate((bottom, (-np.inf,))), np.concatenate((top, (np.inf,)))
+            top = np.where(
+                altitudes.found, top, self._tables.get(Obstacle, altitudes.entities).get("height", np.inf)
+            )
+        return bottom, top
 
-    def advance(self, near: Near, dt: float) -> tuple[Near, list[Meeting]]:
-        """Climb and sink for `dt`. Returns the pairs that can still collide, and who met whom."""
-        self._in_use = bool(self._tables.get(Altitude))
-        if not self._in_use:
-            self.close()
-            return near, []
-        altitudes = self._tables.get(Altitude, self._bodies.entities)
-        before, rate = altitudes.get("height", -np.inf), altitudes["climb_rate"]
-        climb = rate * (self._bodies.slots >= 0) * dt  # a body that is out of the space stays where it is
-        floor: Floats | float = 0.0
-        if self.roofs.footings or (len(near.rows) and self._tables.get(Obstacle)):
-            roof = self._roof()
-            before = self.roofs.carried(before, roof, dt)
-            floor = self.roofs.floors(near, before, before + climb, roof)
-        after = before + climb
-        grounded = altitudes.found & (rate <= 0) & (after <= floor + LEVEL)
-        meetings, final_rate = [], rate
-        if some(grounded):
-            landed = (grounded & (before > floor + LEVEL)).nonzero()[0].tolist()
-            meetings = [self._landing(row, -rate.item(row)) for row in landed]
-            after, final_rate = np.where(grounded, floor, after), np.where(grounded, 0.0, rate)
-        altitudes["height"] = after
-        altitudes["climb_rate"] = final_rate
-        altitudes["grounded"] = grounded
-        self._span(after)
-        if not len(near.rows):
-            self.close()
-            return near, meetings
-        return self._separate(near, before, rate, meetings), meetings
+    def standing(self) -> Flags:
+        """Which rows are where we left them standing. The game may have set a height since."""
+        altitudes = self.altitudes
+        standing: Flags = altitudes["grounded"] & (altitudes["height"] == altitudes["floor_height"])
+        return standing
 
-    def _landing(self, row: int, sink: float) -> Meeting:
-        entry = self._bodies.entries[row]
-        position, velocity, roof = entry.body.position, entry.body.velocity, None
-        if footing := self.roofs.footings.get(entry):
-            velocity, roof = velocity - footing.deck.body.velocity_at_world_point(position), footing.shape
-        return Meeting(entry, position, None, roof, sink, velocity.length / self._bodies.units_per_meter)
+    def spans(self, start: Vectors, seconds: Floats, dt: float) -> Spans:
+        """What each row is about to do, in its own `seconds`. `start` is where it is in plan."""
+        altitudes, (bottom, top) = self.altitudes, self.now()
+        rate, standing = altitudes["climb_rate"], altitudes["grounded"]
+        if some(standing):
+            standing = self.standing()
+            rate = rate + altitudes["floor_rate"] * (
+                standing & (rate > 0)
+            )  # it lifts off at its floor's rate
+            standing = standing & (altitudes["climb_rate"] <= 0)
+        if self.ground.terrain and len(
+            low := (altitudes.found & (bottom < self.ground.highest())).nonzero()[0]
+        ):
+            buried = np.zeros(len(bottom))
+            buried[low] = np.maximum(self.ground.height_at(start[low]) - bottom[low], 0)
+            bottom, top = bottom + buried, top + buried  # it was put there, or the ground has changed
+        table = np.empty((5, len(bottom) + 1))
+        table[:, -1], table[3] = (-np.inf, np.inf, 0, 0, 0), 0
+        table[0, :-1], table[1, :-1], table[2, :-1], table[4, :-1] = bottom, top, rate * seconds, rate
+        spans = Spans(table[0], table[1], table[2], table[3], table[4], np.concatenate((standing, (False,))))
+        if dt and not altitudes.complete and self._tables.get(Obstacle).cached(_is_moving):
+            self._move_roofs(spans, dt)
+        return spans
 
-    def _apart(self, rows: Ints, others: Ints) -> Flags:
-        bottom, top = self._bottom, self._top
-        return (bottom[rows] >= top[others] - LEVEL) | (bottom[others] >= top[rows] - LEVEL)
+    def _move_roofs(self, spans: Spans, dt: float) -> None:
+        """A roof goes through this step from the height that it had in the last to the one that it has now."""
+        roofs = self._tables.get(Obstacle, self._bodies.entities)
+        rise = (roofs["height"] - roofs["previous_height"]) * ~(self.altitudes.found | self._bodies.fresh())
+        waited = np.minimum(roofs["time_since_move"] + dt, max(ROOF_MEMORY, dt))
+        moving = roofs["rise_rate"] != 0
+        rate = np.where(
+            rise != 0, rise / np.where(moving, waited, dt), roofs["rise_rate"] * (waited < ROOF_MEMORY)
+        )
+        roofs["previous_height"], roofs["rise_rate"] = roofs["height"], rate
+        roofs["time_since_move"] = waited * ((rise == 0) & (rate != 0))
+        spans.top[:-1] -= rise
+        spans.roof_rise[:-1] = rise
+        spans.rate[:-1] += rate
 
-    def _separate(self, near: Near, before: Floats, rate: Floats, meetings: list[Meeting]) -> Near:
-        separation = self._separation
-        rows, others = near.rows, self._proximity.thing_rows[near.things]
-        apart, keys = self._apart(rows, others), separation.keys(rows, others)
-        # Two that swapped places in one tick have met, though they are apart again.
-        swapped = (before[rows] > before[others]) != (self._bottom[rows] > self._bottom[others])
-        meeting = separation.apart(keys) & (~apart | swapped)
-        level = np.flatnonzero(meeting | ((find(separation.merged, keys) >= 0) & ~apart))
-        merged: dict[int, int] = {}
-        for k, shapes in self._proximity.overlaps(Near(rows[level], near.things[level])).items():
-            pair = level.item(k)
-            if merged.setdefault(keys.item(pair), pair) == pair and meeting[pair]:
-                meetings += self._meeting(rows.item(pair), others.item(pair), shapes, rate)
-        spared = apart
-        if merged:
-            overlapping = np.isin(keys, list(merged))
-            apart, spared = apart & ~overlapping, apart | overlapping
-        separation.keep_only(parted := keys[apart])
-        separation.part(parted, rows[apart], others[apart])
-        separation.merged = np.array(sorted(merged), np.int64)
-        for pair in merged.values():
-            separation.void(rows.item(pair), others.item(pair))
-        return near.where(~spared)
+    def ground_hits(self, paths: Paths, spans: Spans) -> GroundHits:
+        """Where each row first meets the ground. One that is standing meets only ground too steep to roll up."""
+        count = len(self._bodies.entries)
+        height, climb, standing = spans.bottom[:count], spans.climb[:count], spans.standing[:count]
+        if not some(
+            low := (height + climb <= self.ground.highest() + LEVEL)
+            | (climb > 0) & (height < self.ground.highest())
+        ):
+            return NO_HITS
+        low &= height > -np.inf
+        if not self.ground.terrain:
+            low &= ~standing & (height > LEVEL)
+        if not len(rows := low.nonzero()[0]):
+            return NO_HITS
+        travel = paths.travel[rows]
+        uphill = math.tan(STEEP) * np.abs(travel) / self._bodies.units_per_meter
+        climb = np.where(standing[rows], uphill, climb[rows] - 2 * LEVEL)
+        # A little further than it goes, so that a touch which ends the step counts too.
+        hits = self.ground.hits(
+            paths.start[rows], travel * (1 + 1e-8), height[rows] + 1e-3 * standing[rows], climb
+        )
+        return hits._replace(rows=rows[hits.rows], time=np.minimum(hits.time, 1.0))
 
-    def _meeting(
-        self, row: int, other: int, shapes: tuple[pymunk.Shape, pymunk.Shape], rate: Floats
-    ) -> list[Meeting]:
-        bodies = self._bodies
-        closing = abs(rate.item(row) - rate.item(other))
-        sliding = abs(bodies.velocity.item(row) - bodies.velocity.item(other)) / bodies.units_per_meter
-        point = shapes[1].point_query(bodies.entries[row].body.position).point
-        return [
-            Meeting(bodies.entries[row], point, shapes[0], shapes[1], closing, sliding),
-            Meeting(bodies.entries[other], point, shapes[1], shapes[0], closing, sliding),
-        ]
+    def stop_sinking(self) -> None:
+        """Between the game's steps: the ground bears the weight that a tick has just applied."""
+        altitudes = self.altitudes
+        if some(altitudes["grounded"]):
+            altitudes["climb_rate"] = np.where(
+                self.standing(), np.maximum(altitudes["climb_rate"], 0), altitudes["climb_rate"]
+            )
 
-    def look_ahead(self, near: Near) -> Near:
-        """Between ticks: part the pairs that are drawing near. Returns those that can collide."""
-        if not self._in_use or not len(near.rows):
-            return near
-        separation, rows, others = self._separation, near.rows, self._proximity.thing_rows[near.things]
-        keys = separation.keys(rows, others)
-        merged = find(separation.merged, keys) >= 0
-        apart = self._apart(rows, others) & ~merged
-        separation.part(keys[apart], rows[apart], others[apart])
-        return near.where(~(separation.apart(keys) | merged))
+    def deck_rows(self) -> tuple[Ints, Ints] | None:
+        """The rows that stand on something that moves, and the rows of what they stand on."""
+        altitudes, bodies = self.altitudes, self._bodies
+        if not some(on_something := altitudes.cached(_is_on_something)):
+            return None
+        rows = (on_something & self.standing()).nonzero()[0]
+        decks = altitudes.rows_of(altitudes["standing_on"])[rows]
+        moving = (decks >= 0) & bodies.moving[decks]
+        return (rows[moving], decks[moving]) if some(moving) else None
 
-    def close(self) -> None:
-        self._separation.keep_only(NO_ROWS)
+
+def _is_on_something(altitudes: Table[Altitude]) -> Flags:
+    on_something: Flags = altitudes["standing_on"] != 0
+    return on_something

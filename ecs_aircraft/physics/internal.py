@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import pymunk
 
+from .pymunk_private import unlist
+
 T = TypeVar("T", pymunk.Body, pymunk.Constraint)
 
 _INTERNAL: weakref.WeakSet[pymunk.Body | pymunk.Constraint] = weakref.WeakSet()
@@ -25,7 +27,7 @@ def inert_joint(a: pymunk.Body, b: pymunk.Body) -> pymunk.Constraint:
     joint: pymunk.Constraint = pymunk.SimpleMotor(a, b, 0)
     joint.max_force = 0
     # Games remove all of `body.constraints` to cut a rope, and pymunk refuses a new `body_type` for what is there.
-    del a._constraints[joint], b._constraints[joint]
+    unlist(joint)
     return mark_internal(joint)
 
 

@@ -1,53 +1,28 @@
-"""What is near each moving RigidBody.
+"""What is near each moving RigidBody."""
 
-A "thing" is a RigidBody, numbered by its row, or one shape of the scenery, numbered on from the last row.
-"""
-
-from itertools import filterfalse
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 import pymunk
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Floats, Ints, Vectors
 from ..core.memo import Memo
 from .bodies import Bodies
 from .body_entry import BodyEntry
-from .broad_phase import Boxes, BroadPhase
-from .convex import Convexes, Outline, gap
-from .scenery import Scenery
-
-Part = tuple[pymunk.Shape, Outline]
+from .broad_phase import NO_BOXES, Boxes, BroadPhase, overlapping
+from .scenery import Scenery, is_static
+from .shape_changes import ShapeChanges
+from .things import NOT_NEAR, Near, Things
 
 ROOM_SECONDS = 0.3
 ROOM_METERS = 2.0
 """A search for neighbours lasts until a body has gone this far, and its speed times ROOM_SECONDS more."""
 
 
-class Near(NamedTuple):
-    rows: Ints
-    things: Ints
-
-    def where(self, wanted: Flags) -> "Near":
-        return Near(self.rows[wanted], self.things[wanted])
-
-
-class ShapePairs(NamedTuple):
-    """Pairs of things, broken down into the pairs of their solid shapes."""
-
-    near: Ints
-    """Which pair of things each comes from."""
-    shapes: list[tuple[pymunk.Shape, pymunk.Shape]]
-    ours: Convexes
-    theirs: Convexes
-
-
 class Proximity:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
-        self.scenery = Scenery(bodies)
-        self.thing_rows: Ints = NO_ROWS
-        """The RigidBody row that each thing belongs to, or -1."""
+        self._fixed, self._loose = Scenery(bodies, static=True), Scenery(bodies, static=False)
         self.reach: Floats = np.zeros(0)
         """No part of a row's body is further than this from its position, however it turns about its pivot."""
         self.swing: Floats = np.zeros(0)
@@ -58,72 +33,104 @@ class Proximity:
         """Its centre of gravity, which it turns about."""
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
-        self._broad_phase = BroadPhase(among_themselves=True)
-        self._listed: list[pymunk.Shape] = []
-        self._follow_shapes = Memo(self._relist)
-        self._movers: Ints = NO_ROWS
-        self._searched: Ints = NO_ROWS
-        self._measured: set[BodyEntry] = set()
+        self._among_movers, self._against_fixed = BroadPhase(among_themselves=True), BroadPhase()
+        self._changes = ShapeChanges(bodies.space)
+        self._movers: set[BodyEntry] = set()
         self._owners: dict[pymunk.Shape, BodyEntry] = {}
+        self._changed_movers: set[BodyEntry] = set()
+        self._follow_movers = Memo(self._list_movers)
+        self._gather_sizes = Memo(self._gather)
 
     def refresh(self) -> None:
         """Notice the shapes and bodies that have come or gone. `Bodies` must be up to date."""
-        listed = list(self._bodies.space.shapes)
-        self._follow_shapes(self._listed if listed == self._listed else listed, self._bodies.movers)
-        self.scenery.follow()
+        self._follow_movers(self._bodies.movers)
+        stale, self._changed_movers = self._changed_movers, set()
+        removed, added = self._changes.take(chain(*(entry.shapes for entry in stale), self._loose.shapes))
+        if stale or removed or added:
+            self._sort_shapes(stale, removed, added)
+            self._gather_sizes.clear()
+        self._gather_sizes(self._bodies.movers)
+        if awoken := self._fixed.follow():
+            self._fixed.edit(set(awoken), [])
+            self._loose.edit(set(), awoken)
+            self._fixed.follow()
+        self._loose.follow()
 
-    def _changed_shapes(self, listed: list[pymunk.Shape]) -> set[pymunk.Shape]:
-        """Those removed, added, or removed and added again, which puts a shape at the end of the list."""
-        present = set(listed)
-        kept = list(filter(present.__contains__, self._listed))
-        unmoved = len(kept)
-        if kept != listed[:unmoved]:
-            unmoved = next(k for k, shape in enumerate(kept) if shape is not listed[k])
-        return {*filterfalse(present.__contains__, self._listed), *listed[unmoved:]}
+    def _list_movers(self, rows: Ints) -> None:
+        movers = set(map(self._bodies.entries.__getitem__, rows.tolist()))
+        self._changed_movers, self._movers = movers ^ self._movers, movers
 
-    def _relist(self, listed: list[pymunk.Shape], _: Ints) -> None:
-        bodies, owners = self._bodies, self._owners
-        changed = self._changed_shapes(listed)
-        movers = {bodies.entries[row] for row in bodies.movers.tolist()}
-        stale = movers ^ self._measured
-        for shape in changed:
-            body = shape.body
-            stale.update(filter(None, (owners.get(shape), bodies.by_id.get(body.id) if body else None)))
-        for entry in stale:
-            for shape in entry.shapes:
-                owners.pop(shape, None)
-        for entry in stale & movers:
+    def _sort_shapes(
+        self, stale: set[BodyEntry], removed: set[pymunk.Shape], added: list[pymunk.Shape]
+    ) -> None:
+        """Each shape in the space belongs to a moving RigidBody, or else to the scenery."""
+        owners, by_id = self._owners, self._bodies.by_id
+        stale.update(filter(None, map(owners.get, removed)))
+        stale.update(filter(None, (by_id.get(body.id) for shape in added if (body := shape.body))))
+        freed = []
+        for entry in sorted(stale, key=lambda entry: entry.placement):
+            freed += [shape for shape in entry.shapes if owners.pop(shape, None)]
+        for entry in stale & self._movers:
             entry.measure()
             owners.update(dict.fromkeys(entry.shapes, entry))
-        self._listed, self._movers, self._measured = listed, bodies.movers, movers
-        self.mover_keys = bodies.entities[bodies.movers]
+            removed.update(entry.shapes)
+        space = self._bodies.space
+        scenery = [
+            shape for shape in dict.fromkeys(added + freed) if shape not in owners and shape.space is space
+        ]
+        self._fixed.edit(removed, [shape for shape in scenery if is_static(shape)])
+        self._loose.edit(removed, [shape for shape in scenery if not is_static(shape)])
 
-        sizes = [entry.size for entry in bodies.entries]
-        table = np.frombuffer(b"".join(sizes)).reshape(-1, 5).T.copy()
+    def _gather(self, movers: Ints) -> None:
+        self.mover_keys = self._bodies.entities[movers]
+        table = (
+            np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 5).T.copy()
+        )
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
-        self.scenery.relist(list(filterfalse(owners.__contains__, listed)), changed)
-        rows, pieces = np.arange(len(sizes)), np.arange(len(self.scenery.shapes))
-        self.thing_rows = np.concatenate((rows, self.scenery.rows))
-        self._searched = np.concatenate((bodies.movers, len(rows) + pieces))
 
-    def near(self, seconds: float, extra: Floats | float = 0.0) -> Near:
+    def near(self, seconds: float, extra: Floats | float = 0.0) -> tuple[Near, Things]:
         """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""
-        bodies, scenery, movers = self._bodies, self.scenery, self._movers
-        if len(self._searched) < 2:
-            return Near(NO_ROWS, NO_ROWS)
+        bodies, fixed, loose, movers = self._bodies, self._fixed, self._loose, self._bodies.movers
+        if not len(movers) or len(movers) + len(fixed.shapes) + len(loose.shapes) < 2:
+            return NOT_NEAR, Things(bodies, [])
         speed = np.abs(bodies.velocity[movers])
         centre, radius = bodies.position[movers], (self.reach + extra)[movers] + speed * seconds
-        ours, others = Boxes.round(centre, radius), scenery.boxes.swept(scenery.speed, seconds)
-        i, j = self._broad_phase.pairs(
-            self.mover_keys, ours, others, lambda: (self.room(speed), self.room(scenery.speed))
+        ours, keys = Boxes.round(centre, radius), self.mover_keys
+        loose_boxes = loose.boxes.swept(loose.speed, seconds) if loose.shapes else NO_BOXES
+        i, j = self._among_movers.pairs(
+            keys, ours, loose_boxes, lambda: (self.room(speed), self.room(loose.speed))
         )
         if len(i):  # a fifth of the movers whose boxes overlap are too far apart to touch
             other = np.where(j < len(movers), j, i)
             within = np.abs(centre[i] - centre[other]) <= radius[i] + radius[other]
             i, j = i[within], j[within]
-        return Near(movers[i], self._searched[j])
+        k = pieces = NO_ROWS
+        if fixed.shapes:
+            k, pieces = self._against_fixed.pairs(
+                keys, ours, fixed.boxes, lambda: (self.room(speed), self.room(0.0))
+            )
+        near, things = self._as_things(i, j, k, pieces)
+        return Near(movers[near.rows], near.things), things
 
-    def room(self, speed: Floats) -> Floats:
+    def search(self, boxes: Boxes, seconds: float, travelled: Floats) -> tuple[Near, Things]:
+        """What each of some boxes may have met in the last `seconds`. `near.rows` are rows of `boxes`."""
+        bodies, loose, movers = self._bodies, self._loose, self._bodies.movers
+        moving = Boxes.round(bodies.position[movers], (self.reach + travelled)[movers])
+        i, j = overlapping(boxes, moving + loose.boxes.swept(loose.speed, seconds))
+        return self._as_things(i, j, *self._fixed.boxes.search(boxes))
+
+    def _as_things(self, i: Ints, j: Ints, k: Ints, fixed_pieces: Ints) -> tuple[Near, Things]:
+        """`j` counts the movers and then the loose scenery. `k` goes with `fixed_pieces`."""
+        bodies, movers = self._bodies, self._bodies.movers
+        if not (self._loose.shapes or len(k)):
+            return Near(i, movers[j]), Things(bodies, [])
+        loose = j >= len(movers)
+        loose_pieces = j[loose] - len(movers)
+        pieces = len(bodies.entries) + np.arange(len(loose_pieces) + len(k))
+        near = Near(np.concatenate((i[~loose], i[loose], k)), np.concatenate((movers[j[~loose]], pieces)))
+        return near, Things(bodies, [(self._loose, loose_pieces), (self._fixed, fixed_pieces)])
+
+    def room(self, speed: Floats | float) -> Floats | float:
         """How far a box at each speed may move before its neighbours are searched for again."""
         return speed * ROOM_SECONDS + ROOM_METERS * self._bodies.units_per_meter
 
@@ -133,44 +140,3 @@ class Proximity:
         if not np.count_nonzero(self.pivot):
             return bodies.position
         return bodies.position + self.pivot * bodies.heading
-
-    def solids(self, thing: int) -> list[Part]:
-        entries = self._bodies.entries
-        if thing < len(entries):
-            return entries[thing].solids()
-        piece = thing - len(entries)
-        shape, outline = self.scenery.shapes[piece], self.scenery.outlines[piece]
-        return [] if shape.sensor else [(shape, outline)]
-
-    def shape_pairs(self, near: Near) -> ShapePairs | None:
-        sources, ours, theirs = [], [], []
-        for k, (row, thing) in enumerate(zip(near.rows.tolist(), near.things.tolist(), strict=True)):
-            if others := self.solids(thing):
-                for part in self.solids(row):
-                    sources += [k] * len(others)
-                    ours += [part] * len(others)
-                    theirs += others
-        if not sources:
-            return None
-        return ShapePairs(
-            np.array(sources),
-            [(own[0], other[0]) for own, other in zip(ours, theirs, strict=True)],
-            Convexes.of([outline for _, outline in ours]),
-            Convexes.of([outline for _, outline in theirs]),
-        )
-
-    def overlaps(self, near: Near) -> dict[int, tuple[pymunk.Shape, pymunk.Shape]]:
-        """For each pair that overlaps as seen from above, by its place in `near`: two shapes that do."""
-        pairs = self.shape_pairs(near)
-        if pairs is None:
-            return {}
-        position = np.concatenate((self._bodies.position, self.scenery.position))
-        angle = np.concatenate((self._bodies.angle, self.scenery.angle))
-        a, b = near.rows[pairs.near], near.things[pairs.near]
-        gaps = gap(pairs.ours.placed(position[a], angle[a]), pairs.theirs.placed(position[b], angle[b]))
-        overlapping = np.flatnonzero(gaps < 0).tolist()
-        return {int(pairs.near[k]): pairs.shapes[k] for k in overlapping if may_collide(*pairs.shapes[k])}
-
-
-def may_collide(a: pymunk.Shape, b: pymunk.Shape) -> bool:
-    return not a.filter.rejects_collision(b.filter)

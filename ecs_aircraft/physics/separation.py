@@ -1,7 +1,8 @@
 """Keeps bodies at different heights from colliding, with none of the game's filter bits or handlers.
 
-A pair that is apart has a joint between them. One that has met from above overlaps deeply in plan, and the
-solver would hurl it sideways; so its contacts, which the game's handlers do see, are voided until it parts.
+Such a pair has a joint between them that turns their collisions off. A joint made inside one of the game's steps
+counts only from the next, and pymunk allows none between two bodies that are not dynamic. In those cases one body
+collides with nothing for the step; or, if it may be touching something else, the pair's contacts are voided.
 """
 
 import numpy as np
@@ -9,65 +10,83 @@ import pymunk
 
 from ..arrays import NO_ROWS, Flags, Ints, find
 from .bodies import Bodies
-from .contacts import Contacts
 from .internal import inert_joint
+from .pymunk_private import is_locked
+
+LOOK_AHEAD = 2.5
+"""Joints are made this many steps before they are needed."""
 
 
 class Separation:
     """A pair is known by a key made of its two placements, so a repose ends it."""
 
-    def __init__(self, bodies: Bodies, contacts: Contacts) -> None:
-        self._bodies, self._contacts = bodies, contacts
+    def __init__(self, bodies: Bodies) -> None:
+        self._bodies = bodies
         self._joints: dict[int, pymunk.Constraint] = {}
-        self._keys: Ints = NO_ROWS
-        self.merged: Ints = NO_ROWS
-        """The sorted keys of the pairs that have met from above, and still overlap."""
+        self._apart: Ints = NO_ROWS
+        """The sorted keys of the pairs that were kept apart in the last step."""
+        self._dormant: set[int] = set()
+        """The keys of the joints that let their pair collide for now."""
+        self._filters: dict[pymunk.Shape, pymunk.ShapeFilter] = {}
 
     def keys(self, rows: Ints, others: Ints) -> Ints:
         """0 where the other is no RigidBody."""
         a, b = self._bodies.placements[rows], self._bodies.placements[others]
         return np.where(others >= 0, np.minimum(a, b) << 32 | np.maximum(a, b), 0)
 
-    def apart(self, keys: Ints) -> Flags:
-        return find(self._keys, keys) >= 0
+    def were_apart(self, keys: Ints) -> Flags:
+        return find(self._apart, keys) >= 0
 
-    def part(self, keys: Ints, rows: Ints, others: Ints) -> None:
-        """Inside a step a joint counts only from the next, so until then the pair's contacts are voided."""
-        known = self.apart(keys)
-        self._forget_removed_joints()
-        lacking = len(self._joints) < len(self._keys)
-        todo = np.arange(len(keys)) if lacking else (~known).nonzero()[0]
-        for k in todo.tolist():
-            if (key := keys.item(k)) in self._joints:
-                continue
-            a, b = self.void(rows.item(k), others.item(k))
-            # pymunk allows no other joint, and needs none.
-            if pymunk.Body.DYNAMIC in (a.body_type, b.body_type):
-                joint = self._joints[key] = inert_joint(a, b)
-                joint.collide_bodies = False
-                self._bodies.space.add(joint)
-        if added := list(set(keys[~known].tolist())):
-            self._keys = np.sort(np.concatenate((self._keys, added)))
+    def has_joint(self, keys: Ints) -> Flags:
+        return np.isin(keys, list(self._joints))
 
-    def _forget_removed_joints(self) -> None:
-        in_space = self._bodies.space.constraints
-        if not all(map(in_space.__contains__, self._joints.values())):
-            self._joints = {key: joint for key, joint in self._joints.items() if joint in in_space}
+    def update(
+        self, keys: Ints, rows: Ints, others: Ints, apart: Flags, soon: Flags
+    ) -> list[tuple[int, int]]:
+        """Keep these pairs `apart`, and have a joint ready for those that will be `soon`.
 
-    def void(self, row: int, other: int) -> tuple[pymunk.Body, pymunk.Body]:
-        """Until the next `keep_only`."""
-        a, b = self._bodies.entries[row].body, self._bodies.entries[other].body
-        self._contacts.voided.update(((a, b), (b, a)))
-        return a, b
+        Returns the pairs of rows that no joint keeps apart in this step.
+        """
+        space, joints, entries = self._bodies.space, self._joints, self._bodies.entries
+        if not all(map(space.constraints.__contains__, joints.values())):  # the game has removed some
+            joints = self._joints = {
+                key: joint for key, joint in joints.items() if joint in space.constraints
+            }
+        self._apart = np.sort(keys[apart])
+        blocking = set(self._apart.tolist())
+        dormant = set(keys[soon].tolist()) - blocking
+        for key in sorted(joints.keys() - blocking - dormant):
+            joint = joints.pop(key)
+            joint.collide_bodies = True  # inside a step, the removal itself has to wait
+            space.remove(joint)
+        for key in (dormant ^ self._dormant) & joints.keys():
+            joints[key].collide_bodies = key in dormant
+        self._dormant, unjoined = dormant, []
+        if missing := (blocking | dormant) - joints.keys():
+            order = keys.argsort()
+            for k in order[find(keys[order], np.array(sorted(missing)))].tolist():
+                key, a, b = keys.item(k), entries[rows[k]].body, entries[others[k]].body
+                if pymunk.Body.DYNAMIC in (a.body_type, b.body_type):
+                    joint = joints[key] = inert_joint(a, b)
+                    joint.collide_bodies = key in dormant
+                    space.add(joint)
+                if key in blocking and (key not in joints or is_locked(space)):
+                    unjoined.append((rows.item(k), others.item(k)))
+        return unjoined
 
-    def keep_only(self, keys: Ints) -> None:
-        self._contacts.voided.clear()
-        self.merged = NO_ROWS
-        if not len(self._keys):
-            return
-        space, kept = self._bodies.space, find(np.sort(keys), self._keys) >= 0
-        for key in self._keys[~kept].tolist():
-            joint = self._joints.pop(key, None)
-            if joint and joint in space.constraints:
-                space.remove(joint)
-        self._keys = self._keys[kept]
+    def switch_off(self, body: pymunk.Body) -> None:
+        """Have a body collide with nothing, until `switch_on`. Since it touches nothing, no handler sees this."""
+        for shape in body.shapes:
+            if shape not in self._filters:
+                self._filters[shape], shape.filter = shape.filter, pymunk.ShapeFilter(mask=0)
+
+    def switch_on(self) -> None:
+        while self._filters:
+            shape, own = self._filters.popitem()
+            if shape.filter == pymunk.ShapeFilter(mask=0):  # or else a handler has just set one
+                shape.filter = own
+
+    def clear(self) -> None:
+        if self._joints or len(self._apart):
+            nothing = np.zeros(0, bool)
+            self.update(NO_ROWS, NO_ROWS, NO_ROWS, nothing, nothing)

@@ -7,24 +7,25 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Ints, Vectors
+from ..arrays import NO_ROWS, Ints, some
 from ..components import BoundaryZone, Impact
 from ..core.memo import Memo
 from ..core.tables import Tables
-from .bodies import Bodies, is_locked
+from .bodies import Bodies
 from .body_entry import BodyEntry
-from .ccd import StepPath, Sweeper
 from .contacts import Contacts
 from .gravity import cancel_gravity
-from .heights import Heights, Meeting
-from .proximity import Near, Proximity
+from .paths import StepPath
+from .planner import StepPlanner
+from .point_queries import PointQueries
+from .proximity import Proximity
+from .pymunk_private import is_locked
+from .settling import Touchdown
 from .step_hooks import StepHooks
 from .zones import Zones
 
 MAX_STEP_PATHS = 120
 """Steps remembered for the zones, while the game steps the space and does not call `esper.process`."""
-LOOK_AHEAD = 2.5
-"""In steps. A joint made inside one of the game's steps joins the space only for the next."""
 
 
 class PhysicsWorld:
@@ -33,15 +34,18 @@ class PhysicsWorld:
         self.bodies = Bodies(space, tables, units_per_meter)
         self.proximity = Proximity(self.bodies)
         self.contacts = Contacts(self.bodies)
-        self.heights = Heights(tables, self.bodies, self.proximity, self.contacts)
+        self._planner = StepPlanner(tables, self.bodies, self.proximity, self.contacts, we_step)
+        self.heights, self._vertical = self._planner.heights, self._planner.vertical
+        self.points = PointQueries(self.bodies, self.proximity, self.heights)
         self.zones = Zones(self.bodies, self.proximity)
         self.weightless: list[type] = []
         """A body with one of these components ignores the space's gravity and damping."""
         self.before_game_step: list[Callable[[], None]] = []
         """Called as each of the game's steps begins, for what must see a new body before it moves."""
+        self.heights_move: Callable[[], bool] = lambda: True
+        """Whether heights are to move in the game's steps."""
         self._step_paths: deque[StepPath] = deque(maxlen=MAX_STEP_PATHS)
         self._stepped_by_game = 0.0
-        self._sweeper = Sweeper(self.bodies, self.proximity, self.contacts)
         self._tables = tables
         self._weightless_entities: list[Ints] = []
         self._waiting: deque[Callable[[], None]] = deque()
@@ -64,11 +68,30 @@ class PhysicsWorld:
         seconds, self._stepped_by_game = self._stepped_by_game, 0.0
         return seconds, self.space.current_time_step
 
-    def take_step_paths(self) -> list[StepPath]:
-        """The bodies' paths in the steps since the last call."""
-        paths = list(self._step_paths)
+    def step_paths(self) -> list[StepPath]:
+        """The bodies' paths in this tick's steps, by today's rows."""
+        bodies, paths = self.bodies, list(self._step_paths)
+        if all(path.placements is bodies.placements for path in paths):
+            return paths
+        none, height = np.zeros(len(bodies.entries)), self.heights.now()[0]
+        pivots, angle = self.proximity.pivots(), bodies.angle
+        still = StepPath(
+            bodies.entities,
+            bodies.placements,
+            0.0,
+            pivots,
+            none.astype(complex),
+            angle,
+            none,
+            height,
+            none,
+            height,
+        )
+        return [path.for_rows(still) for path in paths]
+
+    def end_tick(self) -> None:
         self._step_paths.clear()
-        return paths
+        self._vertical.touchdowns.clear()
 
     def begin_frame(self) -> None:
         """Raise what went wrong in the game's steps, and survive a cleared space."""
@@ -85,7 +108,8 @@ class PhysicsWorld:
         """Be ready for a step, which may be the game's and come before our next tick."""
         self._weightless_entities = [self._tables.get(kind).entities for kind in self.weightless]
         self.bodies.match()
-        self._separate_new_bodies(self.bodies.placements)
+        if not (self.we_step or is_locked(self.space)):
+            self._separate_new_bodies(self.bodies.placements)
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
@@ -100,11 +124,10 @@ class PhysicsWorld:
         self.bodies.refresh()
         if not len(self.bodies.unsound()):
             self.refresh()
-            self.heights.measure()
-            self.heights.look_ahead(self._near_next())
+            self._vertical.separate_ahead(self.proximity)
 
     def _make_zones_sensors(self, _: int) -> None:
-        self.zones.shapes.sync(self._tables.get(BoundaryZone).components)
+        self.zones.shapes.sync(self._tables.get(BoundaryZone))
         self.zones.shapes.make_sensors()
 
     def when_unlocked(self, action: Callable[[], None]) -> None:
@@ -119,18 +142,19 @@ class PhysicsWorld:
         while self._waiting:
             self._hooks.guarded(self._waiting.popleft())
 
-    def advance(self, dt: float, impact_of: Callable[[Meeting], Impact]) -> None:
-        """Move the heights on by `dt`, and the space too if it is ours to step."""
+    def advance(self, dt: float, impact_of: Callable[[Touchdown], Impact]) -> None:
+        """Take a step if the space is ours to step, and make impacts of the landings since the last call."""
+        if not self.we_step:
+            self.bodies.refresh()
+            self.bodies.check()
+            self._report_touchdowns(impact_of)
+            self.heights.stop_sinking()
+            return
         self.refresh()
         self.bodies.check()
-        if not self.we_step:
-            self._report(self.heights.advance(self._near_next(), dt)[1], impact_of)
-            return
         self._make_sensors(self._tables.epoch.count)
-        near, owed = self._near(dt)
-        near, meetings = self.heights.advance(near, dt)
-        self._report(meetings, impact_of)
-        self._step_paths.append(self._sweeper.sweep(near, dt, 0, owed))
+        self._step_paths.append(self._planner.plan(dt, 0, True, self._weightless_entities))
+        self._report_touchdowns(impact_of)
         self._step(dt)
         self._hooks.raise_error()
         self.bodies.check()
@@ -147,33 +171,29 @@ class PhysicsWorld:
         if self.contacts.any_touching:
             tables.invalidate()
 
-    def _report(self, meetings: list[Meeting], impact_of: Callable[[Meeting], Impact]) -> None:
-        for meeting in meetings:
-            if meeting.own:
-                self.contacts.propose(meeting.entry, meeting.own, impact_of(meeting))
-            else:
-                self.contacts.add(meeting.entry, None, impact_of(meeting))
-
-    def _near_next(self) -> Near:
-        return self._near((1 if self.we_step else LOOK_AHEAD) * (self.space.current_time_step or 1 / 30))[0]
-
-    def _near(self, seconds: float) -> tuple[Near, Vectors | None]:
-        owed = self._sweeper.owed()
-        return self.proximity.near(seconds, 0.0 if owed is None else np.abs(owed)), owed
+    def _report_touchdowns(self, impact_of: Callable[[Touchdown], Impact]) -> None:
+        for touchdown in self._vertical.touchdowns.values():
+            if self.bodies.holds(touchdown.entry, touchdown.placement):
+                self.contacts.add(touchdown.entry, None, impact_of(touchdown))
+        self._vertical.touchdowns.clear()
 
     def _while_moving(self, dt: float) -> None:
         if self._tables.world.is_current and not self._closed:
             self._sync_in_step()
         else:
+            self._tables.invalidate()
             self.bodies.read()
         if len(self.bodies.unsound()):
             return  # the next tick names the entity
         if late := self.bodies.waiting():
             self.when_unlocked(lambda: self._catch_up(late, dt))
         self.proximity.refresh()
-        near, owed = self._near(LOOK_AHEAD * dt)
+        for body in self.bodies.leaving():  # its height has gone with its entity
+            self._vertical.separation.switch_off(body)
         moved_slots = self._hook_slot(self.bodies.movers)
-        self._step_paths.append(self._sweeper.sweep(self.heights.look_ahead(near), dt, moved_slots, owed))
+        self._step_paths.append(
+            self._planner.plan(dt, moved_slots, self.heights_move(), self._weightless_entities)
+        )
 
     def _sync_in_step(self) -> None:
         """The game may add an aircraft and step the space before it calls `esper.process`."""
@@ -181,7 +201,6 @@ class PhysicsWorld:
         self._make_sensors(self._tables.epoch.count)
         self.bodies.refresh()
         self.sync()
-        self.heights.measure()
         for call in self.before_game_step:
             call()
 
@@ -192,8 +211,11 @@ class PhysicsWorld:
         bodies.read()
         self.proximity.refresh()
         late = np.isin(bodies.entities, [entry.entity for entry in entries]) & bodies.moving
-        near = self.heights.look_ahead(self.proximity.near(LOOK_AHEAD * dt))
-        self._step_paths.append(self._sweeper.sweep_latecomers(near, dt, late))
+        if not some(late):
+            return
+        self._vertical.separate_ahead(self.proximity)
+        first_slot = int(bodies.slots[late].min())  # those that are added come last
+        self._step_paths.append(self._planner.plan(dt, first_slot, self.heights_move(), [], late))
         weightless = np.isin(bodies.entities, np.concatenate((NO_ROWS, *self._weightless_entities)))
         for row in late.nonzero()[0].tolist():
             body = bodies.entries[row].body
@@ -201,6 +223,7 @@ class PhysicsWorld:
             gravity, damping = (Vec2d(0, 0), 1.0) if weightless[row] else (space.gravity, space.damping**dt)
             body.velocity_func(body, gravity, damping, dt)
             space.reindex_shapes_for_body(body)
+        self._vertical.after_collisions(ask_game=False)
 
     def _find_hook_slot(self, _: Ints) -> int:
         """A step moves the bodies in slot order, so those before the hook's body have already moved."""
@@ -211,7 +234,9 @@ class PhysicsWorld:
         space, dt = self.space, self.space.current_time_step
         if not self._stepping:
             self._stepped_by_game += dt
+        self._vertical.separation.switch_on()
         self.contacts.before_solver(dt)
+        self._vertical.after_collisions(ask_game=True)
         if any(map(len, self._weightless_entities)) and (space.gravity != (0, 0) or space.damping != 1):
             cancel_gravity(self.bodies, np.concatenate(self._weightless_entities), dt)
 
@@ -221,6 +246,6 @@ class PhysicsWorld:
         self.when_unlocked(self._take_out)
 
     def _take_out(self) -> None:
-        self.heights.close()
+        self._vertical.separation.clear()
         self.bodies.close()
         self._hooks.detach()

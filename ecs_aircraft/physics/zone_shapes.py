@@ -1,10 +1,13 @@
 """Follows the zones' shapes as the game changes, moves and replaces them."""
 
+from itertools import chain, count
+
 import numpy as np
 import pymunk
 
 from ..arrays import NO_ROWS, Floats, Ints, Vectors
 from ..components.boundary import SHAPES, BoundaryZone
+from ..core.tables import Table
 from .broad_phase import NO_BOXES, Boxes
 from .convex import Outline, outline_of
 
@@ -25,10 +28,11 @@ class ZoneShapes:
         self.velocity: Vectors = np.zeros(0, complex)
         self.speed: Floats = np.zeros(0)
         self.angle: Floats = np.zeros(0)
-        self.boxes = NO_BOXES
+        self.boxes = self._local = NO_BOXES
+        self._body_of_each: list[pymunk.Body | None] = []
 
-    def sync(self, zones: list[BoundaryZone]) -> None:
-        lists = [zone.shapes for zone in zones]
+    def sync(self, zones: Table[BoundaryZone]) -> None:
+        lists = zones["shapes"].tolist()
         if lists != self._lists:
             self._relist(lists)
 
@@ -45,25 +49,30 @@ class ZoneShapes:
             old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
             if (old.points, old.radius) != (new.points, new.radius):
                 self.outlines[self._turn], self._poses = new, []
+                self._local.centre[self._turn], self._local.half[self._turn] = new.box
         poses = [_motion(body) for body in self._bodies]
         if poses != self._poses:
             self._poses = poses
             x, y, self.angle, vx, vy = np.nan_to_num(poses).reshape(-1, 5)[self._body_of].T
             self.position, self.velocity = x + 1j * y, vx + 1j * vy
             self.speed = np.abs(self.velocity)
-            self.boxes = Boxes.of([outline.box for outline in self.outlines]).placed(
-                self.position, self.angle
-            )
+            self.boxes = self._local.placed(self.position, self.angle)
 
     def _relist(self, lists: list[list[pymunk.Shape]]) -> None:
-        self._shapes = [shape for shapes in lists for shape in SHAPES.accept("BoundaryZone.shapes", shapes)]
-        self._lists = [shapes[:] for shapes in lists]
-        self.outlines = [outline_of(shape) for shape in self._shapes]
-        self.zone = np.arange(len(lists)).repeat([len(shapes) for shapes in lists])
-        index: dict[pymunk.Body | None, int] = {}
-        self._body_of = np.array(
-            [index.setdefault(shape.body, len(index)) for shape in self._shapes], np.int64
+        """Only new shapes are measured."""
+        shapes, old_rows = list(chain.from_iterable(lists)), dict(zip(self._shapes, count()))
+        new = SHAPES.accept("BoundaryZone.shapes", [shape for shape in shapes if shape not in old_rows])
+        old_rows.update(zip(new, count(len(self._shapes))))
+        rows, outlines = list(map(old_rows.__getitem__, shapes)), list(map(outline_of, new))
+        self._local = (self._local + Boxes.of([outline.box for outline in outlines])).take(
+            np.array(rows, np.int64)
         )
+        self.outlines = list(map((self.outlines + outlines).__getitem__, rows))
+        self._body_of_each = list(map((self._body_of_each + [shape.body for shape in new]).__getitem__, rows))
+        self._shapes, self._lists = shapes, [each[:] for each in lists]
+        self.zone = np.arange(len(lists)).repeat(list(map(len, lists)))
+        index = dict(zip(dict.fromkeys(self._body_of_each), count()))
+        self._body_of = np.fromiter(map(index.__getitem__, self._body_of_each), np.int64, len(shapes))
         self._bodies, self._poses, self.boxes = list(index), [], NO_BOXES
 
 

@@ -1,18 +1,17 @@
 """Which bodies are in, near, or have just passed through which zones."""
 
-from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
 from .bodies import Bodies
 from .broad_phase import Boxes, BroadPhase
-from .ccd import StepPath
 from .convex import POINT, Convexes, gap, touch
+from .paths import StepPath
 from .proximity import Proximity
-from .roofs import LEVEL
+from .spans import LEVEL, times_above_zero
 from .zone_shapes import ZoneShapes
 
 CLEARANCE = 1.0
@@ -44,6 +43,7 @@ class _Pairs(NamedTuple):
     """At or below the zone's ceiling."""
     away: Floats
     """The furthest that the two have been from how they lie now."""
+    ceiling: Floats
 
 
 class Zones:
@@ -52,11 +52,10 @@ class Zones:
         self._broad_phase = BroadPhase()
         self.shapes = ZoneShapes()
 
-    def survey(self, step_paths: Iterable[StepPath], height: Floats, ceiling: Floats) -> Visits:
+    def survey(self, paths: list[StepPath], height: Floats, ceiling: Floats) -> Visits:
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
         shapes.follow()
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
-        paths = [self._path(step) for step in step_paths]
         here = proximity.pivots()
         # The furthest that any point of a body has been from where it is now.
         away = reduce(np.maximum, [self._strayed(step, here) for step in paths] or [np.zeros(len(here))])
@@ -70,48 +69,34 @@ class Zones:
         if not len(near):
             return NO_VISITS
         rows = movers[near]
-        above = height[rows] - ceiling[shapes.zone[pieces]]
+        ceiling = ceiling[shapes.zone[pieces]]
+        above = height[rows] - ceiling
         low = above < CLEARANCE
+        for step in paths:  # it may have been under the ceiling on the way
+            low |= (step.height[rows] <= ceiling + LEVEL) & (step.height[rows] > -np.inf)
         if not some(low):
             return NO_VISITS
-        rows, pieces, under = rows[low], pieces[low], above[low] <= LEVEL
+        rows, pieces, ceiling, above = rows[low], pieces[low], ceiling[low], above[low]
+        under = above <= LEVEL
         distinct, places = np.unique(pieces, return_inverse=True)
         theirs = Convexes.of([shapes.outlines[piece] for piece in distinct.tolist()])
         theirs = theirs.placed(shapes.position[distinct], shapes.angle[distinct]).take(places)
 
         # Most are well inside or well outside, which their centres show.
         (least, most), reach = theirs.distance_to(here[rows]), proximity.reach[rows]
-        close = most < -reach
-        touched = close & under
+        close = (most < -reach) & under
+        touched = close.copy()
         away = away[rows] + shapes.speed[pieces] * seconds
         k = np.flatnonzero(~close & (least < reach + away + clearance))
         if len(k):
-            pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k])
+            pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k], ceiling[k])
             touched[k], close[k] = self._test(pairs, paths)
-        return Visits(rows, shapes.zone[pieces], touched, close)
+        return Visits(rows, shapes.zone[pieces], touched, close & (above < CLEARANCE))
 
     def _strayed(self, step: StepPath, here: Vectors) -> Floats:
         offset = step.start - here
         moved = np.maximum(np.abs(offset), np.abs(offset + step.travel))
         return moved + np.abs(step.angle - self._bodies.angle) * self._proximity.swing
-
-    def _path(self, step: StepPath) -> StepPath:
-        """A step by today's rows. A body added or reposed since has gone nowhere."""
-        bodies = self._bodies
-        if step.placements is bodies.placements:
-            return step
-        rows = find(step.entities, bodies.entities)
-        same = np.append(step.placements, 0)[rows] == bodies.placements
-        start = np.where(same, np.append(step.start, 0)[rows], self._proximity.pivots())
-        angle = np.where(same, np.append(step.angle, 0)[rows], bodies.angle)
-        return StepPath(
-            bodies.entities,
-            bodies.placements,
-            start,
-            np.append(step.travel, 0)[rows] * same,
-            angle,
-            step.seconds,
-        )
 
     def _test(self, pairs: _Pairs, paths: list[StepPath]) -> tuple[Flags, Flags]:
         """Shape by shape: which of these pairs have touched, and which are close."""
@@ -127,12 +112,22 @@ class Zones:
         touched, ago = under & (distance <= 0), 0.0
         for step in reversed(paths):
             ago += step.seconds
-            k = np.flatnonzero(under & ~touched & (distance <= pairs.away[pair]))
+            since, until = _times_under(step, rows, pairs.ceiling[pair], under)
+            k = np.flatnonzero((since <= until) & ~touched & (distance <= pairs.away[pair]))
             if len(k):  # the path is seen from the zone, as it is now
                 row, velocity = rows[k], pairs.velocity[pair[k]]
                 path = ours.take(k).placed(
                     step.start[row] + velocity * ago, step.angle[row], self._proximity.pivot[row]
                 )
-                touched[k] = touch(path, theirs.take(k), step.travel[row] - velocity * step.seconds).hit
+                met = touch(path, theirs.take(k), step.travel[row] - velocity * step.seconds)
+                touched[k] = np.maximum(met.enter, since[k]) <= np.minimum(met.leave, until[k])
         close = distance < CLEARANCE * bodies.units_per_meter
         return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0
+
+
+def _times_under(step: StepPath, rows: Ints, ceiling: Floats, under_now: Flags) -> tuple[Floats, Floats]:
+    """From when until when in a step each row is at or below a ceiling."""
+    height, limit = step.height[rows], ceiling + LEVEL
+    since, until = times_above_zero(limit - height, -step.climb[rows])
+    landed_above = np.minimum(height, step.end_height[rows]) > limit
+    return np.where(np.where(height == -np.inf, ~under_now, landed_above), np.inf, since), until

@@ -7,8 +7,11 @@ from .crash_audio import CrashAudioSystem
 from .damage import DamageSystem
 from .engine import EngineSystem
 from .engine_audio import EngineAudioSystem
+from .falling import FallingSystem
 from .flight import FlightSystem
 from .physics import PhysicsSystem
+from .projectile import ProjectileSystem
+from .tether import TetherSystem
 from .wind_audio import WindAudioSystem
 
 __all__ = [
@@ -19,7 +22,10 @@ __all__ = [
     "DamageSystem",
     "EngineAudioSystem",
     "EngineSystem",
+    "FallingSystem",
     "FlightSystem",
     "PhysicsSystem",
+    "ProjectileSystem",
+    "TetherSystem",
     "WindAudioSystem",
 ]

@@ -12,8 +12,11 @@ from .crash_audio import CrashAudioSystem
 from .damage import DamageSystem
 from .engine import EngineSystem
 from .engine_audio import EngineAudioSystem
+from .falling import FallingSystem
 from .flight import FlightSystem
 from .physics import PhysicsSystem
+from .projectile import ProjectileSystem
+from .tether import TetherSystem
 from .wind_audio import WindAudioSystem
 
 if TYPE_CHECKING:
@@ -23,8 +26,11 @@ EACH_TICK = (
     AutopilotSystem,  # first, so that its Controls act in the same tick
     EngineSystem,  # follows the throttle; flight takes its power from the RPM
     FlightSystem,  # changes velocities before the step that they are for
+    FallingSystem,
+    TetherSystem,  # after the forces, so that the step keeps to its length
     PhysicsSystem,
     CollisionRoutingSystem,  # straight after the step, so that all that follow see the same impacts
+    ProjectileSystem,  # against the paths that the bodies have just taken, before a respawn moves any
     DamageSystem,
     BoundarySystem,  # last, so that it sees where an automatic respawn has put the aircraft
 )

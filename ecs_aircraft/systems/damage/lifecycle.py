@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from pymunk import Vec2d
 
 from ...arrays import Flags
-from ...components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody
+from ...components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody, Tether
 from ...core.event_queue import EventQueue
 from ...core.memo import Memo
 from ...core.tables import Table, Tables
 from ...events import Crashed, Respawned
 from ...flight.model import models_of
 from ...physics.bodies import Bodies
+from ...physics.ground import Ground
 from ...physics.interpolation import pose_of
 from ..mounts import Mounts
 
@@ -33,8 +34,11 @@ def crashable(entity: int, purpose: str) -> tuple[RigidBody, DamageState]:
 
 
 class CrashLifecycle:
-    def __init__(self, tables: Tables, bodies: Bodies, mounts: Mounts, events: EventQueue) -> None:
+    def __init__(
+        self, tables: Tables, bodies: Bodies, ground: Ground, mounts: Mounts, events: EventQueue
+    ) -> None:
         self._tables, self._bodies, self._mounts, self._events = tables, bodies, mounts, events
+        self._ground = ground
         self._wrecks: dict[int, DamageState] = {}
         """As last seen, to notice when the game ends a crash by itself."""
         self._generation = tables.world.generation
@@ -110,17 +114,34 @@ class CrashLifecycle:
                 f"Entity {entity} has no Altitude, so it cannot be reposed to height {pose.height}"
             )
         damage.spawn_pose = damage.spawn_pose or pose_of(entity, rigid)
-        for moved in {entity, *self._bodies.place(rigid.body, pose, speed)}:
-            for model, aircraft in models_of(moved):
-                model.reset(aircraft, speed)
-        rigid.impacts = []
-        if altitude:
-            altitude.height, altitude.climb_rate, altitude.grounded = pose.height, 0.0, pose.height == 0
+        self._tables.look()
+        self._teleport(entity, rigid, pose, speed, set())
         self._wrecks.pop(entity, None)
         _end_crash(damage)
         damage.status = DamageStatus.NORMAL
         self._tables.invalidate()
         self._events.post(Respawned(entity), damage.on_respawned)
+
+    def _teleport(self, entity: int, rigid: RigidBody, pose: Pose, speed: float, done: set[int]) -> None:
+        """With whatever hangs from it, or the rope would drag it back."""
+        before, ropes = pose_of(entity, rigid), self._tables.get(Tether)
+        loads = ropes.entities[ropes["carrier"] == entity].tolist()
+        done.add(entity)
+        for moved in {entity, *self._bodies.place(rigid.body, pose, speed)}:
+            for model, aircraft in models_of(moved):
+                model.reset(aircraft, speed)
+        rigid.impacts = []
+        if altitude := esper.try_component(entity, Altitude):
+            ground = self._ground.height_under(pose.position)
+            altitude.height, altitude.climb_rate = max(pose.height, ground), 0.0
+            altitude.grounded, altitude.floor_height = altitude.height == ground, ground
+            altitude.standing_on, altitude.floor_rate = 0, 0.0
+        for load in loads:
+            if load not in done and (hanging := esper.try_component(load, RigidBody)):
+                at, turn = pose_of(load, hanging), pose.angle - before.angle
+                position = pose.position + (at.position - before.position).rotated(turn)
+                height = (altitude.height if altitude else 0.0) + at.height - before.height
+                self._teleport(load, hanging, Pose(position, pose.angle, max(height, 0.0)), speed, done)
 
 
 def _end_crash(damage: DamageState) -> None:

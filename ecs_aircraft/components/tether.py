@@ -1,0 +1,23 @@
+"""Ropes."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from ..core.requirements import requires
+from ..core.watching import watched
+from ..validation import NOT_NEGATIVE, Instance
+from .body import Altitude, RigidBody
+
+
+@requires(RigidBody, Altitude)
+@watched()
+@dataclass(slots=True, eq=False)
+class Tether:
+    """Hangs this entity, the load, on a rope from a carrier. It pulls on both ends, and goes slack."""
+
+    carrier: Annotated[int, Instance(int)]
+    """The entity at the other end. If that has gone, the rope does nothing."""
+    length: Annotated[float, NOT_NEGATIVE]
+    """From the carrier's underside to the top of the load, m. Change it to winch."""
+    tension: float = field(default=0.0, init=False)
+    """The pull in the last tick, N."""

@@ -1,0 +1,80 @@
+"""The bodies that are held back in a step.
+
+Travel that one loses for nothing, as when the game rejects its contact, is made up in the next step.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, Vectors
+from ..components import RigidBody
+from ..core.tables import Tables
+from .bodies import Bodies
+from .body_entry import BodyEntry
+from .ccd import Sweep
+from .contacts import Contacts
+from .paths import Paths
+from .spans import Spans
+from .things import Near, Shapes
+
+
+@dataclass(slots=True)
+class _Debt:
+    placement: int
+    travel: complex = 0j
+    climb: float = 0.0
+    unless_solved: Shapes | None = None
+
+
+class Holds:
+    def __init__(self, tables: Tables, bodies: Bodies, contacts: Contacts) -> None:
+        self._tables, self._bodies, self._contacts = tables, bodies, contacts
+        self._debts: dict[BodyEntry, _Debt] = {}
+        self.only: Flags | None = None
+        """If set, the step is over and only these rows have yet to take it."""
+
+    def can_hold(self, rows: Ints) -> Flags:
+        continuous = self._tables.get(RigidBody, self._bodies.entities)["continuous"]
+        holdable: Flags = (
+            self._bodies.dynamic(rows) & (continuous if self.only is None else continuous & self.only)[rows]
+        )
+        return holdable
+
+    def sweep(
+        self, near: Near, paths: Paths, spans: Spans | None, stop: Floats, pauses: Flags | None = None
+    ) -> Sweep:
+        """Cut each path at its first contact, or at its `stop`. For `pauses`, the rest is always made up."""
+        entries, can_hold = self._bodies.entries, np.zeros(len(stop), bool)
+        can_hold[near.rows] = can_hold[near.things] = True
+        can_hold[len(entries) :] = False
+        rows = can_hold.nonzero()[0]
+        can_hold[rows] = self.can_hold(rows)
+        travel, climb = paths.travel, spans.climb.copy() if spans else np.zeros(len(entries))
+        sweep = Sweep(self._bodies, self._contacts, paths, spans, can_hold)
+        sweep.run(near, stop)
+        for row in pauses.nonzero()[0].tolist() if pauses is not None else ():
+            self._debts[entries[row]] = _Debt(
+                entries[row].placement, travel.item(row) - paths.travel.item(row)
+            )
+        for row, shapes in sweep.held.items():
+            self._contacts.examine.add(entries[row])
+            if self.only is None:
+                lost = travel.item(row) - paths.travel.item(row), climb.item(row) * (1 - sweep.kept.item(row))
+                self._debts[entries[row]] = _Debt(entries[row].placement, *lost, shapes)
+        return sweep
+
+    def owe_climb(self, entry: BodyEntry, climb: float) -> None:
+        self._debts.setdefault(entry, _Debt(entry.placement)).climb = climb
+
+    def take_debts(self) -> tuple[Vectors, Floats] | None:
+        """The travel and climb that each row has to make up."""
+        if not self._debts:
+            return None
+        bodies, debts, self._debts = self._bodies, self._debts, {}
+        travel, climb = np.zeros(len(bodies.entries), complex), np.zeros(len(bodies.entries))
+        for entry, debt in debts.items():
+            solved = debt.unless_solved and self._contacts.was_solved(*debt.unless_solved)
+            if bodies.holds(entry, debt.placement) and bodies.moving[entry.row] and not solved:
+                travel[entry.row], climb[entry.row] = debt.travel, debt.climb
+        return travel, climb

@@ -1,0 +1,147 @@
+"""Before each step: works out every body's path through it, and holds back those that would meet something."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
+from ..core.tables import Tables
+from .bodies import Bodies
+from .contacts import Contacts
+from .heights import Heights
+from .holds import Holds
+from .paths import Paths, StepPath
+from .proximity import Proximity
+from .separation import LOOK_AHEAD
+from .things import Things
+from .vertical import VerticalStep
+
+
+class _Extra(NamedTuple):
+    """What each row does in a step beyond its own velocity."""
+
+    travel: Vectors
+    turn: Floats
+    climb: Floats
+
+
+class StepPlanner:
+    def __init__(
+        self, tables: Tables, bodies: Bodies, proximity: Proximity, contacts: Contacts, we_step: bool
+    ) -> None:
+        self._bodies, self._proximity, self._contacts = bodies, proximity, contacts
+        self._look_ahead = 1.0 if we_step else LOOK_AHEAD
+        self._holds, self.heights = Holds(tables, bodies, contacts), Heights(tables, bodies)
+        self.vertical = VerticalStep(tables, bodies, contacts, self.heights, self._holds)
+
+    def plan(
+        self, dt: float, moved_slots: int, climbs: bool, fliers: list[Ints], late: Flags | None = None
+    ) -> StepPath:
+        """Called within or before a step; the bodies in the first `moved_slots` slots have already moved.
+
+        Heights move only if `climbs`. `fliers` are the entities with an airframe. With `late`, the step is over
+        and only those rows have yet to take it.
+        """
+        bodies, count, has_heights = self._bodies, len(self._bodies.entries), self.heights.in_use
+        self._holds.only = late
+        self._contacts.begin_step()
+        extra = self._extra_motion(dt, fliers, has_heights) if late is None else None
+        near, things = self._proximity.near(self._look_ahead * dt, np.abs(extra.travel) if extra else 0.0)
+        if late is not None:
+            involved = things.extended(late, False)
+            near = near.where(involved[near.rows] | involved[near.things])
+        free_travel, free_turn = bodies.velocity * dt, bodies.spin * dt
+        paths = self._paths(things, free_travel, free_turn, extra, dt, moved_slots)
+
+        if has_heights:
+            climbing = bodies.in_space if late is None else late
+            spans = self.heights.spans(
+                paths.start, np.where(climbing, dt * climbs, 0.0), dt * (climbs and late is None)
+            )
+            if extra:
+                spans.climb[:count] += extra.climb
+            end_height = self.vertical.run(near, paths, spans, dt)
+            height, climb = spans.bottom[:count], spans.climb[:count]
+        else:
+            self.vertical.separation.clear()
+            if len(near.rows) and some(paths.is_fast(near)):
+                self._holds.sweep(near, paths, None, np.ones(len(paths.start)))
+            height = end_height = np.full(count, -np.inf)
+            climb = np.zeros(count)
+
+        travel, turn = paths.travel[:count], paths.turn[:count]
+        if paths.travel is not free_travel:
+            self._shift(travel - free_travel, turn - free_turn)
+        placements = bodies.placements if late is None else bodies.placements * late
+        angle = paths.angle[:count] + turn
+        return StepPath(
+            bodies.entities,
+            placements,
+            dt,
+            paths.start[:count],
+            travel,
+            angle,
+            turn,
+            height,
+            climb,
+            end_height,
+        )
+
+    def _extra_motion(self, dt: float, fliers: list[Ints], has_heights: bool) -> _Extra | None:
+        """What is owed from the last step, and what comes from standing on a moving deck."""
+        bodies, debts, count = self._bodies, self._holds.take_debts(), len(self._bodies.entries)
+        decks = self.heights.deck_rows() if has_heights else None
+        if debts is None and decks is None:
+            return None
+        (travel, climb), turn = debts or (np.zeros(count, complex), np.zeros(count)), np.zeros(count)
+        if decks is not None:
+            rows, deck = np.array(decks)[:, self._holds.can_hold(decks[0])]
+            turn[rows] = bodies.spin[deck] * dt
+            # Friction carries what has weight. Anything else is moved with its deck.
+            weighs = self.heights.altitudes["falls"][rows] | np.isin(
+                bodies.entities[rows], np.concatenate([NO_ROWS, *fliers])
+            )
+            pivots = self._proximity.pivots()
+            swung = (pivots[rows] - pivots[deck]) * np.expm1(1j * turn[rows])
+            travel[rows] += (bodies.velocity[deck] * dt + swung) * ~weighs
+        return _Extra(travel, turn, climb)
+
+    def _paths(
+        self,
+        things: Things,
+        travel: Vectors,
+        turn: Floats,
+        extra: _Extra | None,
+        dt: float,
+        moved_slots: int,
+    ) -> Paths:
+        bodies, proximity = self._bodies, self._proximity
+        start, angle = proximity.pivots(), bodies.angle
+        if moved_slots:
+            moved = bodies.slots < moved_slots
+            start, angle = start - travel * moved, angle - turn * moved
+        if extra:
+            travel, turn = travel + extra.travel, turn + extra.turn
+        return Paths(
+            things,
+            things.extended(
+                start, lambda each: each.position - each.velocity * dt * (each.slots < moved_slots)
+            ),
+            things.extended(travel, lambda each: each.velocity * dt),
+            # Scenery turns whatever we do, so it is swept at the angle that it will end at.
+            things.extended(angle, lambda each: each.angle + each.spin * dt * (each.slots >= moved_slots)),
+            things.extended(turn, 0.0),
+            things.extended(proximity.pivot, 0.0),
+            things.extended(proximity.swing, 0.0),
+            things.extended(proximity.thin, math.inf),
+            things.extended(proximity.reach, math.inf),
+        )
+
+    def _shift(self, shift: Vectors, twist: Floats) -> None:
+        for row in np.flatnonzero((shift != 0) | (twist != 0)).tolist():
+            body = self._bodies.entries[row].body
+            if twist[row]:
+                body.angle += twist.item(row)
+            position = complex(*body.position) + shift.item(row)
+            body.position = position.real, position.imag

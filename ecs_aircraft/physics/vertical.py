@@ -1,0 +1,203 @@
+"""One step of a world with heights.
+
+1. Find where each body would land, or meet another from above. A hard meeting cuts its path there.
+2. Sweep the paths in plan, at the times when each pair is level.
+3. Settle the heights along what is left of the paths, and keep apart the pairs that are not level.
+"""
+
+import math
+
+import numpy as np
+import pymunk
+from pymunk import Vec2d
+
+from ..arrays import Flags, Floats, Ints, Vectors, dot, some
+from ..core.tables import Tables
+from .bodies import Bodies
+from .body_entry import BodyEntry
+from .contacts import Contacts
+from .ground import GroundHits
+from .heights import STEEP, Heights
+from .holds import Holds
+from .meetings import Meetings
+from .paths import Paths
+from .proximity import Proximity
+from .separation import LOOK_AHEAD, Separation
+from .settling import Settling, Touchdown
+from .spans import LEVEL, STEP, Spans
+from .stacking import FASTEST_LIFT, Stacked, find_stacked
+from .things import Near
+
+OVERRUN = 1e-6
+"""A path that is cut at a landing runs on by this share, so that rounding does not lose the landing."""
+SHORT_OF_SLOPE = 1e-3
+"""One that runs into a slope stops this far short, or it would be inside a cliff. In the space's units."""
+
+_NONE: Flags = np.zeros(0, bool)
+
+
+class VerticalStep:
+    def __init__(
+        self, tables: Tables, bodies: Bodies, contacts: Contacts, heights: Heights, holds: Holds
+    ) -> None:
+        self._bodies, self._contacts, self._heights, self._holds = bodies, contacts, heights, holds
+        self.separation, self._meetings = Separation(bodies), Meetings(tables, bodies, contacts)
+        self.touchdowns: dict[tuple[BodyEntry, int, object], Touchdown] = {}
+        """The hardest landing of each body on each floor, until the tick takes them."""
+        self._blocked: list[tuple[pymunk.Body, complex]] = []
+
+    def run(self, near: Near, paths: Paths, spans: Spans, dt: float) -> Floats:
+        """Shortens `paths` and `spans` where they meet something, and returns the height at which each row ends."""
+        hits, blocked = self._heights.ground_hits(paths, spans), _NONE
+        points = (
+            paths.start[hits.rows] + paths.travel[hits.rows] * hits.time if len(hits.rows) else hits.outward
+        )
+        is_close = self._close_in_height(near, paths, spans, dt) if len(near.rows) else _NONE
+        stacked: list[Stacked] = []
+        touching: list[tuple[int, int]] = []
+        full_climb = spans.climb
+        if some(is_close) or len(hits.rows):
+            close, full_climb = near.where(is_close), spans.climb.copy()
+            self._contacts.climb_rates = spans.rate[:-1] * (~spans.standing & np.isfinite(spans.bottom))[:-1]
+            stacked = self._find_stacked(close, paths, spans, dt)
+            stop, blocked = self._stops(close, paths, spans, hits, stacked)
+            gets_there = hits.time - 2 * SHORT_OF_SLOPE / np.maximum(np.abs(paths.travel[hits.rows]), 1e-9)
+            pauses = stop < 1
+            pauses[hits.rows[blocked]] = False
+            sweep = self._holds.sweep(close, paths, spans, stop, pauses)
+            reached = sweep.kept[hits.rows] >= gets_there
+            hits, points, blocked, touching = (
+                hits.where(reached),
+                points[reached],
+                blocked[reached],
+                sweep.touching,
+            )
+            if some(sweep.kept < 1):
+                stacked = self._find_stacked(close, paths, spans, dt)
+
+        settling = Settling(self._heights, self._bodies, paths, spans)
+        settling.on_ground(hits, points, blocked)
+        for contact in settling.on_others(stacked):
+            rows = contact.upper, contact.lower
+            unspent = [
+                spans.bottom.item(row) + full_climb.item(row) - settling.height.item(row) for row in rows
+            ]
+            self._meetings.propose(contact, self.separation, spans, settling.upper_share(contact), unspent)
+            touching.append(rows)
+        settling.write(self._holds.only)
+        self._remember(settling, hits.where(blocked) if len(blocked) else hits)
+        if self._holds.only is None:
+            self._separate(near, is_close, paths, spans, settling.height, touching)
+        return settling.height
+
+    def _close_in_height(self, near: Near, paths: Paths, spans: Spans, dt: float) -> Flags:
+        others, reach = paths.things.rows[near.things], np.abs(spans.climb) + np.abs(spans.roof_rise)
+        margin = LOOK_AHEAD * (reach[near.rows] + reach[others]) + (STEP + FASTEST_LIFT * dt)
+        return np.asarray(spans.clearance(near.rows, others) <= margin)
+
+    def _find_stacked(self, close: Near, paths: Paths, spans: Spans, dt: float) -> list[Stacked]:
+        keys = self.separation.keys(close.rows, paths.things.rows[close.things])
+        may_stack = ~self._meetings.were_rejected(keys)
+        return find_stacked(
+            close.where(may_stack), paths, spans, self.separation.were_apart(keys[may_stack]), dt
+        )
+
+    def _stops(
+        self, close: Near, paths: Paths, spans: Spans, hits: GroundHits, stacked: list[Stacked]
+    ) -> tuple[Floats, Flags]:
+        """When each thing has to stop, as its path changes there; and which ground hits are against a slope."""
+        stop, blocked = np.ones(len(paths.start)), _NONE
+        for contact in stacked:
+            hard = abs(spans.climb[contact.upper] - spans.climb[contact.lower]) > STEP
+            meeting = spans.bottom[contact.lower] > -math.inf
+            if not contact.resting and contact.fast and (hard or meeting):
+                movers = [contact.upper, contact.lower] if meeting else [contact.upper]
+                stop[movers] = np.minimum(stop[movers], contact.time + OVERRUN)
+        if len(rows := hits.rows):
+            travel = paths.travel[rows]
+            blocked = (
+                (hits.upward < math.cos(STEEP)) & (dot(travel, hits.outward) < 0) & self._holds.can_hold(rows)
+            )
+            short = np.maximum(hits.time - SHORT_OF_SLOPE / np.maximum(np.abs(travel), 1e-9), 0)
+            # A gentle landing needs no pause: the rest of its path is as good as swept.
+            hard = np.isin(rows, np.concatenate(close)) & (spans.climb[rows] < -STEP)
+            pauses = (hard | self._slope_ahead(paths.start[rows], travel, spans, hits)) & ~spans.standing[
+                rows
+            ]
+            stop[rows] = np.minimum(
+                stop[rows], np.where(blocked, short, np.where(pauses, hits.time + OVERRUN, 1))
+            )
+        if len(stopping := (stop < 1).nonzero()[0]):
+            stop[stopping[~self._holds.can_hold(stopping)]] = 1
+        return stop, blocked
+
+    def _slope_ahead(self, start: Vectors, travel: Vectors, spans: Spans, hits: GroundHits) -> Flags:
+        """Whether the rest of each path, after its landing, ends higher than wheels could climb."""
+        landing = spans.bottom[hits.rows] + spans.climb[hits.rows] * hits.time
+        uphill = math.tan(STEEP) * np.abs(travel) * (1 - hits.time) / self._bodies.units_per_meter
+        return self._heights.ground.height_at(start + travel) > landing + uphill + STEP
+
+    def _remember(self, settling: Settling, blocked: GroundHits) -> None:
+        for touchdown in settling.touchdowns.values():
+            key = touchdown.entry, touchdown.placement, touchdown.roof
+            self.touchdowns[key] = max(
+                self.touchdowns.get(key, touchdown), touchdown, key=lambda each: each.closing
+            )
+        for row, outward in zip(blocked.rows.tolist(), blocked.outward.tolist(), strict=True):
+            self._blocked.append((self._bodies.entries[row].body, outward / abs(outward)))
+
+    def _separate(
+        self,
+        near: Near,
+        is_close: Flags,
+        paths: Paths,
+        spans: Spans,
+        end_height: Floats,
+        touching: list[tuple[int, int]],
+    ) -> None:
+        if not len(near.rows):
+            self.separation.clear()
+            return
+        rows_of = paths.things.rows
+        others = rows_of[near.things]
+        keys, apart, soon = self.separation.keys(near.rows, others), ~is_close, np.zeros(len(others), bool)
+        if some(is_close):
+            a, b = near.rows[is_close], others[is_close]
+            bottom, thickness = (
+                np.append(end_height, -np.inf),
+                np.append(self._heights.altitudes["thickness"], 0),
+            )
+            top = np.where(bottom > -np.inf, bottom + thickness, spans.top + spans.roof_rise)
+            clearance = np.maximum(bottom[a] - top[b], bottom[b] - top[a])
+            apart[is_close] = (clearance >= -LEVEL) | spans.rolls_onto(a, b) | spans.rolls_onto(b, a)
+            soon[is_close] = clearance + LOOK_AHEAD * np.abs(spans.climb[a] - spans.rise(b)) >= -LEVEL
+            if touching:
+                apart &= ~np.isin(keys, self.separation.keys(*rows_of[np.array(touching).T]))
+        for row, other in self.separation.update(keys, near.rows, others, apart, soon):
+            level = near.where(~apart & ((near.rows == row) | (near.things == row)))
+            body = self._bodies.entries[row].body
+            if paths.things.shape_pairs(level.where(paths.may_touch(level))) is None:
+                self.separation.switch_off(body)
+            else:
+                self._contacts.void(body, self._bodies.entries[other].body)
+
+    def separate_ahead(self, proximity: Proximity) -> None:
+        """Between the game's steps: give new bodies their joints in time for the next."""
+        if not self._heights.in_use:
+            return
+        near, things = proximity.near(LOOK_AHEAD * (self._bodies.space.current_time_step or 1 / 30))
+        if len(near.rows):
+            spans = self._heights.spans(proximity.pivots(), np.zeros(len(self._bodies.entries)), 0.0)
+            others: Ints = things.rows[near.things]
+            keys = self.separation.keys(near.rows, others)
+            apart = self.separation.were_apart(keys) | (spans.clearance(near.rows, others) >= -LEVEL)
+            self.separation.update(keys, near.rows, others, apart, self.separation.has_joint(keys))
+
+    def after_collisions(self, ask_game: bool) -> None:
+        """Inside the step, once the bodies have moved and the game's handlers have had their say."""
+        for entry, climb in self._meetings.settle(ask_game):
+            self._holds.owe_climb(entry, climb)
+        while self._blocked:  # what has run into a steep slope loses its speed towards it
+            body, outward = self._blocked.pop()
+            normal = Vec2d(outward.real, outward.imag)
+            body.velocity -= normal * min(body.velocity.dot(normal), 0)

@@ -1,0 +1,43 @@
+"""Weight for what has no airframe: crates, bombs and debris."""
+
+import numpy as np
+
+from ..arrays import Ints
+from ..components import Altitude
+from ..components.airframes import GRAVITY
+from ..core.system import System
+from ..core.tables import Table
+from ..flight.model import flight_models
+
+GROUND_FRICTION = 0.6
+SPIN_FRICTION = 6.0
+"""rad/s²."""
+
+
+def _falling(altitudes: Table[Altitude]) -> Ints:
+    return altitudes.entities.compress(altitudes["falls"])
+
+
+class FallingSystem(System):
+    """Pulls down each `Altitude(falls=True)`, and slows it by friction while it stands on something."""
+
+    tables_only = True
+
+    def process(self, dt: float) -> None:
+        sim, entities = self.sim, self.sim.table(Altitude).cached(_falling)
+        if not len(entities):
+            return
+        altitude, bodies = sim.table(Altitude, entities), sim.bodies(entities)
+        falls = bodies.moving
+        for model in flight_models():  # which apply weight themselves
+            falls = falls & ~sim.table(model.component, entities).found
+        altitude["climb_rate"] = altitude["climb_rate"] - GRAVITY * dt * falls
+
+        floor = sim.physics.floor_velocity(entities)
+        sliding = bodies.velocity if floor is None else bodies.velocity - floor
+        grip = GROUND_FRICTION * GRAVITY * dt * sim.units_per_meter
+        lost = sliding * np.minimum(grip / np.maximum(np.abs(sliding), 1e-12), 1)
+        spin = bodies.angular_velocity - np.clip(
+            bodies.angular_velocity, -SPIN_FRICTION * dt, SPIN_FRICTION * dt
+        )
+        bodies.set_motion(bodies.velocity - lost, spin, where=falls & altitude["grounded"])
