@@ -86,7 +86,7 @@ from .systems import (
     WindAudioSystem,
 )
 from .systems.loop_emitter import LoopEmitter
-from .tiled import Level, LevelError, LevelObject, load_level, read_level
+from .tiled import Level, LevelError, LevelObject, LevelWarning, load_level, read_level
 from .validation import Range
 
 __version__ = "0.2.0.dev0"
@@ -133,6 +133,7 @@ __all__ = [
     "Level",
     "LevelError",
     "LevelObject",
+    "LevelWarning",
     "Listener",
     "LoopEmitter",
     "Memo",

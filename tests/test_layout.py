@@ -60,9 +60,7 @@ def test_one_module_holds_what_we_assume_about_esper():
         is_espers = isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "esper"
         return is_espers and (node.attr.startswith("_") or node.attr == "switch_world")
 
-    assert [module for module in NODES if module[0] != "tiled" and any(map(reaches_in, NODES[module]))] == [
-        ("core", "esper_world")
-    ]
+    assert [module for module in NODES if any(map(reaches_in, NODES[module]))] == [("core", "esper_world")]
 
 
 def test_only_the_flight_models_tell_a_wing_from_a_rotor():

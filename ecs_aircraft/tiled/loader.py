@@ -11,7 +11,8 @@ import esper
 import numpy as np
 import pymunk
 
-from ..components import BoundaryZone, Obstacle, RigidBody
+from ..components import BoundaryZone, Obstacle, RigidBody, Terrain
+from ..core.esper_world import EsperWorld, switched_to
 from ..simulation import Simulation
 from .advice import advice
 from .classes import BUILDING, ZONE_TYPES, is_collider
@@ -57,15 +58,19 @@ def load_level(
     if message := advice(reader, makes_entities=bool(planned)):
         warnings.warn(f"{path_of(path)}: {message}", LevelWarning, stacklevel=2)
 
-    level, made = reader.level, {}
+    level, made = reader.level, []
     with sim.world():
+        if level.terrain and sim.table(Terrain):
+            raise LevelError(
+                f"{path_of(path)}: it has terrain, and so has the world; unload or delete that first"
+            )
         for item, components in planned:
             entity = esper.create_entity(*components)
-            made[entity] = components[0]
+            made.append(entity)
             if item:
                 item.entity = entity
         level.entities = list(made)
-        level._delete_entities = partial(_delete, esper.current_world, made)
+        level._delete_entities = partial(_delete, EsperWorld(), made)
     return level
 
 
@@ -137,14 +142,11 @@ def _plan_tiles(reader: MapReader, line_radius: float) -> Iterator[Planned]:
             yield None, collider.components(body, shapes)
 
 
-def _delete(world: str, made: dict[int, object]) -> None:
+def _delete(world: EsperWorld, made: list[int]) -> None:
     # Not through sim.world(): entities outlive a closed simulation, and a game may tidy up in either order.
-    if world not in esper.list_worlds():
+    if world.name not in esper.list_worlds():
         return
-    previous = esper.current_world
-    esper.switch_world(world)
-    for entity, component in made.items():
-        # esper hands out ids again after clear_database, so an id alone may be somebody else's.
-        if esper.entity_exists(entity) and esper.try_component(entity, type(component)) is component:
-            esper.delete_entity(entity, immediate=True)
-    esper.switch_world(previous)
+    with switched_to(world.name):
+        for entity in made:
+            if world.is_current and world.is_alive(entity, generation=0):
+                esper.delete_entity(entity, immediate=True)
