@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..components import RIM_COLLIDER, Impact
 from .bodies import Bodies
 from .body_entry import BodyEntry
+from .convex import nearest_on
 from .ghost_contacts import BEND, Surfaces
 from .resting import AT_REST, RestingContacts, is_same_way
 
@@ -215,7 +216,7 @@ class Contacts:
         own, other = contact.shapes
         if overshoot := self.overshoots.get((own, other)):
             point = contact.point - overshoot
-            return other.point_query((point.real, point.imag)).point
+            return nearest_on(other, Vec2d(point.real, point.imag))[0]
         return Vec2d(contact.point.real, contact.point.imag)
 
     def add(self, entry: BodyEntry, own: Hashable, impact: Impact) -> None:

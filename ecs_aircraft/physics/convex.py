@@ -158,3 +158,11 @@ def _first_met(corners: Vectors, along: Vectors, radius: Floats) -> Vectors:
 def _unit(vectors: Vectors) -> Vectors:
     length = np.abs(vectors)
     return np.divide(vectors, length, out=np.ones_like(vectors), where=length > 1e-12)
+
+
+def nearest_on(shape: pymunk.Shape, point: pymunk.Vec2d) -> tuple[pymunk.Vec2d, float]:
+    """The nearest point of a shape's surface, and the distance to it, which is negative from inside."""
+    found = shape.point_query(point)
+    return (
+        found.point if abs(found.distance) > 1e-9 else point
+    ), found.distance  # pymunk gives NaN on an edge

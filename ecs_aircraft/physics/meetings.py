@@ -13,6 +13,7 @@ from ..core.tables import Tables
 from .bodies import Bodies
 from .body_entry import BodyEntry
 from .contacts import Contacts
+from .convex import nearest_on
 from .separation import Separation
 from .spans import Spans
 from .stacking import Stacked
@@ -92,8 +93,8 @@ def _between(a: pymunk.Shape, b: pymunk.Shape) -> Vec2d:
     """A point that two overlapping shapes share, or nearly: the middle of the smaller, brought inside the larger."""
     small, large = sorted((a, b), key=lambda shape: shape.bb.area())
     middle = small.bb.center()
-    nearest = large.point_query(middle)
-    return middle if nearest.distance <= 0 else nearest.point
+    nearest, distance = nearest_on(large, middle)
+    return middle if distance <= 0 else nearest
 
 
 def _overlap(a: pymunk.Shape, b: pymunk.Shape) -> bool:

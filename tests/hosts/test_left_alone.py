@@ -113,3 +113,13 @@ def test_a_stack_at_rest_makes_no_impact_and_a_kicked_crate_does_not_tunnel(game
         (crates[2], wall)
     ]
     assert game.where(crates[2]).x < 0.6
+
+
+@pytest.mark.parametrize("start", [0, 0.2, 0.4])
+def test_an_impact_that_is_left_to_pymunk_is_still_placed_where_it_happened(game, start):
+    game.space.add(game.box(5, -20, 9, 20))
+    body = pymunk.Body(1, 1)
+    body.position, body.velocity = game.units((start, start)), game.units((30, 30))
+    esper.create_entity(air.RigidBody(body, {pymunk.Circle(body, 0.5 * game.scale): ""}))
+    game.play(0.3)
+    assert tuple(game.meters(game.events(air.Collided)[0].impact.point)) == pytest.approx((5, 4.5), abs=0.11)
