@@ -24,6 +24,9 @@ OUTPUT = {
     "README.md 1": r"in WATER\ncrashed at 2\d m/s\n",
     "adding.md 1": r"crashed at 20 m/s\n",
     "checkpoints.py": r"Gate at 200 m\nGate at 400 m\nCrashed; back to 400 m\nGate at 700 m\n",
+    "extending.md 1": r"The engine blew up after 8 s\n",
+    "height.md 2": r"tail\n",
+    "winch.py": r"Lifted, with 1\.[12] kN on the rope\nSet down on the roof at 1 m/s\n",
     "pixel_game.py": r"Crashed at 25 m/s\n",
     "twin_start.py": r"0.0 s: engine 2 is STARTING\n2.2 .* RUNNING\n2.2 s: engine 3 is STARTING\n4.4 .* RUNNING\n",
 }
@@ -36,6 +39,7 @@ def runs(tmp_path_factory):
 
     def run(name, folder):
         shutil.copytree(ROOT / "tests/tiled/maps", folder, dirs_exist_ok=True)
+        shutil.copy(ROOT / "examples/hit_points.py", folder)
         shutil.copy(folder / "cove.tmx", folder / "island.tmx")
         (folder / "program.py").write_text(PROGRAMS[name], "utf-8")
         runner = ["-m", "pytest"] if "def test_" in PROGRAMS[name] else []

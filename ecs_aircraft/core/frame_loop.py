@@ -11,7 +11,6 @@ from .event_queue import EventQueue
 from .memo import Memo
 from .requirements import check_requirements
 from .schedule import Schedule, ScheduleEntry
-from .system import System
 from .tables import Tables
 from .timestep import Timestep
 
@@ -54,7 +53,7 @@ class FrameLoop:
         self.in_frame, self.timings, self._errors = True, {}, []
         self.frames += 1
         try:
-            self._timed("Entities", self._begin_frame)
+            self._begin_frame()
             self._simulate(seconds)
             self._present(seconds)
         finally:
@@ -66,9 +65,11 @@ class FrameLoop:
             raise errors[0]
 
     def _begin_frame(self) -> None:
+        began = perf_counter()
         self._tables.invalidate()
         self._hooks.begin_frame()
         self._sync()
+        self._count("Entities", began)
 
     def _sync(self) -> None:
         self._hooks.sync()
@@ -106,12 +107,8 @@ class FrameLoop:
             self._deliver()
 
     def _announce_impacts(self) -> None:
-        for entry in self.schedule.entries:
-            if (
-                isinstance(system := entry.system, System)
-                and type(system).on_impacts is not System.on_impacts
-            ):
-                self._call(system, system.on_impacts)
+        for system in self.schedule.impact_listeners():
+            self._call(system, system.on_impacts)
 
     def _present(self, seconds: float) -> None:
         """A game may end on a crash by raising or by switching world. Its sound is still sent out."""
@@ -130,19 +127,23 @@ class FrameLoop:
                 self._call(entry.system, entry.system.process, seconds)
         if self.is_current():
             try:
-                self._timed("Mixer", self._hooks.end_frame, seconds, self.paused)
+                began = perf_counter()
+                self._hooks.end_frame(seconds, self.paused)
+                self._count("Mixer", began)
             except Exception as error:
                 self._errors.append(error)
 
     def _call(self, system: esper.Processor, method: Callable[..., object], *args: float) -> None:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""
-        if not self.is_current():
+        if self.closed or not self._world.is_current:
             return
-        tables, before = self._tables, (self._tables.epoch.count, len(self._world.deleted))
+        tables, deleted = self._tables, self._world.deleted
+        epoch, deletions, began = tables.epoch.count, len(deleted), perf_counter()
         tables.trusted = trusted = getattr(system, "tables_only", False)
         try:
-            self._timed(type(system).__name__, method, *args)
-            if not trusted or before != (tables.epoch.count, len(self._world.deleted)):
+            method(*args)
+            self._count(type(system).__name__, began)
+            if not trusted or epoch != tables.epoch.count or deletions != len(deleted):
                 self._after_game_code()
         except Exception as error:
             self._errors.append(error)
@@ -158,9 +159,7 @@ class FrameLoop:
             self._errors.append(error)
             self._tables.invalidate()
 
-    def _timed(self, name: str, method: Callable[..., object], *args: object) -> None:
-        began = perf_counter()
-        method(*args)
+    def _count(self, name: str, began: float) -> None:
         self.timings[name] = self.timings.get(name, 0.0) + perf_counter() - began
 
     def close(self) -> None:

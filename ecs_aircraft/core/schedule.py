@@ -45,6 +45,14 @@ class Schedule:
     def entries(self) -> list[ScheduleEntry]:
         return self.each_tick + self.each_frame
 
+    def impact_listeners(self) -> list[System]:
+        """The systems that have an `on_impacts` of their own."""
+        return [
+            entry.system
+            for entry in self.entries
+            if isinstance(entry.system, System) and type(entry.system).on_impacts is not System.on_impacts
+        ]
+
     def is_running(self, kind: SystemType) -> bool:
         return any(entry.kind is kind and entry.system is not None for entry in self.each_tick)
 

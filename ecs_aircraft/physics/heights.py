@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Vectors, some
+from ..arrays import Flags, Floats, Ints, Vectors, every, some
 from ..components import Altitude, Obstacle
 from ..core.tables import Table, Tables
 from .bodies import Bodies
@@ -52,6 +52,18 @@ class Heights:
         standing: Flags = altitudes["grounded"] & (altitudes["height"] == altitudes["floor_height"])
         return standing
 
+    def fly_clear(self, seconds: float) -> tuple[Floats, Floats, Floats] | None:
+        """If every body stays above all ground, move the heights on, and return them before, the climbs, and after."""
+        altitudes = self.altitudes
+        if not (altitudes.complete and every(self._bodies.in_space)) or some(altitudes["grounded"]):
+            return None
+        height, climb = altitudes["height"], altitudes["climb_rate"] * seconds
+        after = height + climb
+        if some(np.minimum(height, after) <= self.ground.highest() + LEVEL):
+            return None
+        altitudes["height"] = after
+        return height, climb, after
+
     def spans(self, start: Vectors, seconds: Floats, dt: float) -> Spans:
         """What each row is about to do, in its own `seconds`. `start` is where it is in plan."""
         altitudes, (bottom, top) = self.altitudes, self.now()
@@ -95,10 +107,7 @@ class Heights:
         """Where each row first meets the ground. One that is standing meets only ground too steep to roll up."""
         count = len(self._bodies.entries)
         height, climb, standing = spans.bottom[:count], spans.climb[:count], spans.standing[:count]
-        if not some(
-            low := (height + climb <= self.ground.highest() + LEVEL)
-            | (climb > 0) & (height < self.ground.highest())
-        ):
+        if not some(low := np.minimum(height, height + climb) <= self.ground.highest() + LEVEL):
             return NO_HITS
         low &= height > -np.inf
         if not self.ground.terrain:

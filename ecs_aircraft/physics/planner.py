@@ -52,6 +52,22 @@ class StepPlanner:
             involved = things.extended(late, False)
             near = near.where(involved[near.rows] | involved[near.things])
         free_travel, free_turn = bodies.velocity * dt, bodies.spin * dt
+        alone = has_heights and not len(near.rows) and extra is None and late is None
+        if alone and (
+            flown := self.heights.fly_clear(dt * climbs)
+        ):  # the usual case for a few aircraft, quickly
+            self.vertical.separation.clear()
+            start, angle = self._start(free_travel, free_turn, moved_slots)
+            return StepPath(
+                bodies.entities,
+                bodies.placements,
+                dt,
+                start,
+                free_travel,
+                angle + free_turn,
+                free_turn,
+                *flown,
+            )
         paths = self._paths(things, free_travel, free_turn, extra, dt, moved_slots)
 
         if has_heights:
@@ -107,6 +123,14 @@ class StepPlanner:
             travel[rows] += (bodies.velocity[deck] * dt + swung) * ~weighs
         return _Extra(travel, turn, climb)
 
+    def _start(self, travel: Vectors, turn: Floats, moved_slots: int) -> tuple[Vectors, Floats]:
+        """Where each row's centre of gravity was when the step began, and its angle."""
+        start, angle = self._proximity.pivots(), self._bodies.angle
+        if not moved_slots:
+            return start, angle
+        moved = self._bodies.slots < moved_slots
+        return start - travel * moved, angle - turn * moved
+
     def _paths(
         self,
         things: Things,
@@ -116,11 +140,7 @@ class StepPlanner:
         dt: float,
         moved_slots: int,
     ) -> Paths:
-        bodies, proximity = self._bodies, self._proximity
-        start, angle = proximity.pivots(), bodies.angle
-        if moved_slots:
-            moved = bodies.slots < moved_slots
-            start, angle = start - travel * moved, angle - turn * moved
+        proximity, (start, angle) = self._proximity, self._start(travel, turn, moved_slots)
         if extra:
             travel, turn = travel + extra.travel, turn + extra.turn
         return Paths(

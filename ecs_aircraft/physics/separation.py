@@ -27,6 +27,8 @@ class Separation:
         """The sorted keys of the pairs that were kept apart in the last step."""
         self._dormant: set[int] = set()
         """The keys of the joints that let their pair collide for now."""
+        self._done: tuple[bytes, bytes] | None = None
+        """What the last call asked for, if its joints are all in place."""
         self._filters: dict[pymunk.Shape, pymunk.ShapeFilter] = {}
 
     def keys(self, rows: Ints, others: Ints) -> Ints:
@@ -48,10 +50,13 @@ class Separation:
         Returns the pairs of rows that no joint keeps apart in this step.
         """
         space, joints, entries = self._bodies.space, self._joints, self._bodies.entries
+        wanted = keys[apart].tobytes(), keys[soon & ~apart].tobytes()
         if not all(map(space.constraints.__contains__, joints.values())):  # the game has removed some
             joints = self._joints = {
                 key: joint for key, joint in joints.items() if joint in space.constraints
             }
+        elif wanted == self._done:
+            return []
         self._apart = np.sort(keys[apart])
         blocking = set(self._apart.tolist())
         dormant = set(keys[soon].tolist()) - blocking
@@ -72,6 +77,7 @@ class Separation:
                     space.add(joint)
                 if key in blocking and (key not in joints or is_locked(space)):
                     unjoined.append((rows.item(k), others.item(k)))
+        self._done = None if unjoined else wanted
         return unjoined
 
     def switch_off(self, body: pymunk.Body) -> None:

@@ -52,16 +52,17 @@ class Settling:
         count = len(low)
         low &= self.height > -np.inf
         standing = spans.standing[:count]
+        landed = np.zeros(count, bool)
+        landed[hits.rows] = hits.upward > 0
         step_down: Floats | float = STEP
         if terrain := ground.terrain:
             rows, travel = low.nonzero()[0], self._paths.travel[:count]
             end = self._paths.start[rows] + travel[rows]
             self._floor[rows] = terrain.height_at(end)
-            self._floor_rate[rows] = dot(terrain.slope_at(end), bodies.velocity[rows])
+            if some(near := (self.height[rows] < self._floor[rows] + STEP) | standing[rows] | landed[rows]):
+                self._floor_rate[rows[near]] = dot(terrain.slope_at(end[near]), bodies.velocity[rows[near]])
             self._floor_rate[hits.rows[blocked]] = 0
             step_down = STEP + math.tan(STEEP) * np.abs(travel) / bodies.units_per_meter
-        landed = np.zeros(count, bool)
-        landed[hits.rows] = hits.upward > 0
         touching = low & (landed | (self.height <= self._floor + np.where(standing, step_down, LEVEL)))
         self._grounded = touching & (standing | landed | (self._rate <= self._floor_rate))
         self.height = np.where(

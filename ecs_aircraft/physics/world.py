@@ -128,7 +128,7 @@ class PhysicsWorld:
 
     def _make_zones_sensors(self, _: int) -> None:
         self.zones.shapes.sync(self._tables.get(BoundaryZone))
-        self.zones.shapes.make_sensors()
+        self.zones.shapes.make_sensors(self.space)
 
     def when_unlocked(self, action: Callable[[], None]) -> None:
         """Act now; or, inside a pymunk callback, as soon as the step is over."""

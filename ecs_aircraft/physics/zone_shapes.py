@@ -36,9 +36,11 @@ class ZoneShapes:
         if lists != self._lists:
             self._relist(lists)
 
-    def make_sensors(self) -> None:
-        """Before any step, or a zone in the space would be a wall."""
-        for shape in self._shapes:
+    def make_sensors(self, space: pymunk.Space) -> None:
+        """Before any step, or a zone in the space would be a wall. The others can take turns."""
+        for shape in chain(
+            filter(space.shapes.__contains__, self._shapes), self._shapes[self._turn // 16 * 16 :][:16]
+        ):
             if not shape.sensor:
                 shape.sensor = True
 
@@ -62,6 +64,8 @@ class ZoneShapes:
         """Only new shapes are measured."""
         shapes, old_rows = list(chain.from_iterable(lists)), dict(zip(self._shapes, count()))
         new = SHAPES.accept("BoundaryZone.shapes", [shape for shape in shapes if shape not in old_rows])
+        for shape in new:
+            shape.sensor = True
         old_rows.update(zip(new, count(len(self._shapes))))
         rows, outlines = list(map(old_rows.__getitem__, shapes)), list(map(outline_of, new))
         self._local = (self._local + Boxes.of([outline.box for outline in outlines])).take(

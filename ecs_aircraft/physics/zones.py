@@ -96,6 +96,8 @@ class Zones:
     def _strayed(self, step: StepPath, here: Vectors) -> Floats:
         offset = step.start - here
         moved = np.maximum(np.abs(offset), np.abs(offset + step.travel))
+        if step.angle.tobytes() == self._bodies.angle.tobytes():
+            return moved
         return moved + np.abs(step.angle - self._bodies.angle) * self._proximity.swing
 
     def _test(self, pairs: _Pairs, paths: list[StepPath]) -> tuple[Flags, Flags]:

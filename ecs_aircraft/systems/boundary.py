@@ -59,15 +59,15 @@ class BoundarySystem(System):
         old = self._zones if generation == self._generation else {}
         self._zones = dict(zip(table.entities.tolist(), table.components, strict=True))
         self._generation = generation
-        for entity, zone in old.items():
-            if self._zones.get(entity) is not zone:
-                self._exits += [BoundaryExited(each, entity, kind) for each, kind in zone.occupants.items()]
-        pairs = []
-        for entity, zone in self._zones.items():
-            if old.get(entity) is not zone:
-                zone.occupants = {}  # it may have come from another world
-            elif zone.occupants:
-                pairs += [each << ZONE_BITS | entity for each in zone.occupants]
+        for entity in [entity for entity, zone in old.items() if self._zones.get(entity) is not zone]:
+            self._exits += [
+                BoundaryExited(each, entity, kind) for each, kind in old[entity].occupants.items()
+            ]
+        for zone in [zone for entity, zone in self._zones.items() if old.get(entity) is not zone]:
+            zone.occupants = {}  # it may have come from another world
+        pairs = [
+            each << ZONE_BITS | entity for entity, zone in self._zones.items() for each in zone.occupants
+        ]
         self._pairs = np.array(sorted(pairs), np.int64)
 
     def _enter(self, pairs: Ints) -> None:
