@@ -6,7 +6,7 @@ import ecs_aircraft as air
 
 
 class Flier:
-    def __init__(self, world, preset, at=(0, 0), *, running=True, autopilot=None, **options):
+    def __init__(self, world, preset, at=(0, 0), *, running=True, autopilot=None, parts=(), **options):
         self.world = world
         self.entity = world.sim.spawn(preset, at, running=running, **options)
         self.body, self.engines = world.body(self.entity), world.sim.engines(self.entity)
@@ -16,8 +16,8 @@ class Flier:
         self.airframe = esper.try_component(self.entity, air.FixedWing) or esper.component_for_entity(
             self.entity, air.Rotorcraft
         )
-        if autopilot:
-            esper.add_component(self.entity, autopilot)
+        for part in filter(None, (autopilot, *parts)):
+            esper.add_component(self.entity, part)
 
     def hold(self, seconds, until=lambda: False, **controls):
         """Set some controls and fly. Returns the seconds until the condition held, or None."""

@@ -1,7 +1,7 @@
 """Engines, and the controls that they follow."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from typing import Annotated
 
@@ -31,7 +31,7 @@ class Engine:
     throttle: Annotated[float | None, Range(0, 1, optional=True)] = None
     """0 to 1. None follows the aircraft's Controls, or idles without them."""
     stall_rpm: Annotated[float, POSITIVE] = 450.0
-    """Where the engine catches."""
+    """Where the engine catches, and a turbine's starter cuts out."""
     idle_rpm: Annotated[float, POSITIVE] = 750.0
     max_rpm: Annotated[float, POSITIVE] = 2700.0
     start_time: Annotated[float, NOT_NEGATIVE] = 2.2
@@ -40,11 +40,30 @@ class Engine:
     rpm: Annotated[float, NOT_NEGATIVE] = 0.0
     load: Annotated[float, NOT_NEGATIVE] = 0.0
     """How hard it is working, 0 to 1: the throttle in force, or the power that a rotor draws."""
+    _: KW_ONLY
+    lag: Annotated[float, POSITIVE] = 0.6
+    """Seconds that RPM takes to go 63% of the way to where the throttle puts it."""
+    wind_down_lag: Annotated[float, POSITIVE] = 1.2
+    """The same when it is stopping."""
+    light_off_rpm: Annotated[float | None, Range(0, optional=True)] = None
+    """Where a cranking turbine's fuel lights. None for a piston engine."""
+    fuel_flow: Annotated[float, NOT_NEGATIVE] = 32.0
+    """The `Fuel` that it burns at full power, kg an hour."""
+    idle_fuel_share: Annotated[float, Range(0, 1)] = 0.13
+    """The share of that which it burns with no load."""
+    power_lapse: Annotated[float, NOT_NEGATIVE] = 1.15
+    """In an `Atmosphere`, its power goes as the air's density to this exponent. 0 keeps it all."""
+    power_available: float = field(default=1.0, repr=False)
+    """The share of its sea-level power that the air allows now. `AtmosphereSystem` sets it."""
     reported_state: EngineState | None = field(default=None, init=False, repr=False)
     """The state that the last `EngineStateChanged` gave."""
 
     def __post_init__(self) -> None:
         self.check_order()
+        if (self.light_off_rpm or 0) >= self.stall_rpm:
+            raise ValueError(
+                f"Engine.light_off_rpm must be below stall_rpm ({self.stall_rpm:g}), got {self.light_off_rpm}"
+            )
 
     def check_order(self, where: str = "") -> None:
         """Raise an error unless stall, idle and maximum RPM are in that order."""

@@ -1,6 +1,8 @@
 """What makes a body fly. An aircraft needs one airframe component, a RigidBody and an Altitude."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any
 
 from ..core.requirements import requires
@@ -30,6 +32,11 @@ class Aircraft:
     """m/s."""
     bank: Annotated[float, FINITE] = 0.0
     """Radians; positive leans towards increasing angle."""
+
+    carried_mass: float = _state(0.0)
+    """Its `Fuel` and `Payload`, kg. `WeightSystem` sets it."""
+    density_ratio: float = _state(1.0)
+    """The density of the air around it, over that at sea level. `AtmosphereSystem` sets it."""
 
     # Each axis of Controls as the aircraft feels it, after smoothing.
     smoothed_pitch: float = _state(0.0)
@@ -76,6 +83,27 @@ class Rotorcraft(Aircraft):
     """The rotor's thrust along and across the nose, over its upward thrust."""
     restart_rotor: bool = _state(False)
     """Set by a repose: the next tick brings the rotor straight to the engines' speed."""
+    expected_climb: float = _state(0.0)
+    """The climb rate that the last tick left. What is missing in the next was taken by a rope or the like."""
+    slung_weight: float = _state(0.0)
+    """That pull, smoothed, m/s². The rotor makes up for it."""
+
+
+Waypoint = tuple[float, float, float]
+
+
+class _Route:
+    def accept(self, label: str, value: Any) -> tuple[Waypoint, ...]:
+        try:
+            points = tuple((float(x), float(y), float(height)) for x, y, height in value)
+        except (TypeError, ValueError):
+            raise TypeError(f"{label} must be a list of (x, y, height), got {value!r}") from None
+        for x, y, height in points:
+            if not (math.isfinite(x + y + height) and height >= 0):
+                raise ValueError(
+                    f"{label} needs finite points, with heights of 0 or more; got {x, y, height}"
+                )
+        return points
 
 
 @requires(Controls, Aircraft)
@@ -85,7 +113,7 @@ class Autopilot:
     """Holds what is set by writing to Controls, and leaves the other controls to the game."""
 
     height: Annotated[float | None, Range(0, optional=True)] = None
-    """m. 0 lands."""
+    """Above sea level, m. 0 lands, on whatever ground or roof is there."""
     speed: Annotated[float | None, Range(0, optional=True)] = None
     """m/s: a wing's through the air, held by pitch if no height is set; a helicopter's over the ground."""
     heading: Annotated[float | None, Range(optional=True)] = None
@@ -93,6 +121,28 @@ class Autopilot:
     target: Annotated[tuple[float, float] | None, OPTIONAL_POINT] = None
     """A place to fly to, which outranks `heading`. A wing passes over it and comes back; a helicopter stops."""
     enabled: bool = True
+    _: KW_ONLY
+    route: Annotated[Sequence[Waypoint], _Route()] = ()
+    """The points (x, y, height) still to fly to, which outrank `target` and `height`. Each is taken off as it is
+    reached, and the last becomes the `target` and `height`. It is kept as a tuple."""
+    loop: bool = False
+    """A point that is reached goes to the back of the route."""
+    arrival_radius: Annotated[float | None, Range(0, above=True, optional=True)] = None
+    """A point this near is reached, m. None is 15 m and half a second of flight."""
+    follow: Annotated[int | None, Instance(int, optional=True)] = None
+    """An entity to keep up with, or with a `height` of 0 to land on. It outranks `route` for as long as it exists."""
+    offset: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
+    """The place to keep, on that entity's body, in the space's units."""
+    clearance: Annotated[float | None, Range(0, optional=True)] = None
+    """Metres to keep above the ground and roofs ahead."""
+
+    # What the last look ahead found, for `clearance`.
+    safe_height: float = _state(0.0)
+    safe_speed: float | None = _state(None)
+    detour: float | None = _state(None)
+    """The direction in which it is turning away, radians."""
+    next_look: float = _state(0.0)
+    """Seconds until it looks again."""
 
 
 @watched()

@@ -13,6 +13,9 @@ from ..core.tables import Table
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
+PISTON_FUEL = 0.27e-3
+"""What a piston engine burns at full power, in kg an hour for each watt."""
+
 
 class EngineStatus:
     """What follows from each engine's state and settings. Get it with `engines.cached(EngineStatus)`.
@@ -37,8 +40,20 @@ class EngineStatus:
             engine.check_order(f"Entity {engines.entities[disordered.argmax()]}: ")
 
 
+def _output(engines: Table[Engine]) -> Floats:
+    output: Floats = engines.cached(EngineStatus).running * engines["power_available"]
+    return output
+
+
+def _output_per_rpm(engines: Table[Engine]) -> Floats:
+    return engines.cached(_output) / engines.cached(EngineStatus).rpm_span
+
+
 class EngineOutput:
-    """What its running engines give to each aircraft of one flight model. Each method returns an array."""
+    """What its running engines give to each aircraft of one flight model. Each method returns an array.
+
+    Power is counted in engines: 1 is one engine flat out at sea level. An `Atmosphere` is allowed for.
+    """
 
     def __init__(self, sim: Simulation, aircraft: Table[Any]) -> None:
         self._sim, self._aircraft = sim, aircraft
@@ -47,9 +62,8 @@ class EngineOutput:
         self._owners = sim.aircraft_of(self._engines.entities)
 
     def _each_power(self) -> Floats:
-        status = self._status
-        rpm: Floats = self._engines["rpm"]
-        return np.maximum(rpm - status.idle_rpm, 0.0) / status.rpm_span * status.running
+        above_idle: Floats = np.maximum(self._engines["rpm"] - self._status.idle_rpm, 0.0)
+        return above_idle * self._engines.cached(_output_per_rpm)
 
     def _each_speed(self) -> Floats:
         speed: Floats = self._engines["rpm"] / self._status.max_rpm * self._status.running
@@ -59,6 +73,10 @@ class EngineOutput:
         """The sum over its engines of 0 at idle to 1 at `max_rpm`."""
         return self._aircraft.sum_by(self._owners, self._each_power())
 
+    def full_power(self) -> Floats:
+        """What `power` would be at full throttle."""
+        return self._aircraft.sum_by(self._owners, self._engines.cached(_output))
+
     def power_moment(self) -> Floats | None:
         """`power` times each engine's distance across the nose, m. None if no engine in the world is mounted."""
         if not self._sim.table(Mount):
@@ -66,12 +84,12 @@ class EngineOutput:
         across = self._sim.table(Mount, self._engines.entities)["offset"].imag / self._sim.units_per_meter
         return self._aircraft.sum_by(self._owners, self._each_power() * across)
 
-    def total_speed(self) -> Floats:
-        """The sum over its engines of RPM as a share of `max_rpm`."""
-        return self._aircraft.sum_by(self._owners, self._each_speed())
+    def governed_power(self) -> Floats:
+        """What a rotor may draw: the sum over its engines of 0 at rest to 1 at `max_rpm`."""
+        return self._aircraft.sum_by(self._owners, self._each_speed() * self._engines["power_available"])
 
     def top_speed(self) -> Floats:
-        """That share for its fastest engine."""
+        """The RPM of its fastest engine, as a share of `max_rpm`."""
         fastest = np.zeros(len(self._aircraft) + 1)
         np.maximum.at(fastest, self._aircraft.rows_of(self._owners) + 1, self._each_speed())
         return fastest[1:]

@@ -23,10 +23,13 @@ class Envelope:
     """At 75% of full power."""
     climb_rate: float | None = None
     turn_rate: float | None = None
-    """At full roll; a wing's midway between its stall and top speeds."""
+    """A wing's at full roll, midway between its stall and top speeds. A helicopter's on the spot."""
     glide_ratio: float | None = None
     stall_speed: float | None = None
     takeoff_roll: float | None = None
+    side_speed: float | None = None
+    stop_time: float | None = None
+    """Seconds from 30 m/s to under 1 m/s, hands off."""
 
 
 def measure_envelope(aircraft: Preset | Airframe) -> Envelope:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..simulation import Simulation
 
 TICK_RATE = 30
-WINDOW, PATIENCE = 6.0, 600.0
+WINDOW, PATIENCE = 4.0, 600.0
 """A figure is its mean over WINDOW seconds, once that has stopped changing or PATIENCE has run out."""
 HEIGHT = 20_000.0
 """Room to glide in. The air is as thick there as at sea level."""

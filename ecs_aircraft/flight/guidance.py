@@ -2,32 +2,52 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Vectors, clamp
+from ..arrays import Flags, Floats, Vectors, clamp, some
 
 HEIGHT_GAIN = 0.35
 """m/s of climb for each metre to go."""
-MAX_CLIMB, MAX_SINK, LANDING_SINK = 8.0, 3.5, 0.6
+LEVELLING = 4.5
+"""The hardest that a fast climb or descent is planned to end, m/s²."""
+LANDING_SINK = 0.6
 ARRIVAL_RADIUS = 12.0
 """A wing may miss its target by this much; inside it, a helicopter slides onto its own without turning, m."""
+APPROACH_HEIGHT = 10.0
+"""The least at which a place to land is flown to, m."""
 
 
+@dataclass
 class Goal:
-    """What each aircraft's `Autopilot` asks for, as arrays in SI units, with NaN where it is not set.
+    """What each aircraft's `Autopilot` asks for now, as arrays in SI units, with NaN where it is not set.
 
-    `height`, `speed` and `heading` are as on `Autopilot`. `target` is a complex number, in metres.
+    `height`, `speed` and `heading` are as on `Autopilot`. `target` is a complex number, in metres. A route, an
+    entity to follow and the clearance have been worked into them, so a simple model needs nothing else.
     """
 
-    def __init__(self, height: Floats, speed: Floats, heading: Floats, target: Vectors) -> None:
-        self.height, self.speed, self.heading, self.target = height, speed, heading, target
-        self.aimed: Flags = ~np.isnan(target)
+    height: Floats
+    speed: Floats
+    heading: Floats
+    target: Vectors
+    landing: Flags
+    """It is to land, and `height` is that of the ground or roof at its target, or else under it."""
+    passing: Flags
+    """It need not stop at its target."""
+    navigated: Flags
+    """Its target is a point of a route or an entity to follow."""
+    target_velocity: Vectors | None = None
+    """Of the entity that it follows, or 0. None if no aircraft follows one."""
+    speed_limit: Floats | None = None
+    """Any faster, and it will not climb in time. None if no aircraft keeps a clearance."""
+
+    def __post_init__(self) -> None:
+        self.aimed: Flags = ~np.isnan(self.target)
         """It has a target."""
-        self.heightless: Flags = np.isnan(height)
-        self.landing_sink: Floats = LANDING_SINK * (height == 0)
-        self.speed_sink: Floats = np.where(np.isnan(speed), 0, -MAX_SINK)
-        """The most that a wing dives to regain its speed. A height alone is held right down to the stall."""
+        self.heightless: Flags = np.isnan(self.height)
+        self.has_speed: Flags = ~np.isnan(self.speed)
+        self.landing_sink: Floats = np.where(self.landing, LANDING_SINK, 0.0)
 
 
 @dataclass(slots=True)
@@ -40,12 +60,39 @@ class Situation:
     """Over the ground, along the world's axes."""
     airspeed: Floats
     height: Floats
+    """Above sea level."""
+    above_floor: Floats
+    """The height above the ground or roof that is under it. Well above every hill and roof, it is `height`."""
     climb: Floats
     grounded: Flags
 
 
-def wanted_climb(goal: Goal, now: Situation, most: Floats | float) -> Floats:
-    return clamp(HEIGHT_GAIN * (goal.height - now.height) - goal.landing_sink, -MAX_SINK, most)
+class Performance(NamedTuple):
+    """What each aircraft can do now, as arrays in SI units."""
+
+    climb_rate: Floats
+    """The best that it can keep up."""
+    climb_speed: Floats
+    """The speed that it needs for that, or 0 if it can stop."""
+    turn_acceleration: Floats
+    """Sideways, in the autopilot's tightest turn."""
+
+
+def wanted_climb(goal: Goal, now: Situation, least: Floats, most: Floats) -> Floats:
+    to_go = goal.height - now.height
+    climb = HEIGHT_GAIN * to_go - goal.landing_sink
+    if some(np.abs(climb) > 2 * LEVELLING / HEIGHT_GAIN):
+        fastest = np.sqrt(2 * LEVELLING * np.abs(to_go)) + goal.landing_sink
+        climb = clamp(climb, -fastest, fastest)
+    return clamp(climb, least, most)
+
+
+def approach_climb(goal: Goal, now: Situation, distance: Floats, slope: float) -> Floats:
+    """The climb that keeps a landing aircraft on a slope down to its target, and off the ground on the way."""
+    floor = np.maximum(goal.height, now.height - now.above_floor)
+    lowest = floor + np.minimum(slope * distance, APPROACH_HEIGHT)
+    height: Floats = np.maximum(np.minimum(now.height, goal.height + slope * distance), lowest)
+    return HEIGHT_GAIN * (height - now.height)
 
 
 def turn_to(heading: Floats, angle: Floats) -> Floats:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import esper
+import numpy as np
 
 from ..arrays import Floats
 from ..components import Aircraft, Airframe, Controls
 from ..core.tables import Table
 from .engines import EngineOutput
-from .guidance import Goal, Situation
+from .guidance import Goal, Performance, Situation
 from .motion import Motion
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class FlightModel(ABC):
     """The axes of `Controls` to smooth into `Motion.stick`."""
     governed: ClassVar[bool] = False
     """Its engines run flat out whatever the throttle, at the load in its component's `load` field."""
+    design: ClassVar[Callable[..., Airframe] | None] = None
+    """A function that makes an airframe from keyword arguments, which a preset file gives under `[design]`."""
 
     @abstractmethod
     def fly(self, aircraft: Table[Any], motion: Motion, engines: EngineOutput, dt: float) -> None:
@@ -43,6 +46,10 @@ class FlightModel(ABC):
     def guide(self, aircraft: Table[Any], goal: Goal, now: Situation, dt: float) -> dict[str, Floats]:
         """The autopilot: an array for each axis of `Controls` that it moves, with NaN to leave one alone."""
         return {}
+
+    def performance(self, aircraft: Table[Any], engines: EngineOutput) -> Performance:
+        """What `Autopilot.clearance` may count on. By default it climbs at 2 m/s, and can stop."""
+        return Performance(np.full(len(aircraft), 2.0), np.zeros(len(aircraft)), np.ones(len(aircraft)))
 
     def lands_on_gear(self, aircraft: Any, sink_rate: float) -> bool:
         """Whether a touch-down is on the wheels or skids, rather than on the hull."""
@@ -59,6 +66,14 @@ class FlightModel(ABC):
     def spawn(self, airframe: Any, height: float, speed: float, running: bool) -> list[object]:
         """The components of a new aircraft that are particular to this model, its `Controls` included."""
         return [self.component(airframe, speed), Controls()]
+
+    def preset_defaults(self, airframe: Any) -> dict[str, Any]:
+        """Values for the fields that a `Preset` of this airframe leaves out, such as `colliders` and clips."""
+        return {}
+
+    def can_lift_off(self, airframe: Any, mass: float, density_ratio: float, power: float) -> bool:
+        """For `sim.check`: whether it gets airborne at this mass, in this air, on this many engines' full power."""
+        return True
 
     def diagnose(self, entity: int, aircraft: Any) -> Iterable[str]:
         """Likely mistakes in one aircraft, for `sim.check`."""

@@ -11,8 +11,6 @@ from ..arrays import Flags, Floats, Vectors, clamp
 
 A = TypeVar("A")
 
-STICK_LAG = 0.2
-"""Seconds that the controls take to follow a key."""
 LONGEST_TICK = 0.25
 """A longer one is flown as this long, since the control laws would overshoot."""
 SKID_FRICTION = 0.6
@@ -46,6 +44,19 @@ def smoothing_factor(dt: float, lag: float) -> float:
     return -math.expm1(-dt / lag)
 
 
+class Lag:
+    """An array of time constants, in seconds. It keeps its factors for as long as `dt` stays the same."""
+
+    def __init__(self, seconds: Floats) -> None:
+        self._seconds, self._dt = seconds, math.nan
+
+    def factor(self, dt: float) -> Floats:
+        """How much of the way to its goal each lagging value goes in `dt`."""
+        if dt != self._dt:
+            self._dt, self._factor = dt, -np.expm1(-dt / self._seconds)
+        return self._factor
+
+
 def towards_zero(values: Floats, most: Floats) -> Floats:
     """Friction: it stops a motion, and never reverses it."""
     return values - clamp(values, -most, most)
@@ -58,8 +69,9 @@ def skid(velocity: Vectors, most: Floats) -> Vectors:
 
 
 def stacked(airframes: list[A], figures: Callable[[A], dict[str, float]]) -> dict[str, Any]:
-    """An array of each figure, worked out once for each distinct airframe."""
+    """An array of each figure, worked out once for each distinct airframe. One named `..._lag` is a `Lag`."""
     ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
     _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
     each = [figures(airframes[row]) for row in first.tolist()]
-    return {name: np.array([one[name] for one in each])[rows] for name in each[0]}
+    arrays = {name: np.array([one[name] for one in each], float)[rows] for name in each[0]}
+    return {name: Lag(array) if name.endswith("_lag") else array for name, array in arrays.items()}

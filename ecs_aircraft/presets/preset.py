@@ -2,58 +2,90 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from inspect import signature
 from typing import Annotated, Any
 
 import pymunk
 
 from ..audio import Clip, clips
+from ..components import Engine
 from ..flight.model import model_for
-from ..validation import POSITIVE, Validated, plain_signature
+from ..validation import POSITIVE, Instance, Validated, plain_signature
+from .keys import check_keys
 
 Polygon = tuple[tuple[float, float], ...]
 
-
-def mirrored(*half: tuple[float, float]) -> Polygon:
-    return (*half, *((x, -y) for x, y in reversed(half)))
-
-
-_LIGHT_AEROPLANE = {
-    "fuselage": mirrored((2.8, 0.55), (-5.4, 0.35)),
-    "wing": mirrored((0.8, 5.5), (-0.7, 5.5)),
-    "tail": mirrored((-4.3, 1.7), (-5.3, 1.7)),
+ENGINE_FIGURES = [
+    name
+    for name in signature(Engine).parameters
+    if name not in ("state", "throttle", "enabled", "rpm", "load", "power_available")
+]
+_FROM_MODEL: Any = None
+_IF_THE_MODEL_HAS_NONE: dict[str, Any] = {
+    "colliders": {"hull": ((4, 1), (-4, 1), (-4, -1), (4, -1))},
+    "engine": {},
+    "start_clip": clips.STARTER,
+    "running_clip": clips.PISTON,
 }
 
 
 @plain_signature
 @dataclass(frozen=True, slots=True)
 class Preset(Validated):
-    """A whole aircraft, for `sim.spawn`. Lengths are in metres, with the nose along +x."""
+    """A whole aircraft, for `sim.spawn`. Lengths are in metres, with the nose along +x.
+
+    Colliders, clips and engine figures that are left out come from the airframe's flight model.
+    """
 
     airframe: Any
     """An `Airframe` that has a registered flight model."""
-    name: str = "aircraft"
-    colliders: Mapping[str, Polygon] = field(default_factory=lambda: _LIGHT_AEROPLANE, hash=False)
+    name: Annotated[str, Instance(str)] = "aircraft"
+    colliders: Mapping[str, Polygon] = field(default=_FROM_MODEL, hash=False)
     """A convex outline for each collider's name."""
     thickness: Annotated[float, POSITIVE] = 3.0
     engine_spacing: Annotated[float, POSITIVE] = 3.8
     """Across the wing, where there are several."""
-    start_clip: Clip = clips.STARTER
-    running_clip: Clip = clips.PISTON
+    start_clip: Clip = _FROM_MODEL
+    running_clip: Clip = _FROM_MODEL
+    _: KW_ONLY
+    light_off_clip: Clip = clips.LIGHT_OFF
+    """For engines that have a `light_off_rpm`."""
+    engine: Mapping[str, Any] = field(default=_FROM_MODEL, hash=False)
+    """Keyword arguments for each `Engine`, such as `{"lag": 2, "max_rpm": 3000}`."""
     moment: float = field(init=False, repr=False, compare=False)
     """Of inertia, kg·m², with the mass shared evenly among the colliders."""
 
     def __post_init__(self) -> None:
         Validated.__post_init__(self)
-        model_for(self.airframe)
-        each = [_gyration(outline) for outline in self.colliders.values()]
-        if not each or not all(0 < gyration < math.inf for gyration in each):  # pymunk aborts on a NaN moment
-            raise ValueError(f"Preset.colliders must hold finite outlines with an area, got {self.colliders}")
+        defaults = _IF_THE_MODEL_HAS_NONE | model_for(self.airframe).preset_defaults(self.airframe)
+        for name, default in defaults.items():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, default)
+        check_keys(self.engine, ENGINE_FIGURES, "Preset.engine")
+        object.__setattr__(self, "engine", {**defaults["engine"], **self.engine})
+        Engine(**self.engine)
+
+        if not self.colliders:
+            raise ValueError("Preset.colliders must hold one outline or more")
+        each = [_gyration(name, outline) for name, outline in self.colliders.items()]
         object.__setattr__(self, "moment", self.airframe.mass * sum(each) / len(each))
 
 
-def _gyration(outline: Polygon) -> float:
-    """The moment of 1 kg spread over an outline; NaN if it has no area."""
-    if len(outline) < 3 or not all(math.isfinite(x + y) for x, y in outline):
-        return math.nan
-    return pymunk.moment_for_poly(1, pymunk.Poly(None, outline).get_vertices())
+def _gyration(name: str, outline: Polygon) -> float:
+    """The moment of 1 kg spread over an outline, which has to be convex."""
+    hull = None
+    if len(outline) >= 3 and all(math.isfinite(x + y) for x, y in outline):  # pymunk aborts on a NaN
+        hull = pymunk.Poly(pymunk.Body(body_type=pymunk.Body.STATIC), outline)
+    if hull is None or not hull.area > 0:
+        raise ValueError(
+            f"Preset.colliders must hold finite outlines with an area, but {name!r} is {outline}"
+        )
+    size = hull.cache_bb()
+    for corner in outline:
+        if hull.point_query(corner).distance < -1e-3 * (size.right - size.left):
+            raise ValueError(
+                f"Preset.colliders: {name!r} is concave at {tuple(corner)}, and pymunk would fill the dent in. "
+                "Split it into convex outlines, each with a name"
+            )
+    return pymunk.moment_for_poly(1, hull.get_vertices())

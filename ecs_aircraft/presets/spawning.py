@@ -10,6 +10,7 @@ from ..components import (
     DamageState,
     Engine,
     EngineState,
+    LightOffSound,
     Mount,
     Pose,
     RigidBody,
@@ -21,7 +22,6 @@ from ..flight.model import model_for
 from .preset import Preset
 
 ELASTICITY, FRICTION = 0.15, 0.5
-_USUAL_ENGINE = Engine()
 
 
 def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_meter: float) -> int:
@@ -36,13 +36,17 @@ def spawn(preset: Preset, pose: Pose, speed: float, running: bool, units_per_met
     entity = esper.create_entity(rigid, altitude, damage, CrashSound(), WindSound(), Controls(), *own)
 
     throttle = 1.0 if model.governed else esper.component_for_entity(entity, Controls).throttle
-    rpm = _USUAL_ENGINE.idle_rpm + (_USUAL_ENGINE.max_rpm - _USUAL_ENGINE.idle_rpm) * throttle
     for index in range(airframe.engines):
-        engine = Engine(EngineState.RUNNING, rpm=rpm) if running else Engine()
+        engine = Engine(**preset.engine)
+        if running:
+            engine.state = EngineState.RUNNING
+            engine.rpm = engine.idle_rpm + (engine.max_rpm - engine.idle_rpm) * throttle
         across = (index - (airframe.engines - 1) / 2) * preset.engine_spacing * units_per_meter
         carrier = entity if airframe.engines == 1 else esper.create_entity(Mount(entity, (0.0, across)))
         for component in (engine, StartSound(preset.start_clip), RunningSound(preset.running_clip)):
             esper.add_component(carrier, component)
+        if engine.light_off_rpm is not None:
+            esper.add_component(carrier, LightOffSound(preset.light_off_clip))
     return entity
 
 

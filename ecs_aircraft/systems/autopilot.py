@@ -1,16 +1,21 @@
 """Writes the Controls of every aircraft that has an Autopilot."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Floats, every, some
-from ..components import Altitude, Autopilot, Controls
+from ..components import Autopilot, Controls
 from ..core.system import System
 from ..core.tables import Table
-from ..flight.guidance import Goal, Situation
 from ..flight.model import flight_models
 from ..flight.motion import LONGEST_TICK
+from ..flight.navigation import Navigator
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
 
 NOTCHES = 1024.0
 """A control moves in steps, as a real stick reports them, so a steady one need not be written every tick."""
@@ -21,6 +26,10 @@ class AutopilotSystem(System):
 
     tables_only = True
 
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._navigator = Navigator(sim)
+
     def process(self, dt: float) -> None:
         fleets = [
             (model, aircraft) for model in flight_models() if (aircraft := self.sim.table(model.component))
@@ -28,29 +37,14 @@ class AutopilotSystem(System):
         # One more tick after the last Autopilot has gone, to centre its stick.
         if not (self.sim.table(Autopilot) or any(some(aircraft["on_autopilot"]) for _, aircraft in fleets)):
             return
+        dt = min(dt, LONGEST_TICK)
         for model, aircraft in fleets:
             pilots = self.sim.table(Autopilot, aircraft.entities)
-            goal, now = pilots.cached(self._goal), self._situation(aircraft)
-            if commands := model.guide(aircraft, goal, now, min(dt, LONGEST_TICK)):
+            now = self._navigator.situation(aircraft)
+            goal = self._navigator.goal(model, aircraft, now, dt)
+            if commands := model.guide(aircraft, goal, now, dt):
                 self._move_controls(aircraft, pilots, commands)
             aircraft["on_autopilot"] = pilots.found
-
-    def _goal(self, pilots: Table[Autopilot]) -> Goal:
-        target = pilots["target"] * (1 / self.sim.units_per_meter)
-        return Goal(pilots["height"], pilots["speed"], pilots["heading"], target)
-
-    def _situation(self, aircraft: Table[Any]) -> Situation:
-        altitude, bodies = self.sim.table(Altitude, aircraft.entities), self.sim.bodies(aircraft.entities)
-        meters = 1 / self.sim.units_per_meter
-        return Situation(
-            position=bodies.position * meters,
-            angle=bodies.angle,
-            velocity=bodies.velocity * meters,
-            airspeed=aircraft["airspeed"],
-            height=altitude["height"],
-            climb=altitude["climb_rate"],
-            grounded=altitude["grounded"],
-        )
 
     def _move_controls(
         self, aircraft: Table[Any], pilots: Table[Autopilot], commands: dict[str, Floats]

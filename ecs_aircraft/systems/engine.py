@@ -3,19 +3,16 @@
 import numpy as np
 
 from ..arrays import Flags, Floats, some
-from ..components import Controls, Engine, EngineState
+from ..components import ControlDamage, Controls, Engine, EngineState
 from ..core.system import System
 from ..core.tables import Table
 from ..events import EngineStateChanged
 from ..flight.engines import EngineStatus
 from ..flight.model import flight_models
-from ..flight.motion import smoothing_factor
+from ..flight.motion import Lag
 
-THROTTLE_LAG = 0.6
-WIND_DOWN_LAG = 1.2
-"""Seconds."""
-FRICTION = 0.3
-"""What finally stops a winding-down engine, in stall RPMs a second."""
+FRICTION = 0.36
+"""An engine winds down towards this many stall RPMs below zero, so that it does come to rest."""
 SETTLED = 0.01
 """RPM this near its goal is there."""
 
@@ -23,6 +20,10 @@ SETTLED = 0.01
 def _follows_controls(engines: Table[Engine]) -> Flags:
     follows: Flags = np.isnan(engines["throttle"])
     return follows
+
+
+def _lags(engines: Table[Engine]) -> tuple[Lag, Lag]:
+    return Lag(engines["lag"]), Lag(engines["wind_down_lag"])
 
 
 def _changed_by_game(engines: Table[Engine]) -> Flags:
@@ -41,15 +42,16 @@ class EngineSystem(System):
             return
         status, rpm = engines.cached(EngineStatus), engines["rpm"]
         throttle, load = self._throttle_and_load(engines)
+        lag, wind_down_lag = engines.cached(_lags)
 
         goal = status.idle_rpm + status.rpm_span * throttle
-        short = (goal - rpm) * (1 - smoothing_factor(dt, THROTTLE_LAG))
+        short = (goal - rpm) * (1 - lag.factor(dt))
         new_rpm, changing = goal - short * (np.abs(short) > SETTLED), engines.cached(_changed_by_game)
         caught = stopped = status.starting  # none, if all are running
         if not status.all_running:
             stall = status.stall_rpm
             cranked = rpm + stall * dt / np.maximum(engines["start_time"], 1e-9)
-            slowed = np.maximum(rpm * (1 - smoothing_factor(dt, WIND_DOWN_LAG)) - FRICTION * stall * dt, 0)
+            slowed = np.maximum(rpm - (rpm + FRICTION * stall) * wind_down_lag.factor(dt), 0)
             caught, stopped = (
                 status.starting & (cranked >= stall * (1 - 1e-9)),
                 status.stopping & (slowed == 0),
@@ -64,7 +66,10 @@ class EngineSystem(System):
     def _throttle_and_load(self, engines: Table[Engine]) -> tuple[Floats, Floats]:
         owners, follows = self.sim.aircraft_of(engines.entities), engines.cached(_follows_controls)
         controls = self.sim.table(Controls, owners)
-        throttle = load = np.where(follows, controls["throttle"] * controls["enabled"], engines["throttle"])
+        lever = controls["throttle"] * controls["enabled"]
+        if self.sim.table(ControlDamage):
+            lever = ControlDamage.felt(self.sim.table(ControlDamage, owners), "throttle", lever)
+        throttle = load = np.where(follows, lever, engines["throttle"])
         for model in flight_models():
             if model.governed and self.sim.table(model.component):
                 aircraft = self.sim.table(model.component, owners)

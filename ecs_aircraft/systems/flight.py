@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, every
-from ..components import Altitude, Controls, DamageState, Wind
+from ..arrays import Floats, every, some
+from ..components import Altitude, ControlDamage, Controls, DamageState, Wind
 from ..core.system import System
 from ..core.tables import Table
 from ..flight.engines import EngineOutput
 from ..flight.model import FlightModel, flight_models
-from ..flight.motion import LONGEST_TICK, STICK_LAG, Motion, smoothing_factor
+from ..flight.motion import LONGEST_TICK, Lag, Motion, smoothing_factor
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
 GUST_SECONDS = 3.0
 """How long a gust lasts."""
+PLOUGHING_SPEED, PLOUGHING_LAG = 50.0, 0.5
+"""A wreck that skids faster than this, in m/s, digs in, and loses the excess in about this many seconds."""
+
+
+def _control_lag(aircraft: Table[Any]) -> Lag:
+    return Lag(np.array([airframe.control_lag for airframe in aircraft["airframe"].tolist()]))
 
 
 class FlightSystem(System):
@@ -67,6 +73,10 @@ class FlightSystem(System):
             stick=self._smooth_controls(model, aircraft, dt),
         )
         model.fly(aircraft, motion, EngineOutput(sim, aircraft), dt)
+        if some(motion.crashed):
+            excess = 1 - PLOUGHING_SPEED / np.maximum(np.abs(motion.velocity), PLOUGHING_SPEED)
+            lost = excess * smoothing_factor(dt, PLOUGHING_LAG) * (motion.crashed & motion.grounded)
+            motion.velocity = motion.velocity * (1 - lost)
 
         velocity, active = motion.velocity * heading * sim.units_per_meter, bodies.moving & altitude.found
         bodies.set_motion(velocity if floor is None else velocity + floor, motion.spin, where=active)
@@ -76,9 +86,15 @@ class FlightSystem(System):
         aircraft["airspeed"] = motion.airspeed
 
     def _smooth_controls(self, model: FlightModel, aircraft: Table[Any], dt: float) -> dict[str, Floats]:
-        controls, followed = self.sim.table(Controls, aircraft.entities), smoothing_factor(dt, STICK_LAG)
-        obeyed, stick = controls["enabled"] * followed, {}
+        controls, followed = (
+            self.sim.table(Controls, aircraft.entities),
+            aircraft.cached(_control_lag).factor(dt),
+        )
+        damage = self.sim.table(ControlDamage, aircraft.entities) if self.sim.table(ControlDamage) else None
+        kept, enabled, stick = 1 - followed, controls["enabled"], {}
+        all_enabled = every(enabled)
         for axis in model.axes:
-            field = f"smoothed_{axis}"
-            stick[axis] = aircraft[field] = aircraft[field] * (1 - followed) + controls[axis] * obeyed
+            field, asked = f"smoothed_{axis}", controls[axis] if all_enabled else controls[axis] * enabled
+            felt = asked if damage is None else ControlDamage.felt(damage, axis, asked)
+            stick[axis] = aircraft[field] = aircraft[field] * kept + felt * followed
         return stick

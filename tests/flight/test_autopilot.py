@@ -4,7 +4,7 @@ import esper
 import pytest
 
 import ecs_aircraft as air
-from ecs_aircraft.presets import HELICOPTER, TRAINER, TWIN
+from ecs_aircraft.presets import HELICOPTER, JET, TRAINER, TWIN
 
 every = pytest.mark.parametrize("preset", [TRAINER, TWIN, HELICOPTER], ids=lambda preset: preset.name)
 
@@ -89,3 +89,53 @@ def test_a_helicopter_lands_on_its_target(fly):
     craft = fly(HELICOPTER, height=40, autopilot=air.Autopilot(0, target=(900, 300)))
     assert craft.hold(90, until=lambda: craft.altitude.grounded)
     assert (craft.body.position.get_distance((900, 300)) < 2, craft.impacts[0].speed < 1.5) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("preset", "speed", "seconds"),
+    [
+        (TRAINER, 33, 12),
+        pytest.param(TRAINER, 29, 60, marks=pytest.mark.soak),
+        pytest.param(TWIN, 38, 60, marks=pytest.mark.soak),
+        pytest.param(JET, 65, 60, marks=pytest.mark.soak),
+    ],
+    ids=["trainer", "slowest", "twin", "jet"],
+)
+def test_a_wing_holds_its_height_in_a_slow_turn(fly, preset, speed, seconds):
+    plane = fly(preset, height=500, speed=speed, autopilot=air.Autopilot(500, speed, target=(-900, 50)))
+    assert plane.hold(seconds, until=lambda: abs(plane.altitude.height - 500) > 3) is None
+    assert plane.body.angle > 0.8
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("airframe", "speed", "best"),
+    [
+        (
+            air.design_airframe(mass=12000, top_speed=250, stall_speed=60, climb_rate=60, turn_rate=0.25),
+            160,
+            60,
+        ),
+        (
+            air.design_airframe(
+                mass=9e3, top_speed=290, stall_speed=60, climb_rate=120, turn_rate=0.2, jet=True
+            ),
+            170,
+            120,
+        ),
+        (JET.airframe, 120, 22),
+        (TRAINER.airframe, 39, 3.66),
+        (air.design_helicopter(5000, 80, 30, stop_time=2), 20, 30),
+    ],
+    ids=["propeller", "fighter", "jet", "slow trainer", "gunship"],
+)
+def test_it_uses_the_climb_that_an_airframe_has_and_levels_off(fly, airframe, speed, best):
+    top, climbs = 100 + 40 * best, []
+    craft = fly(air.Preset(airframe), height=100, speed=speed, autopilot=air.Autopilot(top, speed))
+
+    def overshot():
+        climbs.append(craft.altitude.climb_rate)
+        return craft.altitude.height > top + 5
+
+    assert craft.hold(90, until=overshot) is None
+    assert (max(climbs) > 0.85 * best, craft.altitude.height) == (True, pytest.approx(top, abs=1))

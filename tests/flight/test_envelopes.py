@@ -1,12 +1,12 @@
 import dataclasses
 import math
-import re
 
-import esper
 import pytest
 
 import ecs_aircraft as air
-from ecs_aircraft.presets import HELICOPTER, TRAINER, TWIN
+from ecs_aircraft.presets import HELICOPTER, JET, TRAINER, TURBINE_HELICOPTER, TWIN
+
+pytestmark = pytest.mark.soak
 
 
 def test_the_trainer_meets_its_reference_figures(fly):
@@ -33,6 +33,23 @@ def test_the_helicopter_meets_its_reference_figures():
     assert (flown.cruise_speed, flown.top_speed, flown.glide_ratio) == pytest.approx((57, 67, 4.7), rel=0.1)
 
 
+def test_the_jet_meets_its_reference_figures():
+    flown = air.measure_envelope(JET)
+    figures = flown.top_speed, flown.climb_rate, flown.stall_speed, flown.takeoff_roll
+    assert figures == pytest.approx((210, 22, 47, 530), rel=0.05)
+
+
+def test_the_turbine_helicopter_meets_its_reference_speed():
+    assert air.measure_envelope(TURBINE_HELICOPTER).top_speed == pytest.approx(61.7, rel=0.05)
+
+
+@pytest.mark.parametrize(("horsepower", "speed"), [(99, 52.0), (135, 58.6)])
+def test_the_trainer_cruises_as_its_manual_says(fly, horsepower, speed):
+    plane = fly(TRAINER, height=500, speed=speed, autopilot=air.Autopilot(500))
+    plane.hold(120, throttle=horsepower / 160)
+    assert plane.airframe.airspeed == pytest.approx(speed, rel=0.05)
+
+
 def test_speeds_come_from_forces(fly):
     draggy = dataclasses.replace(TRAINER.airframe, parasite_drag=0.06)
     slow = fly(air.Preset(draggy), (0, 900), height=500, speed=63, autopilot=air.Autopilot(500))
@@ -42,68 +59,15 @@ def test_speeds_come_from_forces(fly):
     assert (slow.airframe.airspeed < 55, diver.airframe.airspeed > 80) == (True, True)
 
 
-@pytest.mark.parametrize(
-    "figures",
-    [
-        {"mass": 2, "top_speed": 25, "stall_speed": 8, "climb_rate": 5, "turn_rate": 0.9},
-        {"mass": 900, "top_speed": 50, "stall_speed": 28, "climb_rate": 2.5, "turn_rate": 0.15},
-        {
-            "mass": 4000,
-            "top_speed": 190,
-            "stall_speed": 42,
-            "climb_rate": 25,
-            "turn_rate": 0.25,
-            "engines": 2,
-        },
-    ],
-)
-def test_a_designed_airframe_flies_its_figures(figures):
-    world = esper.current_world
-    flown = air.measure_envelope(air.design_airframe(**figures))
-    for name in ("top_speed", "stall_speed", "climb_rate", "turn_rate"):
-        assert getattr(flown, name) == pytest.approx(figures[name], rel=0.03)
-    assert esper.current_world == world
-
-
-@pytest.mark.parametrize(
-    ("change", "advice"),
-    [
-        ({"top_speed": 30}, "top_speed 30 is too near the stall: raise it to 37.5"),
-        ({"climb_rate": 40}, "climb_rate 40 .* lower it to 25"),
-        ({"turn_rate": 2}, r"turn_rate 2 rad/s .* lower it to 0\.\d+ or less"),
-        ({"top_speed": 38, "climb_rate": 0.01}, "cannot be held at 31.5 m/s: raise climb_rate$"),
-        ({"top_speed": 300, "climb_rate": 1}, "raise climb_rate or stall_speed, or lower top_speed"),
-        ({"mass": 0}, "mass must be above 0"),
-    ],
-)
-def test_an_impossible_design_says_which_figure_to_change(change, advice):
-    with pytest.raises(ValueError, match=advice):
-        air.design_airframe(
-            **{"mass": 1000, "top_speed": 60, "stall_speed": 25, "climb_rate": 4, "turn_rate": 0.2} | change
-        )
-
-
 def test_a_glider_has_only_the_figures_that_need_no_power():
     flown = air.measure_envelope(dataclasses.replace(TRAINER.airframe, engines=0))
     assert (flown.top_speed, flown.climb_rate, flown.takeoff_roll, flown.turn_rate) == (None,) * 4
     assert flown.glide_ratio == pytest.approx(9.8, abs=0.1)
 
 
-@pytest.mark.parametrize(("top_speed", "stall_speed"), [(40, 30), (80, 67), (30.01, 25.03)])
-def test_the_speeds_that_a_refusal_advises_are_accepted(top_speed, stall_speed):
-    def design(top, stall):
-        return air.design_airframe(mass=900, top_speed=top, stall_speed=stall, climb_rate=6, turn_rate=0.02)
-
-    with pytest.raises(ValueError, match="too near the stall") as refusal:
-        design(top_speed, stall_speed)
-    higher_top, lower_stall = map(float, re.findall(r"to ([\d.]+) or", str(refusal.value)))
-    assert design(higher_top, stall_speed).stall_speed == pytest.approx(stall_speed)
-    assert design(top_speed, lower_stall).stall_speed == pytest.approx(lower_stall)
-
-
 def test_a_helicopter_that_cannot_stay_up_has_only_its_glide():
     flown = air.measure_envelope(dataclasses.replace(HELICOPTER.airframe, power=30_000))
-    assert flown == air.Envelope(None, None, None, None, pytest.approx(5, abs=0.1))
+    assert flown == air.Envelope(glide_ratio=pytest.approx(5, abs=0.1))
 
 
 def test_a_helicopter_that_needs_more_than_cruise_power_has_no_cruise_speed():

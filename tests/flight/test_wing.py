@@ -44,7 +44,7 @@ def test_with_the_engine_stopped_it_glides_and_lands_itself_in_silence(fly, pres
         engine.state = air.EngineState.STOPPING
     assert plane.hold(120, until=lambda: plane.altitude.grounded or plane.airframe.stalled)
     assert [impact.collider for impact in plane.impacts] == [air.RIM_COLLIDER]
-    plane.hold(12, brake=1)
+    plane.hold(15, brake=1)
     assert plane.body.velocity == (0, 0)
 
 
@@ -143,3 +143,9 @@ def test_it_steers_on_the_ground(fly):
     plane.hold(2, yaw=1, throttle=0.2)
     assert plane.body.angle > 0.6
     assert plane.body.velocity.angle == pytest.approx(plane.body.angle, abs=0.05)
+
+
+def test_the_trainers_braked_roll_is_a_real_one(fly):
+    plane = fly(TRAINER, speed=26, running=False)
+    assert plane.hold(15, until=lambda: plane.body.velocity.x == 0, brake=1)
+    assert 102 < plane.body.position.x < 168

@@ -1,24 +1,46 @@
 """The aeroplane's flight model."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import esper
 import numpy as np
 
 from ...arrays import Floats, every
+from ...audio import clips
 from ...components import Altitude, Controls, DamageState, FixedWing, WingAirframe
 from ...core.tables import Table
-from ..engines import EngineOutput
+from ..engines import PISTON_FUEL, EngineOutput
 from ..flight_tests import FlightTest, TestRange
-from ..guidance import Goal, Situation
+from ..guidance import Goal, Performance, Situation
 from ..model import FlightModel
 from ..motion import Motion
-from .dynamics import Wing, figures_of, fly
+from .design import design_airframe
+from .dynamics import Wing, fly
+from .figures import figures_for, figures_of
 from .flight_tests import flight_tests
-from .guidance import Trim, guide
+from .guidance import Trim, guide, performance
 
 CRUISE_THROTTLE = 0.75
 """For an aeroplane that is spawned running in the air."""
+COLLIDERS = {
+    "fuselage": ((2.8, 0.55), (-5.4, 0.35), (-5.4, -0.35), (2.8, -0.55)),
+    "wing": ((0.8, 5.5), (-0.7, 5.5), (-0.7, -5.5), (0.8, -5.5)),
+    "tail": ((-4.3, 1.7), (-5.3, 1.7), (-5.3, -1.7), (-4.3, -1.7)),
+}
+"""A light aeroplane's."""
+JET_ENGINE = {
+    "light_off_rpm": 4000,
+    "stall_rpm": 7500,
+    "idle_rpm": 10_000,
+    "max_rpm": 17_000,
+    "start_time": 20,
+    "lag": 1.1,
+    "wind_down_lag": 12,
+    "power_lapse": 0.9,
+}
+JET_FUEL = 0.065
+"""kg an hour for each newton."""
 
 
 class FixedWingModel(FlightModel):
@@ -26,6 +48,7 @@ class FixedWingModel(FlightModel):
 
     component, airframe = FixedWing, WingAirframe
     axes = "pitch", "roll", "yaw", "brake"
+    design = staticmethod(design_airframe)
 
     def fly(self, aircraft: Table[FixedWing], motion: Motion, engines: EngineOutput, dt: float) -> None:
         wing = Wing(aircraft["bank"], aircraft["stalled"])
@@ -38,9 +61,12 @@ class FixedWingModel(FlightModel):
             trimmed := aircraft["trimmed"]
         ):  # new or reposed, so its airspeed has yet to be measured
             now.airspeed, aircraft["trimmed"] = np.where(trimmed, now.airspeed, np.abs(now.velocity)), True
-        commands = guide(aircraft.cached(figures_of), goal, now, trim, dt)
+        commands = guide(aircraft, goal, now, trim, dt)
         aircraft["pitch_trim"], aircraft["throttle_trim"] = trim.pitch, trim.throttle
         return commands
+
+    def performance(self, aircraft: Table[FixedWing], engines: EngineOutput) -> Performance:
+        return performance(aircraft, engines.full_power())
 
     def reset(self, aircraft: FixedWing, speed: float) -> None:
         super().reset(aircraft, speed)
@@ -52,6 +78,21 @@ class FixedWingModel(FlightModel):
             FixedWing(airframe, speed),
             Controls(CRUISE_THROTTLE if running and height and speed else 0.0),
         ]
+
+    def preset_defaults(self, airframe: WingAirframe) -> dict[str, Any]:
+        if airframe.power is not None:
+            return {"colliders": COLLIDERS, "engine": {"fuel_flow": PISTON_FUEL * airframe.power}}
+        return {
+            "colliders": COLLIDERS,
+            "engine": JET_ENGINE | {"fuel_flow": JET_FUEL * airframe.static_thrust},
+            "start_clip": clips.TURBINE_STARTER,
+            "running_clip": clips.JET,
+        }
+
+    def can_lift_off(self, airframe: WingAirframe, mass: float, density_ratio: float, power: float) -> bool:
+        figures = figures_for(airframe).loaded(np.array([mass - airframe.mass]), np.array([density_ratio]))
+        speeds = figures.stall_speed * np.linspace(1.1, 2, 10)
+        return bool(figures.steady_climb(speeds, np.array([power])).max() > 0)
 
     def diagnose(self, entity: int, aircraft: FixedWing) -> Iterator[str]:
         altitude, damage = esper.try_component(entity, Altitude), esper.try_component(entity, DamageState)

@@ -9,76 +9,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats, clamp, some
-from ...components import FixedWing
-from ...components.airframes import AIR_DENSITY, GRAVITY, WingAirframe
-from ...core.tables import Table
-from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, stacked, towards_zero
+from ...components.airframes import GRAVITY
+from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, towards_zero
+from .figures import Figures
 
-SLOPE_GAIN = 1.5
-"""Per second."""
-MAX_LOAD = 6.0
 HANDS_OFF_LIFT, PULLED_LIFT, UNPOWERED_LIFT = 0.72, 0.17, 0.3
 """Shares of `max_lift`: allowed hands off, added by full pitch, and added again with no power."""
-PHUGOID_DAMPING = 3.0
-STALLED_LIFT, RECOVERED_LIFT, STALLED_DRAG = 0.7, 0.9, 0.1
-ROLL_LAG, YAW_LAG = 0.45, 0.15
+PHUGOID_DAMPING, MOST_SLOWING = 3.0, 0.2
+ALWAYS_ALLOWED = HANDS_OFF_LIFT * (1 - PHUGOID_DAMPING * MOST_SLOWING)
+"""The share of `max_lift` that a wing in the air is never refused. A cruise needs less."""
+AMPLE_LIFT = 4 * GRAVITY
+"""With more than this to call on, it is far enough from the stall to spend speed on a turn."""
+STALLED_LIFT, RECOVERED_LIFT = 0.7, 0.9
 FIN_GAIN = 2.0
 """How fast the nose swings into the airflow, per second."""
-RUDDER_SLIP = 0.2
-"""Sideslip at full yaw, radians."""
+MAX_SLIP = 0.4
+"""The most sideslip that a dead engine causes, radians."""
 DIHEDRAL = 0.6
 """Bank for each radian of slip."""
-FIN_VOLUME = 0.33
-"""The fin's restoring moment for each radian of slip, over dynamic pressure × wing area × its root."""
-SIDE_FORCE, SLIP_DRAG = 0.6, 0.2
 TAXI_LIFT = 0.2
-TYRE_GRIP, BRAKE_GRIP = 0.8, 0.45
-TAXI_RADIUS, TAXI_ACCELERATION = 6.0, 3.5
-"""The tightest turn on the ground, m, and the hardest, m/s²."""
-
-
-@dataclass(slots=True)
-class Figures:
-    """Forces are per unit of mass. The first five give one when multiplied by the square of a speed."""
-
-    max_lift: Floats
-    parasite_drag: Floats
-    induced_drag: Floats
-    """At `max_lift`."""
-    pressure: Floats
-    """Of a coefficient of 1."""
-    fin: Floats
-    """A moment, for each radian of slip."""
-    thrust: Floats
-    thrust_fade: Floats
-    static_thrust: Floats
-    per_engine: Floats
-    stall_speed: Floats
-    max_bank: Floats
-    max_slope: Floats
-    rolling_friction: Floats
-
-
-def _figures(airframe: WingAirframe) -> dict[str, float]:
-    # Efficiency is a parabola in airspeed, so thrust falls in a straight line.
-    at_best = airframe.power * airframe.propeller_efficiency / airframe.propeller_speed / airframe.mass
-    pressure = AIR_DENSITY / 2 * airframe.wing_area / airframe.mass
-    copied = "stall_speed", "max_bank", "max_slope", "rolling_friction"
-    return {name: getattr(airframe, name) for name in copied} | {
-        "max_lift": pressure * airframe.max_lift,
-        "parasite_drag": pressure * airframe.parasite_drag,
-        "induced_drag": pressure * airframe.induced_drag * airframe.max_lift**2,
-        "pressure": pressure,
-        "fin": pressure * FIN_VOLUME * airframe.wing_area**0.5,
-        "thrust": 2 * at_best,
-        "thrust_fade": at_best / airframe.propeller_speed,
-        "static_thrust": airframe.static_thrust / airframe.mass,
-        "per_engine": 1 / max(airframe.engines, 1),
-    }
-
-
-def figures_of(aircraft: Table[FixedWing]) -> Figures:
-    return Figures(**stacked(aircraft["airframe"].tolist(), _figures))
+TAXI_ACCELERATION = 3.5
+"""The hardest turn on the ground, m/s²."""
 
 
 @dataclass(slots=True)
@@ -104,56 +55,59 @@ def fly(
     cos_slope, sin_slope = forward / path_speed, motion.climb / path_speed
     any_grounded, any_crashed = some(motion.grounded), some(motion.crashed)
     flying = ~(motion.grounded | motion.crashed)
+    pitch = motion.stick["pitch"]
 
     steady_speed = np.maximum(path_speed, figures.stall_speed)
     slipping = sideways / steady_speed
     bank = clamp(
         motion.stick["roll"] * figures.max_bank - DIHEDRAL * slipping, -figures.max_bank, figures.max_bank
     )
-    bank = wing.bank + (bank * flying - wing.bank) * smoothing_factor(dt, ROLL_LAG)
+    bank = wing.bank + (bank * flying - wing.bank) * figures.roll_lag.factor(dt)
     wing.bank = bank * (np.abs(bank) > 1e-6)  # level is level, which saves writing it every tick
     cos_bank = np.cos(wing.bank)
-    engine_thrust = clamp(figures.thrust - figures.thrust_fade * forward, 0.0, figures.static_thrust)
+    engine_thrust = figures.engine_thrust(forward)
     thrust, max_lift = engine_thrust * power, figures.max_lift * path_squared
 
     # What the pilot asks of the wing, as a share of all that it has.
-    wanted = GRAVITY * cos_slope + SLOPE_GAIN * (
-        np.sin(motion.stick["pitch"] * figures.max_slope) * path_speed - motion.climb
+    wanted = GRAVITY * cos_slope + figures.pitch_response * (
+        np.sin(pitch * figures.max_slope) * path_speed - motion.climb
     )
-    wanted = clamp(wanted / cos_bank, -GRAVITY, MAX_LOAD * GRAVITY) / max_lift
-    pull = np.maximum(motion.stick["pitch"], 0.0)
-    hard = pull * np.maximum(1.0 - power * figures.per_engine, 0.0)
-    allowed = HANDS_OFF_LIFT + PULLED_LIFT * pull + UNPOWERED_LIFT * hard
-    # Easing off as the speed bleeds away is what settles it into a glide, rather than a switchback.
-    likely_drag = path_squared * (
-        figures.parasite_drag + figures.induced_drag * np.minimum(wanted, allowed) ** 2
-    )
-    slowing = clamp(sin_slope + (likely_drag - thrust) / GRAVITY, 0.0, 0.2)
-    allowed = allowed * (1.0 - PHUGOID_DAMPING * (1.0 - hard) * slowing)
-    if any_grounded:
-        allowed *= np.where(motion.grounded, np.minimum(TAXI_LIFT + 4 * pull, 1), 1)
-    given, drag = clamp(wanted, -0.5, allowed), figures.parasite_drag
+    wanted = clamp(wanted / cos_bank, -GRAVITY, figures.max_pull) / max_lift
+    given, drag = np.maximum(wanted, -0.5), figures.parasite_drag
+    if any_grounded or some(wanted > ALWAYS_ALLOWED):
+        pull = np.maximum(pitch, 0.0)
+        hard = pull * np.maximum(1.0 - power * figures.per_engine, 0.0)
+        allowed = HANDS_OFF_LIFT + PULLED_LIFT * pull + UNPOWERED_LIFT * hard
+        # Easing off as the speed bleeds away is what settles it into a glide, rather than a switchback.
+        likely_drag = path_squared * (drag + figures.induced_drag * np.minimum(wanted, allowed) ** 2)
+        slowing = clamp(sin_slope + (likely_drag - thrust) / GRAVITY, 0.0, MOST_SLOWING)
+        slowing *= np.minimum(AMPLE_LIFT / max_lift, 1.0) ** 2
+        allowed = allowed * (1.0 - PHUGOID_DAMPING * (1.0 - hard) * slowing)
+        if any_grounded:
+            allowed *= np.where(motion.grounded, np.minimum(TAXI_LIFT + 4 * pull, 1), 1)
+        given = np.minimum(given, allowed)
 
     if some(wing.stalled) or some(given > 1.0):
         wing.stalled = flying & (given > np.where(wing.stalled, RECOVERED_LIFT, 1))
         given = np.where(wing.stalled, STALLED_LIFT, np.minimum(given, 1))
-        drag = drag + STALLED_DRAG * figures.pressure * wing.stalled
+        drag = drag + figures.stalled_drag * wing.stalled
     if any_crashed:
         given *= ~motion.crashed
-    lift, slip_drag = max_lift * given, SLIP_DRAG * figures.pressure * sideways_squared / (airspeed + 1e-3)
+    lift, slip_drag = max_lift * given, figures.slip_drag * sideways_squared / (airspeed + 1e-3)
     drag_rate = airspeed * (drag + figures.induced_drag * given**2) + slip_drag
 
     upward_lift = lift * cos_bank
     along = thrust * cos_slope - upward_lift * sin_slope - drag_rate * ahead
-    across = lift * np.sin(wing.bank) - (SIDE_FORCE * figures.pressure * airspeed + drag_rate) * sideways
+    across = lift * np.sin(wing.bank) - (figures.side_force * airspeed + drag_rate) * sideways
     up = thrust * sin_slope + upward_lift * cos_slope - drag_rate * motion.climb - GRAVITY
 
     # The nose follows the airflow, less the slip that the rudder or a dead engine holds it at.
-    slip = RUDDER_SLIP * motion.stick["yaw"]
+    slip = figures.rudder_slip * motion.stick["yaw"]
     uneven: Floats | float = 0.0
     if off_centre is not None:
         uneven = engine_thrust * off_centre / (figures.fin * steady_speed**2)
-        slip = clamp(slip - uneven, -2 * RUDDER_SLIP, 2 * RUDDER_SLIP)
+        most = np.maximum(figures.rudder_slip, MAX_SLIP)
+        slip = clamp(slip - uneven, -most, most)
     spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
     motion.velocity = motion.velocity + (along + 1j * across) * dt
@@ -162,7 +116,7 @@ def fly(
         spin = np.where(
             motion.grounded, _roll_on_ground(figures, motion, uneven, np.maximum(-up, 0) * dt), spin
         )
-    turn = (spin - motion.spin) * smoothing_factor(dt, YAW_LAG)
+    turn = (spin - motion.spin) * figures.yaw_lag.factor(dt)
     if any_crashed:
         turn = np.where(motion.crashed, motion.spin * -smoothing_factor(dt, WRECK_SPIN_LAG), turn)
     motion.spin = motion.spin + turn
@@ -173,16 +127,16 @@ def _roll_on_ground(figures: Figures, motion: Motion, uneven: Floats | float, we
     """Apply the wheels' friction, given the weight on them times `dt`. Returns the spin that they steer to."""
     weight = weight * motion.grounded
     along = towards_zero(
-        motion.velocity.real, (figures.rolling_friction + BRAKE_GRIP * motion.stick["brake"]) * weight
+        motion.velocity.real, (figures.rolling_friction + figures.brake_grip * motion.stick["brake"]) * weight
     )
-    across = towards_zero(motion.velocity.imag, TYRE_GRIP * weight)
+    across = towards_zero(motion.velocity.imag, figures.tyre_grip * weight)
     motion.velocity = np.where(
         motion.crashed, skid(motion.velocity, SKID_FRICTION * weight), along + 1j * across
     )
     motion.spin = towards_zero(motion.spin, 0.1 * SKID_FRICTION * weight * (motion.crashed | (along == 0)))
     speed = np.maximum(np.abs(along), 1e-3)
     steer = clamp(motion.stick["yaw"] + motion.stick["roll"] - uneven, -1, 1)
-    turn = steer * np.sign(along) * np.minimum(speed / TAXI_RADIUS, TAXI_ACCELERATION / speed)
+    turn = steer * np.sign(along) * np.minimum(speed / figures.taxi_radius, TAXI_ACCELERATION / speed)
     return turn + FIN_GAIN * across / np.maximum(
         speed, figures.stall_speed
     )  # a crabbed landing straightens out

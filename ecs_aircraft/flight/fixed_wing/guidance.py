@@ -1,20 +1,47 @@
 """An aeroplane's autopilot."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, clamp, some
+from ...arrays import Floats, Vectors, clamp, dot, some
+from ...components import FixedWing
 from ...components.airframes import GRAVITY
-from ..guidance import ARRIVAL_RADIUS, MAX_CLIMB, Goal, Situation, turn_to, wanted_climb
-from .dynamics import Figures
+from ...core.tables import Table
+from ..guidance import ARRIVAL_RADIUS, Goal, Performance, Situation, approach_climb, turn_to, wanted_climb
+from .dynamics import HANDS_OFF_LIFT
+from .figures import Figures, figures_of, unloaded_figures
 
 MAX_ROLL = 0.9
+LEAST_BANK = math.radians(12)
+"""Allowed however slowly it flies."""
+TURNING_LIFT = 0.87 * HANDS_OFF_LIFT
+"""The share of its `max_lift` that a turn may use."""
 CLEAR_OF_GROUND = 12.0
-"""Below this height a wing keeps climbing out, and banks less, m."""
+"""Below this height over the ground a wing keeps climbing out, and banks less, m."""
 SLOWEST = 1.1
 """Of the stall speed: what a wing in the air holds when it is asked for less."""
 UNTRIMMED_THROTTLE = 0.65
+LIGHT_CLIMB, LIGHT_SINK = 8.0, 3.5
+"""The most that a light aeroplane is asked for, m/s. For one that climbs better, the laws are scaled up."""
+GLIDE_SLOPE = 0.05
+FORMATION_LEAD, FORMATION_GAIN = 4.0, 0.15
+"""A wingman steers at where its place will be in so many seconds, and flies so many m/s faster a metre behind."""
+
+
+class Tuning:
+    """The autopilot's limits and gains for each airframe."""
+
+    def __init__(self, aircraft: Table[FixedWing]) -> None:
+        figures = aircraft.cached(unloaded_figures)
+        self.best_climb = figures.steady_climb(figures.climb_speed, 1 / figures.per_engine)
+        scale = np.maximum(self.best_climb / LIGHT_CLIMB, 1.0)
+        self.max_climb, self.max_descent = LIGHT_CLIMB * scale, -LIGHT_SINK * scale
+        self.climb_per_speed = np.minimum(0.5 * scale, 2.0)
+        self.throttle_per_climb = 0.1 / scale
+        self.roll_per_turn = 1 / (2.2 * GRAVITY * figures.max_bank)
+        self.max_bank = np.minimum(MAX_ROLL * figures.max_bank, np.arccos(GRAVITY / figures.max_pull))
 
 
 @dataclass(slots=True)
@@ -25,46 +52,113 @@ class Trim:
     throttle: Floats
 
 
-def guide(figures: Figures, goal: Goal, now: Situation, trim: Trim, dt: float) -> dict[str, Floats]:
-    speed = np.maximum(goal.speed, SLOWEST * figures.stall_speed * ~now.grounded)
+def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt: float) -> dict[str, Floats]:
+    figures, tuning = aircraft.cached(figures_of), aircraft.cached(Tuning)
+    target, speed = _keep_up(figures, goal, now)
+    if goal.speed_limit is not None:
+        speed = np.minimum(speed, np.maximum(goal.speed_limit, figures.climb_speed))
+    flying_speed = SLOWEST * figures.stall_speed
+    speed = np.maximum(speed, flying_speed * ~now.grounded if some(now.grounded) else flying_speed)
     excess = now.airspeed - speed
 
+    # It dives to regain a speed that is set. A height alone is held right down to the stall.
     slowest = np.fmin(0.9 * speed, 1.5 * figures.stall_speed)
-    most = clamp(0.5 * (now.airspeed - slowest), goal.speed_sink, MAX_CLIMB)
-    low = now.height < CLEAR_OF_GROUND
+    most = tuning.climb_per_speed * (now.airspeed - slowest)
+    if some(most < tuning.best_climb):  # while it keeps a low speed that is set, it has power to climb with
+        most = np.fmax(
+            most, 20 * tuning.best_climb * np.minimum(now.airspeed / np.maximum(speed, 1) - 0.95, 0.05)
+        )
+    most = clamp(most, tuning.max_descent * goal.has_speed, tuning.max_climb)
+    low = now.above_floor < CLEAR_OF_GROUND
     if any_low := some(low):
-        most = np.where(low, np.maximum(most, 2.0 * (now.airspeed > 1.1 * figures.stall_speed)), most)
-    climb = wanted_climb(goal, now, most)
+        most = np.where(low, np.maximum(most, 2.0 * (now.airspeed > flying_speed)), most)
+    climb = wanted_climb(goal, now, tuning.max_descent, most)
+    if some(goal.landing):
+        climb = _approach(goal, now, climb, most)
 
-    learnt = 0.12 * (climb - now.climb)
-    pitch = learnt + climb / (np.maximum(now.airspeed, figures.stall_speed) * figures.max_slope)
+    full_pitch_climb = np.maximum(now.airspeed, figures.stall_speed) * figures.max_slope
+    shortfall = climb - now.climb
+    learnt = np.minimum(0.12, 2.5 / full_pitch_climb) * shortfall
+    pitch = learnt + climb / full_pitch_climb
     if some(goal.heightless):  # speed alone is held by pitch
         learnt = np.where(goal.heightless, 0.025 * excess, learnt)
         pitch = np.where(goal.heightless, 0.13 * excess, pitch)
     learnt = clamp(trim.pitch + learnt * dt, -1.0, 1.0)
     trim.pitch = np.where(now.grounded | np.isnan(learnt), 0.0, learnt)
 
-    throttle = UNTRIMMED_THROTTLE + trim.throttle - 0.2 * excess + 0.1 * climb
+    throttle = UNTRIMMED_THROTTLE + trim.throttle - 0.2 * excess + tuning.throttle_per_climb * climb
+    # A slow wing gives up lift to keep its speed, so a want of power may show only in the climb.
+    throttle += 0.2 * np.maximum(shortfall, 0.0)
     usable = clamp(throttle, 0.0, 1.0)
     learnt_throttle = trim.throttle - 0.04 * dt * excess
     trim.throttle = np.where(usable == throttle, clamp(learnt_throttle, -1.0, 1.0), trim.throttle)
 
-    roll = _turn_to_goal(figures, goal, now) * now.airspeed / (2.2 * GRAVITY * figures.max_bank)
-    roll = clamp(roll, -MAX_ROLL, MAX_ROLL)
+    roll = _roll(figures, tuning, goal, now, target)
     if any_low:
-        roll *= np.where(now.grounded, 1, clamp(now.height / CLEAR_OF_GROUND, 0.25, 1))
+        roll *= np.where(now.grounded, 1, clamp(now.above_floor / CLEAR_OF_GROUND, 0.25, 1))
     return {"pitch": clamp(trim.pitch + pitch, -1.0, 1.0), "throttle": usable, "roll": roll}
 
 
-def _turn_to_goal(figures: Figures, goal: Goal, now: Situation) -> Floats:
+def performance(aircraft: Table[FixedWing], power: Floats) -> Performance:
+    figures = aircraft.cached(figures_of)
+    speed = figures.climb_speed
+    bank = _steepest_bank(figures, aircraft.cached(Tuning), np.maximum(aircraft["airspeed"], speed))
+    return Performance(figures.steady_climb(speed, power), speed, GRAVITY * np.tan(bank))
+
+
+def _keep_up(figures: Figures, goal: Goal, now: Situation) -> tuple[Vectors, Floats]:
+    """The place to steer at and the airspeed to fly, allowing for a target that moves."""
+    if goal.target_velocity is None:
+        return goal.target, goal.speed
+    velocity = goal.target_velocity
+    pace, offset, own_pace = np.abs(velocity), goal.target - now.position, np.abs(now.velocity)
+    direction = velocity / np.maximum(pace, 1e-9)
+    behind = dot(offset, direction)
+    # It flies in formation with what is fast enough, and makes passes over anything slower.
+    in_formation = pace > SLOWEST * figures.stall_speed
+    lead = np.where(
+        in_formation,
+        FORMATION_LEAD * pace + np.maximum(-behind, 0),
+        pace * np.abs(offset) / np.maximum(own_pace, figures.stall_speed),
+    )
+    matching = pace + now.airspeed - own_pace + np.maximum(FORMATION_GAIN * behind, -0.3 * pace)
+    return goal.target + lead * direction, np.where(in_formation, np.fmin(goal.speed, matching), goal.speed)
+
+
+def _approach(goal: Goal, now: Situation, climb: Floats, most: Floats) -> Floats:
+    """At the end of a route, or behind an entity, it comes down a glide slope and flares over the place."""
+    offset = goal.target - now.position
+    to_flare = np.abs(offset) - 5 * now.airspeed
+    on_slope = approach_climb(goal, now, np.maximum(to_flare, 0), GLIDE_SLOPE)
+    committed = now.grounded | ((to_flare < 0) & (now.height - goal.height < CLEAR_OF_GROUND))
+    approaching = goal.landing & goal.navigated & ~committed
+    return np.where(approaching, clamp(on_slope, climb, most), climb)
+
+
+def _steepest_bank(figures: Figures, tuning: Tuning, airspeed: Floats) -> Floats:
+    """In which the wing still holds its height."""
+    load = np.maximum(TURNING_LIFT * (airspeed / figures.stall_speed) ** 2, 1 / math.cos(LEAST_BANK))
+    return np.minimum(np.arccos(1 / load), tuning.max_bank)
+
+
+def _roll(figures: Figures, tuning: Tuning, goal: Goal, now: Situation, target: Vectors) -> Floats:
     turn = turn_to(goal.heading, now.angle)
-    if not some(goal.aimed):
-        return turn
+    if not (some(goal.aimed) or some(np.abs(turn) > 0.01)):  # most often, all are on their headings
+        return turn * now.airspeed * tuning.roll_per_turn
+    bank = _steepest_bank(figures, tuning, now.airspeed)
+    if some(goal.aimed):
+        turn = np.where(goal.aimed, _turn_to_target(now, target, bank), turn)
+    most = np.where(now.grounded, MAX_ROLL, bank / figures.max_bank)
+    return clamp(turn * now.airspeed * tuning.roll_per_turn, -most, most)
+
+
+def _turn_to_target(now: Situation, target: Vectors, bank: Floats) -> Floats:
     # Steering the track rather than the nose allows for the wind.
     speed = np.abs(now.velocity)
     track = np.where(speed > 1, now.velocity / np.maximum(speed, 1), np.exp(1j * now.angle))
-    seen = (goal.target - now.position) * track.conj()
+    seen = (target - now.position) * track.conj()
     # A target inside the tightest turn would be circled for ever, so it flies on until there is room.
-    radius = speed**2 / (GRAVITY * np.tan(MAX_ROLL * figures.max_bank))
+    radius = speed**2 / (GRAVITY * np.tan(bank))
     miss = radius - np.hypot(seen.real, np.abs(seen.imag) - radius)
-    return np.where(goal.aimed, 2 * np.angle(seen) * ((miss < ARRIVAL_RADIUS) | now.grounded), turn)
+    turn: Floats = 2 * np.angle(seen) * ((miss < ARRIVAL_RADIUS) | now.grounded)
+    return turn

@@ -1,18 +1,28 @@
 """The helicopter's flight model."""
 
+import math
+from typing import Any
+
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, clamp
+from ...audio import clips
 from ...components import Controls, RotorAirframe, Rotorcraft, RotorSound
+from ...components.airframes import GRAVITY
 from ...core.tables import Table
-from ..engines import EngineOutput
+from ..engines import PISTON_FUEL, EngineOutput
 from ..flight_tests import FlightTest, TestRange
-from ..guidance import Goal, Situation
+from ..guidance import Goal, Performance, Situation
 from ..model import FlightModel
-from ..motion import Motion
-from .dynamics import Rotor, figures_of, fly
+from ..motion import Motion, smoothing_factor
+from .design import design_helicopter
+from .dynamics import Rotor, fly
+from .figures import figures_for, figures_of
 from .flight_tests import flight_tests
 from .guidance import guide
+
+SLING_LAG, HEAVIEST_SLING = 0.3, 2 * GRAVITY
+"""A steady pull is made up for within this many seconds. A tug harder than this, in m/s², is a knock."""
 
 
 class RotorcraftModel(FlightModel):
@@ -21,26 +31,59 @@ class RotorcraftModel(FlightModel):
     component, airframe = Rotorcraft, RotorAirframe
     axes = "pitch", "roll", "yaw", "collective"
     governed = True
+    design = staticmethod(design_helicopter)
 
     def fly(self, aircraft: Table[Rotorcraft], motion: Motion, engines: EngineOutput, dt: float) -> None:
         figures, governed = aircraft.cached(figures_of), engines.top_speed()
         speed = np.where(aircraft["restart_rotor"], governed, aircraft["rotor_rpm"] / figures.rotor_rpm)
-        rotor = Rotor(speed, aircraft["tilt"], aircraft["load"])
-        fly(figures, motion, rotor, engines.total_speed(), governed, dt)
+        rotor = Rotor(speed, aircraft["tilt"], aircraft["load"], _slung_weight(aircraft, motion, dt))
+        fly(figures, motion, rotor, engines.governed_power(), governed, dt)
         aircraft["tilt"], aircraft["bank"] = rotor.tilt, np.arctan(rotor.tilt.imag)
         aircraft["rotor_rpm"], aircraft["load"] = rotor.speed * figures.rotor_rpm, rotor.load
-        aircraft["restart_rotor"] = False
+        aircraft["restart_rotor"], aircraft["slung_weight"] = False, rotor.slung_weight
+        aircraft["expected_climb"] = motion.climb * ~motion.grounded
 
     def guide(self, aircraft: Table[Rotorcraft], goal: Goal, now: Situation, dt: float) -> dict[str, Floats]:
         return guide(aircraft.cached(figures_of), goal, now)
+
+    def performance(self, aircraft: Table[Rotorcraft], engines: EngineOutput) -> Performance:
+        figures = aircraft.cached(figures_of)
+        climb = figures.steady_climb(aircraft["airspeed"] / 2, engines.full_power())
+        return Performance(climb, np.zeros_like(climb), 0.7 * GRAVITY * figures.max_tilt)
 
     def reset(self, aircraft: Rotorcraft, speed: float) -> None:
         super().reset(aircraft, speed)
         # A crash stops the rotor, and a respawn in the air must not drop for want of it.
         aircraft.tilt, aircraft.restart_rotor = (0.0, 0.0), True
+        aircraft.expected_climb = aircraft.slung_weight = 0.0
 
     def spawn(self, airframe: RotorAirframe, height: float, speed: float, running: bool) -> list[object]:
         return [Rotorcraft(airframe, speed, rotor_rpm=airframe.rotor_rpm * running), Controls(), RotorSound()]
 
+    def preset_defaults(self, airframe: RotorAirframe) -> dict[str, Any]:
+        radius = airframe.rotor_diameter / 2
+        disc = [(math.cos(k * math.tau / 8), math.sin(k * math.tau / 8)) for k in range(8)]
+        boom = (-1.5, 0.35), (-6.7, 0.35), (-6.7, -0.35), (-1.5, -0.35)  # for a radius of 5.03 m
+        return {
+            "colliders": {
+                "rotor": tuple((radius * x, radius * y) for x, y in disc),
+                "tail": tuple((radius / 5.03 * x, radius / 5.03 * y) for x, y in boom),
+            },
+            "engine": {"fuel_flow": PISTON_FUEL * airframe.power},
+            "start_clip": clips.HELICOPTER_STARTER,
+            "running_clip": clips.HELICOPTER,
+        }
+
+    def can_lift_off(self, airframe: RotorAirframe, mass: float, density_ratio: float, power: float) -> bool:
+        figures = figures_for(airframe).loaded(np.array([mass - airframe.mass]), np.array([density_ratio]))
+        return bool(figures.steady_climb(0.0, power).item() > 0)
+
     def flight_tests(self, airframe: RotorAirframe, test_range: TestRange) -> dict[str, FlightTest]:
-        return flight_tests(test_range)
+        return flight_tests(airframe, test_range)
+
+
+def _slung_weight(aircraft: Table[Rotorcraft], motion: Motion, dt: float) -> Floats:
+    """The steady downward pull that something else, such as a load on a rope, has had on each helicopter."""
+    pull = clamp((aircraft["expected_climb"] - motion.climb) / dt, -HEAVIEST_SLING, HEAVIEST_SLING)
+    weight: Floats = aircraft["slung_weight"]
+    return np.maximum(weight + (pull - weight) * smoothing_factor(dt, SLING_LAG), 0) * ~motion.grounded

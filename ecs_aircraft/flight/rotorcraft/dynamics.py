@@ -4,70 +4,25 @@ The stick asks for a speed and the collective for a climb rate, so that hands of
 power runs short it sinks to keep the rotor turning; with none at all, that is an autorotation.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Vectors, clamp, dot, some
-from ...components import Rotorcraft
-from ...components.airframes import AIR_DENSITY, GRAVITY, RotorAirframe
-from ...core.tables import Table
-from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, stacked, towards_zero
+from ...components.airframes import GRAVITY
+from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, towards_zero
+from .figures import LOWEST_SPEED, Figures
 
-SIDE_SPEED = 10.0
-"""Sideways or backwards at full stick, m/s."""
-TURNING_SPEED = 15.0
-"""From this speed on, roll is a banked turn rather than a side-step, m/s."""
-SPEED_GAIN, CLIMB_GAIN, GOVERNOR_GAIN, DROOP_GAIN = 0.8, 2.0, 1.5, 0.5
+GOVERNOR_GAIN, DROOP_GAIN = 1.5, 0.5
 """Per second."""
-TILT_LAG, YAW_LAG = 0.2, 0.2
-MAX_THRUST = 1.8 * GRAVITY
-INDUCED_LOSS = 1.15
-"""A real rotor's induced power over an ideal one's."""
-LOWEST_SPEED, FLARE_SPEED, HIGHEST_SPEED = 0.97, 0.5, 1.1
-"""Of the rotor: the least it is allowed, the same with full collective and no power, and the most."""
+PITCH_TILT = 0.8
+"""The share of its tilt that the rotor may use along the nose."""
+FULL_TILT_SPEED = 45.0
+"""The share of its tilt that the rotor may use grows by its speed over this, m/s."""
+FLARE_SPEED, HIGHEST_SPEED = 0.5, 1.1
+"""Of the rotor: the least it is allowed with full collective and no power, and the most."""
 ROTOR_BRAKE = 0.07
 """Slows an unpowered rotor on the ground, per second; a wreck's five times as fast."""
-
-
-@dataclass(slots=True)
-class Figures:
-    """Forces, powers and energies are per unit of mass."""
-
-    disc: Floats
-    """Times thrust, the square of the downwash in a hover."""
-    drag: Floats
-    power: Floats
-    profile_power: Floats
-    inertia: Floats
-    """Twice the rotor's energy at full speed."""
-    full_speed: Floats
-    """What full forward stick asks for, which is a little more than there is power for."""
-    max_tilt: Floats
-    """Horizontal over vertical thrust."""
-    rotor_rpm: Floats
-    climb_rate: Floats
-    sink_rate: Floats
-    yaw_rate: Floats
-
-
-def _figures(airframe: RotorAirframe) -> dict[str, float]:
-    mass, drag = airframe.mass, AIR_DENSITY / 2 * airframe.drag_area
-    copied = "rotor_rpm", "climb_rate", "sink_rate", "yaw_rate"
-    return {name: getattr(airframe, name) for name in copied} | {
-        "disc": mass / (2 * AIR_DENSITY * math.pi * (airframe.rotor_diameter / 2) ** 2),
-        "drag": drag / mass,
-        "power": airframe.power / mass,
-        "profile_power": airframe.profile_power / mass,
-        "inertia": 2 * airframe.rotor_energy / mass,
-        "full_speed": (airframe.power * airframe.engines / drag) ** (1 / 3),
-        "max_tilt": math.tan(airframe.max_bank),
-    }
-
-
-def figures_of(aircraft: Table[Rotorcraft]) -> Figures:
-    return Figures(**stacked(aircraft["airframe"].tolist(), _figures))
 
 
 @dataclass(slots=True)
@@ -79,12 +34,14 @@ class Rotor:
     tilt: Vectors
     """Horizontal over vertical thrust."""
     load: Floats
+    slung_weight: Floats
+    """The steady pull of what hangs under it, m/s²."""
 
 
 def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed: Floats, dt: float) -> None:
     """Advance by `dt`.
 
-    `drive` is the sum of the running engines' shares of their `max_rpm`, and `governed` the fastest one's.
+    `drive` is how many engines' full power it may draw, and `governed` the fastest one's share of its `max_rpm`.
     """
     air = motion.velocity - motion.wind
     edgewise = np.abs(air)
@@ -96,8 +53,9 @@ def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed:
     )
     profile = figures.profile_power * rotor.speed**3
 
-    level_power = profile + _induced_power(figures, GRAVITY * _lean(rotor), edgewise, motion.climb)
-    spare = available - level_power - GRAVITY * wanted_climb
+    weight = GRAVITY + rotor.slung_weight
+    level_power = profile + figures.induced_power(weight * _lean(rotor), edgewise, motion.climb)
+    spare = available - level_power - weight * wanted_climb
     spin = _steer(figures, motion, rotor, np.where(powered, spare, np.inf), available, dt)
 
     # The climb that leaves the rotor its speed. Collective spends that speed only to cushion an autorotation.
@@ -107,18 +65,20 @@ def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed:
     )
     affordable = (
         available - level_power + DROOP_GAIN * figures.inertia * (rotor.speed - lowest)
-    ) / GRAVITY - push
+    ) / weight - push
     acceleration = clamp(
-        CLIMB_GAIN * (np.minimum(wanted_climb, affordable) - motion.climb), -GRAVITY / 2, GRAVITY
+        np.minimum(figures.climb_response, 1 / dt) * (np.minimum(wanted_climb, affordable) - motion.climb),
+        -GRAVITY / 2,
+        GRAVITY,
     )
     lean = _lean(rotor)
     lifting = flying | ((acceleration > 0) & ~motion.crashed)
-    upward = GRAVITY + acceleration + figures.drag * airspeed * motion.climb
-    upward = clamp(upward, 0, MAX_THRUST * rotor.speed**2 / lean) * lifting
+    upward = weight + acceleration + figures.drag * airspeed * motion.climb
+    upward = clamp(upward, 0, figures.max_thrust * rotor.speed**2 / lean) * lifting
 
     needed = (
         profile
-        + _induced_power(figures, upward * lean, edgewise, motion.climb)
+        + figures.induced_power(upward * lean, edgewise, motion.climb)
         + upward * (push + motion.climb)
     )
     _turn_rotor(figures, motion, rotor, needed, available, governed, dt)
@@ -128,7 +88,7 @@ def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed:
     motion.climb = motion.climb + up * dt
     motion.spin = motion.spin + np.where(
         flying,
-        (spin - motion.spin) * smoothing_factor(dt, YAW_LAG),
+        (spin - motion.spin) * figures.yaw_lag.factor(dt),
         -motion.spin * smoothing_factor(dt, WRECK_SPIN_LAG),
     )
     if some(motion.grounded):
@@ -143,31 +103,24 @@ def _lean(rotor: Rotor) -> Floats:
     return lean
 
 
-def _induced_power(figures: Figures, thrust: Floats, edgewise: Floats, climb: Floats) -> Floats:
-    """By momentum theory: the more air goes through the disc, the less it has to be pushed."""
-    hover, half_climb = figures.disc * thrust, np.maximum(climb, 0) / 2
-    through = half_climb + np.sqrt(half_climb**2 + hover)
-    power: Floats = INDUCED_LOSS * thrust * hover / np.sqrt(np.hypot(edgewise**2, through**2) + 1e-9)
-    return power
-
-
 def _steer(
     figures: Figures, motion: Motion, rotor: Rotor, spare: Floats, available: Floats, dt: float
 ) -> Floats:
     """Tilt the rotor towards the velocity that the stick asks for. Returns the spin that it asks for."""
     forward = motion.velocity.real
-    banking = clamp(forward / TURNING_SPEED, 0, 1)
+    banking = clamp(forward / figures.turning_speed, 0, 1)
     # Near the hover there is less power to spare for a bank.
-    steepest = figures.max_tilt * clamp(0.35 + np.abs(motion.velocity) / (3 * TURNING_SPEED), 0, 1)
+    steepest = figures.max_tilt * clamp(figures.hover_tilt + np.abs(motion.velocity) / FULL_TILT_SPEED, 0, 1)
     fastest_turn = np.minimum(figures.yaw_rate, 0.9 * GRAVITY * steepest / np.maximum(np.abs(forward), 1))
     spin = clamp(motion.stick["yaw"] + banking * motion.stick["roll"], -1, 1) * fastest_turn
 
-    wanted = -motion.stick["pitch"] * np.where(motion.stick["pitch"] < 0, figures.full_speed, SIDE_SPEED)
-    along = SPEED_GAIN * (wanted - forward) + figures.drag * forward * np.abs(forward)
-    across = (
-        SPEED_GAIN * (motion.stick["roll"] * (1 - banking) * SIDE_SPEED - motion.velocity.imag)
-        + motion.spin * forward
-    )
+    pitch, sideways = motion.stick["pitch"], motion.velocity.imag
+    wanted = -pitch * np.where(pitch < 0, figures.forward_speed, figures.side_speed)
+    wanted = wanted + 1j * motion.stick["roll"] * (1 - banking) * figures.side_speed
+    change = np.minimum(figures.speed_response, 1 / dt) * (wanted - motion.velocity)
+    change /= np.maximum(np.abs(change) / figures.max_acceleration, 1)
+    along = change.real + figures.drag * forward * np.abs(forward)
+    across = change.imag + figures.drag * sideways * np.abs(sideways) + motion.spin * forward
     # Speed is bought with the power that height leaves over, but a little is always kept for it.
     pace = np.maximum(np.abs((motion.velocity - motion.wind).real), 1)
     kept = np.minimum(0.25 * available / pace, 0.1 * GRAVITY) * (
@@ -175,9 +128,12 @@ def _steer(
     )
     most = np.maximum(0.9 * spare / pace, kept)
     along = np.where(along * forward >= 0, clamp(along, -most, most), along)
-    tilt = clamp(along / GRAVITY, -0.8 * figures.max_tilt, 0.8 * figures.max_tilt) + 1j * across / GRAVITY
+    tilt = (
+        clamp(along / GRAVITY, -PITCH_TILT * figures.max_tilt, PITCH_TILT * figures.max_tilt)
+        + 1j * across / GRAVITY
+    )
     tilt *= steepest / np.maximum(np.abs(tilt), steepest) * ~(motion.grounded | motion.crashed)
-    rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * smoothing_factor(dt, TILT_LAG)
+    rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * figures.tilt_lag.factor(dt)
     return spin
 
 

@@ -1,0 +1,176 @@
+"""Looks ahead along each aircraft's path, so that it climbs in time for hills and roofs, or else turns away."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Vectors, clamp, some
+from ..components import Autopilot
+from ..core.tables import Table
+from .engines import EngineOutput
+from .guidance import Goal, Situation, turn_to
+from .model import FlightModel
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+LOOK_EVERY = 0.5
+HORIZON, WARNING, REACTION = 120.0, 30.0, 4.0
+"""Seconds of flight: how far it looks, how near a thing makes it turn away, and how early a climb is to end."""
+PLANNED_CLIMB, URGENT_CLIMB = 0.5, 0.8
+"""Shares of its best climb: what it plans a climb with, and the most that it counts on."""
+STAND_OFF = 30.0
+"""It stops this far short of what it has yet to climb over, m."""
+FINAL_APPROACH, FINAL_SECONDS, FINAL_SLOPE = 100.0, 10.0, 0.04
+"""It keeps no clearance within so many metres of a place to land. One that cannot stop begins that many seconds
+earlier, and its clearance narrows to there at this slope."""
+SLOWEST_LOOK = 20.0
+"""A slower aircraft looks as far as if it flew this fast, m/s."""
+TURNS = np.radians([0, *(side * turn for turn in (20, 45, 70, 100, 140, 180) for side in (1, -1))])
+"""Those that it tries when the way is blocked."""
+
+# The path is covered by overlapping circles, which grow with distance: from 12 m to 1.5 km, 31 km out.
+RADII = 12.0 * 1.08 ** np.arange(64)
+CENTRES = 1.5 * (RADII.cumsum() - RADII[0])
+NEAR_EDGES = np.maximum(CENTRES - RADII, 0)
+
+
+@dataclass(slots=True)
+class _Paths:
+    """Each row is a turn at the aircraft's tightest, and then a straight line. Every field is a column."""
+
+    start: Vectors
+    track: Floats
+    turn: Floats
+    radius: Floats
+    length: Floats
+    warning: Floats
+    """Only what is nearer than this can block it."""
+    height: Floats
+    speed: Floats
+    climb_rate: Floats
+    clearance: Floats
+    least_clearance: Floats
+    """A path that cannot keep even this is blocked."""
+
+    def picked(self, rows: Any) -> _Paths:
+        return _Paths(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def floors(self, sim: Simulation) -> Floats:
+        """The highest ground or roof in each circle, or -inf beyond the path's end."""
+        turned = np.minimum(CENTRES / self.radius, np.abs(self.turn))
+        side, direction = np.sign(self.turn), np.exp(1j * np.sign(self.turn) * turned)
+        ahead = 1j * side * self.radius * (1 - direction) + (CENTRES - turned * self.radius) * direction
+        points = (self.start + ahead * np.exp(1j * self.track)) * sim.units_per_meter
+        floors, on_path = np.full(points.shape, -np.inf), self.length >= NEAR_EDGES
+        radii = np.broadcast_to(RADII * sim.units_per_meter, points.shape)
+        floors[on_path] = sim.physics.floor_heights(points[on_path], radius=radii[on_path])
+        return floors
+
+    def safe_height(self, floors: Floats) -> Floats:
+        """From which a gentle climb keeps the clearance all the way."""
+        seconds = np.maximum(NEAR_EDGES / self.speed - REACTION, 0)
+        height: Floats = (floors + self.clearance - PLANNED_CLIMB * self.climb_rate * seconds).max(axis=1)
+        return height
+
+    def safe_speeds(self, floors: Floats) -> Floats:
+        """For each circle that is near enough to matter, the speed at which an urgent climb just gets over it."""
+        to_climb = floors + self.least_clearance - self.height
+        seconds = np.maximum(to_climb, 0) / (URGENT_CLIMB * self.climb_rate) + REACTION
+        speeds = np.maximum(NEAR_EDGES - STAND_OFF, 0) / seconds
+        return np.where((to_climb > 0) & (self.warning > NEAR_EDGES), speeds, np.inf)
+
+
+def keep_clear(
+    sim: Simulation, model: FlightModel, aircraft: Table[Any], goal: Goal, now: Situation, dt: float
+) -> Goal:
+    """The goal, raised, slowed or turned aside for each aircraft that has a clearance."""
+    pilots = sim.table(Autopilot, aircraft.entities)
+    staying_down = now.grounded & (goal.landing | goal.heightless)
+    active = (pilots["clearance"] >= 0) & (goal.aimed | ~goal.landing) & ~staying_down
+    wait = pilots["next_look"] - dt
+    if some(due := active & (wait <= 0)):
+        _look(sim, model, aircraft, goal, now, due)
+        wait = np.where(due, LOOK_EVERY * (1 - pilots.entities % 4 / 8), wait)  # so that they take turns
+    pilots["next_look"] = wait * active
+
+    safe = pilots["safe_height"]
+    raised = active & (safe > np.where(goal.heightless, now.height - 1, goal.height))
+    turning = active & ~np.isnan(pilots["detour"])
+    aside = now.position + 1e4 * np.exp(1j * np.nan_to_num(pilots["detour"]))
+    return replace(
+        goal,
+        height=np.where(raised, safe, goal.height),
+        target=np.where(turning, aside, goal.target),
+        target_velocity=None if goal.target_velocity is None else goal.target_velocity * ~turning,
+        speed_limit=np.where(active, np.fmin(pilots["safe_speed"], np.inf), np.inf),
+    )
+
+
+def _look(
+    sim: Simulation, model: FlightModel, aircraft: Table[Any], goal: Goal, now: Situation, due: Flags
+) -> None:
+    """Set the `safe_height`, `safe_speed` and `detour` of the aircraft that are due."""
+    pilots = sim.table(Autopilot, aircraft.entities)
+    able = model.performance(aircraft, EngineOutput(sim, aircraft))
+    ground_speed, offset = np.abs(now.velocity), goal.target - now.position
+    track = np.where(ground_speed > 1, np.angle(now.velocity), now.angle)
+    speed = np.fmax(np.maximum(ground_speed, SLOWEST_LOOK), goal.speed)
+    radius = np.maximum(ground_speed**2 / able.turn_acceleration, 1)
+    # It need look no further than its final approach, or than its target and the room to turn there.
+    flies_on = able.climb_speed > 0
+    final = FINAL_APPROACH + FINAL_SECONDS * speed * flies_on
+    length = np.abs(offset) + np.where(goal.landing, -final, 2 * radius * (flies_on | goal.passing))
+    clearance = np.where(goal.landing & flies_on, FINAL_SLOPE * length, np.inf)
+    clearance = np.minimum(pilots["clearance"], clearance)
+    way = _Paths(
+        start=now.position,
+        track=track,
+        turn=np.nan_to_num(turn_to(np.where(goal.aimed, np.angle(offset), goal.heading), track)),
+        radius=radius,
+        length=np.fmin(HORIZON * speed, length),
+        warning=np.maximum(WARNING * speed, 5 * radius),
+        height=now.height,
+        speed=speed,
+        climb_rate=np.maximum(able.climb_rate, 0.01),
+        clearance=clearance,
+        least_clearance=0.5 * np.minimum(clearance, now.above_floor),
+    ).picked((due, None))
+    floors = way.floors(sim)
+    height, limit = way.safe_height(floors), way.safe_speeds(floors).min(axis=1)
+    detour = np.full(len(floors), np.nan)
+
+    slowest = able.climb_speed[due]
+    if some(blocked := (limit < slowest) & ~now.grounded[due]):
+        detour[blocked], height_aside = _turn_away(
+            sim, way.picked(blocked), slowest[blocked], aircraft["bank"][due][blocked]
+        )
+        height[blocked] = np.maximum(height[blocked], height_aside)
+    found = {
+        "safe_height": np.maximum(height, 0),
+        "safe_speed": np.where(np.isinf(limit), np.nan, limit),
+        "detour": detour,
+    }
+    for field, values in found.items():
+        column = pilots[field].copy()
+        column[due] = values
+        pilots[field] = column
+
+
+def _turn_away(sim: Simulation, way: _Paths, slowest: Floats, bank: Floats) -> tuple[Floats, Floats]:
+    """The open direction that is nearest to each blocked way, or else the one with most room, and its safe height."""
+    count = len(slowest)
+    tries = way.picked(np.arange(count).repeat(len(TURNS)))
+    tries.turn, tries.length = np.tile(TURNS, count)[:, None], tries.warning
+    floors = tries.floors(sim)
+    blocked = tries.safe_speeds(floors) < slowest.repeat(len(TURNS))[:, None]
+    room = np.where(blocked, NEAR_EDGES / tries.warning, 1).min(axis=1).reshape(count, -1)
+    # Keeping on with a turn that it has begun stops it from wavering between the two sides.
+    reversal = np.maximum(-np.sign(TURNS) * bank[:, None], 0)
+    cost = 30 * (1 - room) + 6 * reversal + np.abs(turn_to(TURNS, way.turn)) + 0.5 * np.abs(TURNS)
+    best = cost.argmin(axis=1)
+    turn = clamp(TURNS[best], -2.5, 2.5)  # half a circle would not say which way to turn
+    return way.track[:, 0] + turn, tries.safe_height(floors).reshape(count, -1)[np.arange(count), best]
