@@ -1,4 +1,4 @@
-"""A helicopter flies out over a hill, and lands on a ship that is under way. Then it runs its tank dry.
+"""A helicopter flies out over a hill, and lands on a ship that is under way.
 
 python examples/deck_landing.py
 """
@@ -21,7 +21,7 @@ airframe = air.design_helicopter(mass=3000, top_speed=70, climb_rate=10, stop_ti
 helicopter = sim.spawn(air.Preset(airframe), (0, 0), running=True)
 autopilot = air.Autopilot(speed=50, route=[(550, 0, 30)], clearance=20)
 esper.add_component(helicopter, autopilot)
-esper.add_component(helicopter, air.Fuel(2.5))
+esper.add_component(helicopter, fuel := air.Fuel(200))
 
 
 def head_for_the_ship(event):
@@ -31,10 +31,9 @@ def head_for_the_ship(event):
 
 def report_landing(event):
     if event.impact.other_entity == ship:
-        print(f"On deck, at {event.impact.speed:.1f} m/s")
+        print(f"On deck, at {event.impact.speed:.1f} m/s, with {fuel.amount:.0f} kg of fuel")
 
 
 sim.on(air.WaypointReached, head_for_the_ship)
 sim.on(air.Collided, report_landing, entity=helicopter)
-sim.on(air.FuelExhausted, lambda event: print("Out of fuel"))
-sim.advance(90)
+sim.advance(75)

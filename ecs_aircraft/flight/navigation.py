@@ -24,8 +24,8 @@ REACH, REACH_SECONDS = 15.0, 0.5
 """A waypoint is reached within this many metres and this much flight."""
 NEAR_FLOOR = 30.0
 """Further than this above every hill and roof, what is under an aircraft is not looked up, m."""
-PARKED = 30.0
-"""An aircraft that stands this near the place to land has landed there, m."""
+LANDED, LANDED_SECONDS = 30.0, 8.0
+"""An aircraft on the ground within this many metres and this much rolling of a place has landed there."""
 _NO_WAYPOINT = (np.nan,) * 3
 
 
@@ -116,8 +116,8 @@ class Navigator:
         height = np.where(goal.landing, now.height - now.above_floor, goal.height)
         aimed = goal.landing & goal.aimed
         height[aimed] = self._sim.physics.floor_heights(goal.target[aimed] / self._meters)
-        # One that stands somewhere else on its way takes off first.
-        parked = goal.landing & goal.navigated & now.grounded & (np.abs(goal.target - now.position) > PARKED)
+        # One that stands anywhere else takes off first.
+        parked = goal.landing & goal.navigated & now.grounded & ~_has_landed(goal.target, now)
         height = np.where(parked, np.maximum(height, now.height) + APPROACH_HEIGHT, height)
         return replace(goal, height=height, landing=goal.landing & ~parked)
 
@@ -125,8 +125,13 @@ class Navigator:
         reach = pilots["arrival_radius"]
         reach = np.where(np.isnan(reach), REACH + REACH_SECONDS * now.airspeed, reach)
         level = np.abs(goal.height - now.height) < reach
-        near = np.abs(pilots.cached(self._as_set)[0].target - now.position) < reach
-        if some(reached := routed & near & level & (now.grounded | ~goal.landing)):
+        first = pilots.cached(self._as_set)[0]  # the goal may have been turned aside since
+        reached = np.where(
+            first.landing,
+            _has_landed(first.target, now),
+            level & (np.abs(first.target - now.position) < reach),
+        )
+        if some(reached := reached & routed):
             for entity in pilots.entities[reached].tolist():
                 pilot = esper.component_for_entity(entity, Autopilot)
                 point, *rest = pilot.route
@@ -135,6 +140,11 @@ class Navigator:
                     pilot.target, pilot.height = point[:2], point[2]
                 self._sim.post(WaypointReached(entity, point, len(pilot.route)))
         return replace(goal, passing=goal.passing & level)
+
+
+def _has_landed(place: Vectors, now: Situation) -> Flags:
+    near: Flags = np.abs(place - now.position) < LANDED + LANDED_SECONDS * np.abs(now.velocity)
+    return near & now.grounded
 
 
 def _leaders(pilots: Table[Autopilot]) -> Ints | None:

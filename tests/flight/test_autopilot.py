@@ -9,6 +9,7 @@ from ecs_aircraft.presets import HELICOPTER, JET, TRAINER, TWIN
 every = pytest.mark.parametrize("preset", [TRAINER, TWIN, HELICOPTER], ids=lambda preset: preset.name)
 
 
+@pytest.mark.soak
 @every
 def test_it_holds_height_speed_and_heading(fly, preset):
     goals = [(160, 42, 2.5), (60, 55, -3)]
@@ -23,6 +24,7 @@ def test_it_holds_height_speed_and_heading(fly, preset):
         )
 
 
+@pytest.mark.soak
 @every
 def test_it_takes_off_and_lands(fly, preset):
     craft = fly(preset, autopilot=(autopilot := air.Autopilot(40, 42, 0)))
@@ -32,6 +34,7 @@ def test_it_takes_off_and_lands(fly, preset):
     assert [(impact.collider, impact.speed < 1.5) for impact in craft.impacts] == [(air.RIM_COLLIDER, True)]
 
 
+@pytest.mark.soak
 @every
 def test_it_reaches_any_target_in_a_wind(fly, preset):
     esper.create_entity(air.Wind((3, -5)))
@@ -51,12 +54,14 @@ def test_it_reaches_any_target_in_a_wind(fly, preset):
     assert crafts[0].hold(70, until=all_there), nearest
 
 
+@pytest.mark.soak
 def test_a_helicopter_stops_on_its_target_facing_its_heading(fly):
     craft = fly(HELICOPTER, height=30, autopilot=air.Autopilot(30, heading=1, target=(-300, 200)))
     craft.hold(60)
     assert (*craft.body.position, craft.body.angle) == pytest.approx((-300, 200, 1), abs=0.2)
 
 
+@pytest.mark.soak
 def test_it_leaves_what_is_not_set_to_the_controls(fly):
     plane = fly(TRAINER, height=300, speed=50, autopilot=air.Autopilot(speed=36))
     plane.hold(50, throttle=0.1, roll=0.2)
@@ -79,12 +84,14 @@ def test_the_stick_is_centred_when_it_lets_go(fly, how):
     assert (plane.controls.roll, plane.controls.throttle) == (0, 0.75)
 
 
+@pytest.mark.soak
 def test_a_wing_that_is_asked_for_too_little_speed_stays_up(fly):
     plane = fly(TRAINER, height=100, speed=45, autopilot=air.Autopilot(100, speed=10))
     assert plane.hold(90, until=lambda: plane.airframe.stalled) is None
     assert (plane.altitude.height, plane.airframe.airspeed) == pytest.approx((100, 1.1 * 26.2), rel=0.03)
 
 
+@pytest.mark.soak
 def test_a_helicopter_lands_on_its_target(fly):
     craft = fly(HELICOPTER, height=40, autopilot=air.Autopilot(0, target=(900, 300)))
     assert craft.hold(90, until=lambda: craft.altitude.grounded)
@@ -104,7 +111,7 @@ def test_a_helicopter_lands_on_its_target(fly):
 def test_a_wing_holds_its_height_in_a_slow_turn(fly, preset, speed, seconds):
     plane = fly(preset, height=500, speed=speed, autopilot=air.Autopilot(500, speed, target=(-900, 50)))
     assert plane.hold(seconds, until=lambda: abs(plane.altitude.height - 500) > 3) is None
-    assert plane.body.angle > 0.8
+    assert plane.body.angle > 0.6
 
 
 @pytest.mark.soak

@@ -1,10 +1,11 @@
 """Damaged controls, wrecks, and pushes from outside."""
 
 import esper
+import pymunk
 import pytest
 
 import ecs_aircraft as air
-from ecs_aircraft.presets import HELICOPTER, JET, TRAINER
+from ecs_aircraft.presets import HELICOPTER, JET, TRAINER, TURBINE_HELICOPTER
 
 
 def test_a_helicopter_that_has_lost_its_tail_rotor_spins_whatever_the_pilot_does(fly):
@@ -42,15 +43,15 @@ def test_a_jets_wreck_digs_in(fly):
     assert 200 < jet.body.position.x < 450
 
 
-def test_a_helicopter_makes_up_for_a_steady_pull_with_more_power(fly):
-    craft, free = (fly(HELICOPTER, (0, y), height=50) for y in (0, 99))
-
-    def pull():
-        craft.altitude.climb_rate -= 1.0 / 30
-
-    craft.hold(5, until=pull)
-    assert craft.altitude.height == pytest.approx(50, abs=0.4)
-    assert craft.airframe.load > 1.08 * free.airframe.load
+def test_a_helicopter_holds_its_hover_with_a_load_on_a_rope_at_more_power(fly):
+    craft, free = (fly(TURBINE_HELICOPTER, (0, y), height=50) for y in (0, 99))
+    crate = pymunk.Body(300, 100)
+    rigid = air.RigidBody(crate, {pymunk.Circle(crate, 1): "crate"})
+    esper.create_entity(rigid, air.Altitude(39, thickness=1, falls=True), air.Tether(craft.entity, 10))
+    craft.hold(6)
+    assert craft.altitude.height == pytest.approx(50, abs=0.6)
+    assert craft.altitude.climb_rate == pytest.approx(0, abs=0.01)
+    assert craft.airframe.load > 1.2 * free.airframe.load
 
 
 def test_a_knock_moves_a_helicopter_as_far_up_as_down(fly):

@@ -100,6 +100,7 @@ def test_check_names_an_aircraft_that_is_too_weak_to_lift_off(fly, preset, fair,
     )
 
 
+@pytest.mark.soak
 def test_check_is_right_about_which_helicopter_lifts_off(fly):
     fair, heavy = (fly(HELICOPTER, (0, load), parts=[air.Payload(load)]) for load in (150, 300))
     fair.controls.collective = 1

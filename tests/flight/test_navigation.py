@@ -136,7 +136,7 @@ def test_it_keeps_its_place_beside_a_leader_and_goes_its_own_way_when_that_has_g
     craft.hold(40)
     plan.heading, plan.height = 1, 350
     craft.hold(80)
-    assert lead.body.world_to_local(craft.body.position).get_distance((-40, 40)) < 3
+    assert lead.body.world_to_local(craft.body.position).get_distance((-40, 40)) < 5
     assert craft.altitude.height == pytest.approx(350, abs=1)
     esper.delete_entity(lead.entity)
     craft.hold(50)

@@ -72,6 +72,33 @@ def test_a_mistake_names_the_file_and_the_key(load, old, new, message):
         load(JET.replace(old, new))
 
 
+def test_a_games_own_model_is_read_from_a_file_and_gives_its_own_defaults(load, monkeypatch):
+    monkeypatch.setattr(air.flight.model, "_MODELS", {})
+
+    @dataclasses.dataclass(frozen=True, kw_only=True)
+    class Envelope(air.Airframe):
+        size: float
+
+    @dataclasses.dataclass
+    class Balloon(air.Aircraft):
+        pass
+
+    @air.register_flight_model
+    class BalloonModel(air.FlightModel):
+        component, airframe = Balloon, Envelope
+
+        def fly(self, aircraft, motion, engines, dt):
+            pass
+
+        def preset_defaults(self, airframe):
+            return {"colliders": {"bag": ((0, 0), (airframe.size, 0), (0, 1))}}
+
+    preset = load('model = "Balloon"\n[airframe]\nmass = 300\nsize = 7')
+    assert (preset.airframe, preset.colliders["bag"][1]) == (Envelope(mass=300, size=7), (7, 0))
+    with pytest.raises(ValueError, match=r"Balloon has no \[design\]"):
+        load('model = "Balloon"\n[design]\nmass = 300')
+
+
 def test_an_impossible_design_names_the_file_and_what_would_do(load):
     with pytest.raises(ValueError, match=r"jet\.toml: side_speed 30 .* lower it to 18"):
         load(DRONE + "side_speed = 30")

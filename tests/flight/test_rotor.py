@@ -51,6 +51,7 @@ def test_each_control_acts_its_own_way(fly, control, reading):
     assert reading(craft) > 2
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("flare", "collider"), [(True, air.RIM_COLLIDER), (False, "")])
 def test_it_autorotates_and_the_rotors_spin_cushions_the_landing(fly, flare, collider):
     craft = fly(HELICOPTER, height=200, speed=30, autopilot=air.Autopilot(speed=30))

@@ -37,6 +37,7 @@ def test_a_key_press_is_smoothed(fly):
     assert 0 < plane.airframe.bank < math.radians(1)
 
 
+@pytest.mark.soak
 @wings
 def test_with_the_engine_stopped_it_glides_and_lands_itself_in_silence(fly, preset):
     plane = fly(preset, height=150, speed=50)
@@ -57,6 +58,7 @@ def test_a_wing_stalls_and_recovers(fly):
     assert plane.altitude.climb_rate == pytest.approx(0, abs=0.1)
 
 
+@pytest.mark.soak
 @wings
 def test_holding_full_pitch_at_full_power_takes_off_and_climbs(fly, preset):
     plane = fly(preset)
@@ -87,12 +89,14 @@ def take_off_roll(fly, y):
     return plane.body.position.x
 
 
+@pytest.mark.soak
 def test_a_head_wind_shortens_the_take_off(fly):
     calm = take_off_roll(fly, 0)
     esper.create_entity(air.Wind((-8, 0)))
     assert take_off_roll(fly, 500) < 0.65 * calm
 
 
+@pytest.mark.soak
 def test_wind_drifts_a_flying_aircraft_and_not_a_parked_one(fly):
     esper.create_entity(air.Wind((0, 8), gust=0))
     parked, plane = (
@@ -103,6 +107,7 @@ def test_wind_drifts_a_flying_aircraft_and_not_a_parked_one(fly):
     assert (plane.body.velocity.y, parked.body.position) == (pytest.approx(8, abs=0.1), (0, -99))
 
 
+@pytest.mark.soak
 def test_gusts_vary_the_airspeed_by_about_their_size(fly):
     esper.create_entity(air.Wind((0, 0), gust=3))
     plane, squares = fly(TRAINER), []

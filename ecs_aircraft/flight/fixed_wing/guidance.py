@@ -35,7 +35,7 @@ class Tuning:
 
     def __init__(self, aircraft: Table[FixedWing]) -> None:
         figures = aircraft.cached(unloaded_figures)
-        self.best_climb = figures.steady_climb(figures.climb_speed, 1 / figures.per_engine)
+        self.best_climb = np.maximum(figures.steady_climb(figures.climb_speed, 1 / figures.per_engine), 1.0)
         scale = np.maximum(self.best_climb / LIGHT_CLIMB, 1.0)
         self.max_climb, self.max_descent = LIGHT_CLIMB * scale, -LIGHT_SINK * scale
         self.climb_per_speed = np.minimum(0.5 * scale, 2.0)
@@ -77,8 +77,7 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
         climb = _approach(goal, now, climb, most)
 
     full_pitch_climb = np.maximum(now.airspeed, figures.stall_speed) * figures.max_slope
-    shortfall = climb - now.climb
-    learnt = np.minimum(0.12, 2.5 / full_pitch_climb) * shortfall
+    learnt = np.minimum(0.12, 2.5 / full_pitch_climb) * (climb - now.climb)
     pitch = learnt + climb / full_pitch_climb
     if some(goal.heightless):  # speed alone is held by pitch
         learnt = np.where(goal.heightless, 0.025 * excess, learnt)
@@ -87,8 +86,6 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
     trim.pitch = np.where(now.grounded | np.isnan(learnt), 0.0, learnt)
 
     throttle = UNTRIMMED_THROTTLE + trim.throttle - 0.2 * excess + tuning.throttle_per_climb * climb
-    # A slow wing gives up lift to keep its speed, so a want of power may show only in the climb.
-    throttle += 0.2 * np.maximum(shortfall, 0.0)
     usable = clamp(throttle, 0.0, 1.0)
     learnt_throttle = trim.throttle - 0.04 * dt * excess
     trim.throttle = np.where(usable == throttle, clamp(learnt_throttle, -1.0, 1.0), trim.throttle)
