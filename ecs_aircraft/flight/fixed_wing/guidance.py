@@ -65,9 +65,8 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
     slowest = np.fmin(0.9 * speed, 1.5 * figures.stall_speed)
     most = tuning.climb_per_speed * (now.airspeed - slowest)
     if some(most < tuning.best_climb):  # while it keeps a low speed that is set, it has power to climb with
-        most = np.fmax(
-            most, 20 * tuning.best_climb * np.minimum(now.airspeed / np.maximum(speed, 1) - 0.95, 0.05)
-        )
+        kept = np.minimum((now.airspeed / np.maximum(speed, flying_speed) - 0.95) / 0.05, 1.0)
+        most = np.fmax(most, kept * tuning.best_climb)
     most = clamp(most, tuning.max_descent * goal.has_speed, tuning.max_climb)
     low = now.above_floor < CLEAR_OF_GROUND
     if any_low := some(low):
@@ -152,7 +151,9 @@ def _roll(figures: Figures, tuning: Tuning, goal: Goal, now: Situation, target: 
 def _turn_to_target(now: Situation, target: Vectors, bank: Floats) -> Floats:
     # Steering the track rather than the nose allows for the wind.
     speed = np.abs(now.velocity)
-    track = np.where(speed > 1, now.velocity / np.maximum(speed, 1), np.exp(1j * now.angle))
+    track = now.velocity * (1 / np.maximum(speed, 1))
+    if some(still := speed <= 1):
+        track = np.where(still, np.exp(1j * now.angle), track)
     seen = (target - now.position) * track.conj()
     # A target inside the tightest turn would be circled for ever, so it flies on until there is room.
     radius = speed**2 / (GRAVITY * np.tan(bank))
