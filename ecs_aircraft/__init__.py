@@ -11,8 +11,10 @@ from .components import (
     Aircraft,
     Airframe,
     Altitude,
+    Atmosphere,
     Autopilot,
     BoundaryZone,
+    ControlDamage,
     Controls,
     CrashSound,
     DamageState,
@@ -20,10 +22,13 @@ from .components import (
     Engine,
     EngineState,
     FixedWing,
+    Fuel,
     Impact,
+    LightOffSound,
     Listener,
     Mount,
     Obstacle,
+    Payload,
     Pose,
     Projectile,
     RayHit,
@@ -53,24 +58,29 @@ from .events import (
     Collided,
     Crashed,
     EngineStateChanged,
+    FuelExhausted,
     ProjectileHit,
     Respawned,
+    WaypointReached,
 )
 from .flight.engines import EngineOutput, EngineStatus
 from .flight.envelope import Envelope, measure_envelope
 from .flight.fixed_wing import FixedWingModel
 from .flight.fixed_wing.design import design_airframe
-from .flight.guidance import Goal, Situation
+from .flight.guidance import Goal, Performance, Situation
 from .flight.model import FlightModel, flight_models, register_flight_model
-from .flight.motion import Motion
+from .flight.motion import Lag, Motion
+from .flight.navigation import Navigator
 from .flight.rotorcraft import RotorcraftModel
+from .flight.rotorcraft.design import design_helicopter
 from .physics.api import Physics, ZoneContacts
 from .physics.body_arrays import BodyArrays
 from .physics.internal import is_internal
 from .physics.point_queries import PointHit
-from .presets import Preset
+from .presets import Preset, load_preset
 from .simulation import Simulation, install
 from .systems import (
+    AtmosphereSystem,
     AutopilotSystem,
     BoundarySystem,
     CollisionRoutingSystem,
@@ -80,9 +90,12 @@ from .systems import (
     EngineSystem,
     FallingSystem,
     FlightSystem,
+    FuelSystem,
+    LightOffAudioSystem,
     PhysicsSystem,
     ProjectileSystem,
     TetherSystem,
+    WeightSystem,
     WindAudioSystem,
 )
 from .systems.loop_emitter import LoopEmitter
@@ -97,6 +110,8 @@ __all__ = [
     "Aircraft",
     "Airframe",
     "Altitude",
+    "Atmosphere",
+    "AtmosphereSystem",
     "Autopilot",
     "AutopilotSystem",
     "BodyArrays",
@@ -107,6 +122,7 @@ __all__ = [
     "Clip",
     "Collided",
     "CollisionRoutingSystem",
+    "ControlDamage",
     "Controls",
     "CrashAudioSystem",
     "CrashSound",
@@ -128,19 +144,28 @@ __all__ = [
     "FixedWingModel",
     "FlightModel",
     "FlightSystem",
+    "Fuel",
+    "FuelExhausted",
+    "FuelSystem",
     "Goal",
     "Impact",
+    "Lag",
     "Level",
     "LevelError",
     "LevelObject",
     "LevelWarning",
+    "LightOffAudioSystem",
+    "LightOffSound",
     "Listener",
     "LoopEmitter",
     "Memo",
     "Motion",
     "Mount",
+    "Navigator",
     "Obstacle",
     "Output",
+    "Payload",
+    "Performance",
     "Physics",
     "PhysicsSystem",
     "PointHit",
@@ -169,6 +194,8 @@ __all__ = [
     "Terrain",
     "Tether",
     "TetherSystem",
+    "WaypointReached",
+    "WeightSystem",
     "Wind",
     "WindAudioSystem",
     "WindSound",
@@ -177,10 +204,12 @@ __all__ = [
     "ZoneType",
     "clips",
     "design_airframe",
+    "design_helicopter",
     "flight_models",
     "install",
     "is_internal",
     "load_level",
+    "load_preset",
     "measure_envelope",
     "out_of_bounds",
     "presets",

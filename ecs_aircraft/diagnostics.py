@@ -17,6 +17,7 @@ from .components import (
     Mount,
     RigidBody,
 )
+from .flight.lift_off import too_weak
 from .flight.model import flight_models, models_of
 from .physics.convex import outline_of
 from .physics.world import PhysicsWorld
@@ -137,11 +138,14 @@ def _in_airframe(entity: int, body: pymunk.Body, powered: bool) -> Iterator[str]
         yield f"it has both {names}, so its weight acts twice. Remove one."
     model, aircraft = models[0]
     dynamic = body.body_type == pymunk.Body.DYNAMIC
-    if dynamic and not math.isclose(body.mass, aircraft.airframe.mass, rel_tol=0.01):
+    empty = body.mass - aircraft.carried_mass
+    if dynamic and not math.isclose(empty, aircraft.airframe.mass, rel_tol=0.01):
         yield (
-            f"its body weighs {body.mass:g} kg but flies as its airframe's {aircraft.airframe.mass:g} kg. "
+            f"its body weighs {empty:g} kg but flies as its airframe's {aircraft.airframe.mass:g} kg. "
             "Use dataclasses.replace(airframe, mass=...)."
         )
+    elif aircraft.airframe.engines and powered:
+        yield from too_weak(entity, model, aircraft)
     if aircraft.airframe.engines and not powered:
         yield "it has an airframe but no Engine, so it has no power. Add one, or mount one on it."
     yield from model.diagnose(entity, aircraft)

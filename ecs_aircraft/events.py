@@ -63,3 +63,17 @@ class ProjectileHit(Event):
     hit: RayHit
     speed: float
     """Relative to what it hit, m/s."""
+
+
+@dataclass(frozen=True, slots=True)
+class FuelExhausted(Event):
+    """An aircraft's `Fuel` has run out, and its engines are stopping."""
+
+
+@dataclass(frozen=True, slots=True)
+class WaypointReached(Event):
+    """An `Autopilot` has reached the first point of its route."""
+
+    point: tuple[float, float, float]
+    remaining: int
+    """How many points are now in the route: 0 after the last."""

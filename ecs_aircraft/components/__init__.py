@@ -1,11 +1,15 @@
 """Plain records. Set a field at any time, and the next tick obeys."""
 
 from .airframes import Airframe, RotorAirframe, WingAirframe
+from .atmosphere import Atmosphere
 from .body import RIM_COLLIDER, Altitude, Impact, Obstacle, Pose, RayHit, RigidBody
 from .boundary import BoundaryZone, ZoneType, out_of_bounds
+from .control_damage import ControlDamage
 from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
 from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
+from .light_off import LightOffSound
+from .loads import Fuel, Payload
 from .projectile import Projectile
 from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
 from .terrain import Terrain
@@ -17,8 +21,10 @@ __all__ = [
     "Aircraft",
     "Airframe",
     "Altitude",
+    "Atmosphere",
     "Autopilot",
     "BoundaryZone",
+    "ControlDamage",
     "Controls",
     "CrashSound",
     "DamageState",
@@ -26,10 +32,13 @@ __all__ = [
     "Engine",
     "EngineState",
     "FixedWing",
+    "Fuel",
     "Impact",
+    "LightOffSound",
     "Listener",
     "Mount",
     "Obstacle",
+    "Payload",
     "Pose",
     "Projectile",
     "RayHit",

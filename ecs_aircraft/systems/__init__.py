@@ -1,5 +1,6 @@
 """One system a file or folder, with its rules. They never call one another: they share components and events."""
 
+from .atmosphere import AtmosphereSystem
 from .autopilot import AutopilotSystem
 from .boundary import BoundarySystem
 from .collision_routing import CollisionRoutingSystem
@@ -9,12 +10,16 @@ from .engine import EngineSystem
 from .engine_audio import EngineAudioSystem
 from .falling import FallingSystem
 from .flight import FlightSystem
+from .fuel import FuelSystem
+from .light_off_audio import LightOffAudioSystem
 from .physics import PhysicsSystem
 from .projectile import ProjectileSystem
 from .tether import TetherSystem
+from .weight import WeightSystem
 from .wind_audio import WindAudioSystem
 
 __all__ = [
+    "AtmosphereSystem",
     "AutopilotSystem",
     "BoundarySystem",
     "CollisionRoutingSystem",
@@ -24,8 +29,11 @@ __all__ = [
     "EngineSystem",
     "FallingSystem",
     "FlightSystem",
+    "FuelSystem",
+    "LightOffAudioSystem",
     "PhysicsSystem",
     "ProjectileSystem",
     "TetherSystem",
+    "WeightSystem",
     "WindAudioSystem",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..core.schedule import Schedule
+from .atmosphere import AtmosphereSystem
 from .autopilot import AutopilotSystem
 from .boundary import BoundarySystem
 from .collision_routing import CollisionRoutingSystem
@@ -14,17 +15,23 @@ from .engine import EngineSystem
 from .engine_audio import EngineAudioSystem
 from .falling import FallingSystem
 from .flight import FlightSystem
+from .fuel import FuelSystem
+from .light_off_audio import LightOffAudioSystem
 from .physics import PhysicsSystem
 from .projectile import ProjectileSystem
 from .tether import TetherSystem
+from .weight import WeightSystem
 from .wind_audio import WindAudioSystem
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
 EACH_TICK = (
-    AutopilotSystem,  # first, so that its Controls act in the same tick
+    AtmosphereSystem,
+    WeightSystem,  # these two first: the autopilot, engines and flight all allow for them
+    AutopilotSystem,  # early, so that its Controls act in the same tick
     EngineSystem,  # follows the throttle; flight takes its power from the RPM
+    FuelSystem,  # burns at the load that the engines have just been given
     FlightSystem,  # changes velocities before the step that they are for
     FallingSystem,
     TetherSystem,  # after the forces, so that the step keeps to its length
@@ -35,7 +42,7 @@ EACH_TICK = (
     BoundarySystem,  # last, so that it sees where an automatic respawn has put the aircraft
 )
 # After the ticks and their events, so that what is heard is what the handlers left.
-EACH_FRAME = EngineAudioSystem, CrashAudioSystem, WindAudioSystem
+EACH_FRAME = EngineAudioSystem, LightOffAudioSystem, CrashAudioSystem, WindAudioSystem
 
 
 def add_built_in_systems(schedule: Schedule, sim: Simulation) -> None:
