@@ -7,12 +7,12 @@ from .backend.speakers import Speakers
 from .clip import Clip
 from .clip import ClipLike as ClipLike
 from .clip import as_clip as as_clip
+from .dsp.common import MAX_PITCH as MAX_PITCH
 from .ear import Ear
-from .layers import Layer, blend_layers
+from .layers import Layer, LayeredClip, blend_layers
 from .loops import GOLDEN as GOLDEN
 from .loops import Loops
 from .mixer import Audible, Group, Mixer
-from .sources import MAX_PITCH as MAX_PITCH
 from .sources import REFERENCE_DISTANCE as REFERENCE_DISTANCE
 from .voice import Voice
 
@@ -22,6 +22,7 @@ __all__ = [
     "Ear",
     "Group",
     "Layer",
+    "LayeredClip",
     "Loops",
     "Mixer",
     "Output",

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import log2, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +12,12 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..validation import POSITIVE, Range
 from .clip import Clip, ClipLike, as_clip
-from .sources import MAX_PITCH
+from .dsp.common import MAX_PITCH
+
+RPM_STEPS, LOAD_STEPS = 256, 32
+"""A `LayeredClip` changes its blend in this many steps, from its lowest layer to its highest."""
+FAINTEST = 0.07
+"""A layer with less gain than this, 23 dB down, is not worth mixing."""
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -43,6 +50,54 @@ def blend_layers(layers: Sequence[Layer], rpm: ArrayLike, load: ArrayLike) -> tu
     for (row_octaves, members), of_row in zip(rows, _shares(loads, load), strict=True):
         power += members @ (_shares(row_octaves, octaves) * of_row)
     return np.sqrt(power), np.clip(rpm / recorded_at[:, None], 0, MAX_PITCH)
+
+
+class Blend(NamedTuple):
+    """What one source plays at one moment."""
+
+    parts: tuple[tuple[Clip, float], ...]
+    """Each clip, with the factor on its pitch."""
+    gains: tuple[float, ...]
+
+
+class LayeredClip:
+    """Layers that `Loops` plays as one loop, cross-faded by the `rpm` and `load` given to `Loops.set`."""
+
+    layers: tuple[Layer, ...]
+    """The recordings."""
+    top: Layer
+    """The layer with the highest RPM and load. The loop's pitch is this one's, and the others follow it."""
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self.layers = tuple(layers)
+        self._lowest = float(_grid(self.layers)[0].min())
+        self.top = max(self.layers, key=lambda layer: (layer.rpm, layer.load or 0))
+        self._steps_per_octave = RPM_STEPS / (log2(self.top.rpm / self._lowest) or 1)
+        self._gains: dict[int, Floats] = {}
+        """For each step of load that has been asked for, `[layers, steps of RPM]`."""
+        self._blends: dict[tuple[int, int, bool], Blend] = {}
+
+    def blend(self, rpm: float, load: float, cross_fade: bool) -> Blend:
+        """The layers to play at this RPM and load. Without `cross_fade`, only the strongest."""
+        step = round(log2(rpm / self._lowest) * self._steps_per_octave) if rpm > self._lowest else 0
+        key = min(step, RPM_STEPS), round(load * LOAD_STEPS), cross_fade
+        return self._blends.get(key) or self._blends.setdefault(key, self._blend(*key))
+
+    def _blend(self, rpm_step: int, load_step: int, cross_fade: bool) -> Blend:
+        if load_step not in self._gains:
+            rpms = self._lowest * 2 ** (np.arange(RPM_STEPS + 1) / self._steps_per_octave)
+            self._gains[load_step] = blend_layers(self.layers, rpms, load_step / LOAD_STEPS)[0]
+        gains: list[float] = self._gains[load_step][:, rpm_step].tolist()
+        strongest = max(gains)
+        # Layers that are recorded at one point have equal gains, and stay together.
+        faintest = min(FAINTEST, strongest) if cross_fade else strongest
+        power: dict[tuple[Clip, float], float] = {}
+        for layer, gain in zip(self.layers, gains, strict=True):
+            if gain >= faintest:
+                part = layer.clip, self.top.rpm / layer.rpm
+                power[part] = power.get(part, 0) + gain**2
+        total = sum(power.values())
+        return Blend(tuple(power), tuple(sqrt(each / total) for each in power.values()))
 
 
 def _shares(points: Floats, values: Floats) -> Floats:

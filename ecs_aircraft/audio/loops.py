@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Indices
 from ..validation import FINITE, NOT_NEGATIVE, Range
 from . import sources as field
-from .clip import Clip, ClipLike, as_clip
+from .clip import ClipLike, as_clip
+from .layers import LayeredClip
 from .sources import DISTANCE_RANGE, PITCH_RANGE, REFERENCE_DISTANCE, Sources
 
 GOLDEN = 0.6180339887498949
@@ -22,6 +23,8 @@ _RULES = [
     ("volume", NOT_NEGATIVE),
     ("pitch", PITCH_RANGE),
     ("brightness", Range(0, 1)),
+    ("rpm", NOT_NEGATIVE),
+    ("load", Range(0, 1)),
 ]
 """For each row of `sources.STATED`."""
 # All rows are screened in one step, and a rule is asked only to name what is wrong.
@@ -43,7 +46,9 @@ class Loops:
         self._columns: slice | Indices = self._slots
         self._clips = np.zeros(0, object)
 
-    def assign(self, keys: ArrayLike, clips: Sequence[ClipLike], entities: ArrayLike | None = None) -> None:
+    def assign(
+        self, keys: ArrayLike, clips: Sequence[ClipLike | LayeredClip], entities: ArrayLike | None = None
+    ) -> None:
         """Give each loop a whole number of its own and a clip, in the order of the arrays given to `set`.
 
         One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
@@ -62,7 +67,7 @@ class Loops:
             same = (self._keys[was] == new_keys) & (self._clips[was] == new_clips)
             slots[same], leaving[was[same]] = self._slots[was[same]], False
         joining = (slots < 0).nonzero()[0]
-        slots[joining] = [self._join(as_clip(clip)) for clip in new_clips[joining]]
+        slots[joining] = [self._join(clip) for clip in new_clips[joining]]
         self._sources.retire(self._slots[leaving].tolist())
         self._keys, self._clips, self._slots = new_keys, new_clips, slots
         # A slice is written several times as fast as a list of the same slots.
@@ -82,11 +87,14 @@ class Loops:
         velocity: ArrayLike | None = None,
         climb_rate: ArrayLike = 0.0,
         reference_distance: ArrayLike = REFERENCE_DISTANCE,
+        rpm: ArrayLike | None = None,
+        load: ArrayLike | None = None,
     ) -> None:
         """Set how every loop sounds. Give each argument as one value for all, or as one for each.
 
         `position` and `velocity` are `[n, 2]`. `brightness` below 1 takes treble away and keeps the level.
         A loop at volume 0 is not mixed, and one that is not `placed` is wherever the listener is.
+        `rpm` and `load` choose among the layers of a `LayeredClip`, and are 0 if left out.
         """
         stated = np.zeros((len(_RULES), len(self._slots)))
         if position is not None:
@@ -100,6 +108,10 @@ class Loops:
         stated[field.VOLUME] = volume
         stated[field.PITCH] = pitch
         stated[field.BRIGHTNESS] = brightness
+        if rpm is not None:
+            stated[field.RPM] = rpm
+        if load is not None:
+            stated[field.LOAD] = load
         allowed = (stated >= _LOW) & (stated <= _HIGH)
         if np.count_nonzero(allowed) < allowed.size:
             row, index = np.argwhere(~allowed)[0]
@@ -113,8 +125,10 @@ class Loops:
             for index in np.logical_and(was_silent, stated[field.VOLUME]).nonzero()[0].tolist():
                 self._on_begin(self._labels.item(index), self._slots.item(index))
 
-    def _join(self, clip: Clip) -> int:
-        slot = self._sources.add(clip, self._group, loop=True)
-        if self._joined:
+    def _join(self, sound: ClipLike | LayeredClip) -> int:
+        slot = self._sources.add(
+            sound if isinstance(sound, LayeredClip) else as_clip(sound), self._group, True
+        )
+        if self._joined and (clip := self._sources.clips[slot]):
             self._sources.data[field.CURSOR, slot] = next(self._joined) * GOLDEN % 1 * clip.duration
         return slot

@@ -1,10 +1,11 @@
 """The sources being mixed, as the waves that they read.
 
-An input is one wave of one source, so a stereo clip takes two. Inputs fade in and out one by one, so a
-source that joins, leaves or moves to another wave never clicks.
+An input is one wave of one source, so a stereo clip takes two, and so do two layers. Inputs fade in and out
+one by one, so a source that joins, leaves or moves to another wave never clicks.
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip
 from .dsp.resample import Resampler
 from .dsp.wave import Wave
+from .layers import Blend
 from .sources import Sources
 
 PITCH_STEPS = 2.0 ** (np.arange(-20, 17) / 2)
@@ -26,6 +28,10 @@ EARS = {1: [(1.0, 1.0)], 2: [(1.0, 0.0), (0.0, 1.0)]}
 """For a mono and a stereo clip, how much of each channel goes to the left and the right."""
 PREFETCH = 0.3
 """Seconds, beyond what the output reads ahead, for which pages are made early."""
+CROSS_FADED = 4
+"""How many layered sources, the loudest, cross-fade their layers. The rest play only their strongest layer."""
+HYSTERESIS = 1.25
+"""How much louder a source must be to displace another, so that equals do not take turns."""
 
 
 def waves_for(clip: Clip, pitch: float, rate: int) -> list[Wave]:
@@ -46,11 +52,18 @@ class MixInput(NamedTuple):
     slot: int
     left: float
     right: float
+    speed: float
+    """The factor on its source's pitch and cursor."""
 
 
-class _Playing(NamedTuple):
+@dataclass(slots=True)
+class _Playing:
     variant: int
     """Its pitch step and its brightness step, as one number."""
+    blend: Blend | None
+    """For a layered source."""
+    parts: dict[MixInput, int]
+    """Which of the blend's parts each input plays."""
     inputs: dict[MixInput, Wave]
 
 
@@ -63,13 +76,14 @@ class MixInputs:
 
     def __init__(self, sources: Sources, budget: WorkBudget, look_ahead: float) -> None:
         self._sources, self._budget, self._look_ahead = sources, budget, look_ahead
-        self._choice: tuple[bytes, bytes] | None = None
+        self._choice: tuple[bytes, bytes, dict[int, Blend]] | None = None
         self._rate = 0
         self._playing: dict[int, _Playing] = {}
         self._preparing: list[Wave] = []
         """Waves that a source is waiting for. They are held so that their pages so far are not lost."""
-        self._incomplete: list[tuple[int, Wave]] = []
-        """Each playing wave that still lacks pages, with its source's slot."""
+        self._incomplete: list[tuple[MixInput, Wave]] = []
+        """Each playing wave that still lacks pages, with its input."""
+        self._cross_faded: list[int] = []
         self._waves: dict[MixInput, Wave] = {}
         self.gain: Floats = np.zeros((2, 0))
         """The left and right gain that each input has reached."""
@@ -79,22 +93,25 @@ class MixInputs:
         """Fade these sources in, and all others out."""
         if rate != self._rate:
             self._rate, self._choice, self._playing = rate, None, {}
+            self._arrange({})
         if self._incomplete:
             self._prefetch()
         columns = self._sources.columns(slots)
         pitch, brightness = columns[field.HEARD_PITCH], columns[field.BRIGHTNESS]
         step = PITCH_STEPS.searchsorted(pitch) * (pitch * columns[field.BANDWIDTH] > rate / 2)
         variants = step * (BRIGHTNESS_STEPS + 1) + (brightness * BRIGHTNESS_STEPS + 0.5).astype(np.intp)
-        choice = slots.tobytes(), variants.tobytes()
+        blends = self._blends(slots, columns)
+        choice, changed = (slots.tobytes(), variants.tobytes(), blends), False
         if choice != self._choice:
             loudest_first = (-columns[field.LEFT] - columns[field.RIGHT]).argsort()
-            done = self._switch(slots[loudest_first].tolist(), variants[loudest_first].tolist())
-            self._choice = choice if done else None
-        elif not self._fading or self.gain[:, self._fading].any():
-            return
-        self._arrange(
-            {item: wave for source in self._playing.values() for item, wave in source.inputs.items()}
-        )
+            self._choice = choice
+            changed = self._switch(slots[loudest_first].tolist(), variants[loudest_first].tolist(), blends)
+            if not changed:
+                self._weigh()
+        if changed or (self._fading and not self.gain[:, self._fading].any()):
+            self._arrange(
+                {item: wave for source in self._playing.values() for item, wave in source.inputs.items()}
+            )
 
     def clear(self) -> None:
         """Drop every input at once, for when nothing is listening."""
@@ -103,44 +120,77 @@ class MixInputs:
             self._choice, self._playing = None, {}
             self._arrange({})
 
-    def _switch(self, slots: list[int], variants: list[int]) -> bool:
-        """Move each source to its variant. One whose waves are not ready stays as it is; then return False."""
-        before, self._playing, done = self._playing, {}, True
+    def _blends(self, slots: Indices, columns: Floats) -> dict[int, Blend]:
+        """By slot, what each layered source among these should play."""
+        layered = self._sources.layered
+        if not layered:
+            return {}
+        stated = zip(slots.tolist(), *columns[field.RPM : field.LOAD + 1].tolist(), strict=True)
+        engines = [each for each in stated if each[0] in layered]
+        if len(engines) > CROSS_FADED:
+            gains = (columns[field.LEFT] + columns[field.RIGHT]).tolist()
+            score = {slot: gain for slot, gain in zip(slots.tolist(), gains, strict=True) if slot in layered}
+            for slot in score.keys() & self._cross_faded:
+                score[slot] *= HYSTERESIS
+            self._cross_faded = sorted(score, key=score.__getitem__)[-CROSS_FADED:]
+        else:
+            self._cross_faded = [slot for slot, _, _ in engines]
+        return {
+            slot: layered[slot].blend(rpm, load, slot in self._cross_faded) for slot, rpm, load in engines
+        }
+
+    def _switch(self, slots: list[int], variants: list[int], blends: dict[int, Blend]) -> bool:
+        """Move each source to its variant and blend, and return whether that changes the inputs.
+
+        One whose waves are not ready stays as it is, and is tried again in the next update.
+        """
+        before, self._playing, changed = self._playing, {}, False
         _held_until_done, self._preparing = self._preparing, []
         for slot, variant in zip(slots, variants, strict=True):
-            playing = before.get(slot)
-            if not playing or playing.variant != variant:
-                inputs = self._inputs_of(slot, variant)
-                playing, done = (_Playing(variant, inputs), done) if inputs else (playing, False)
+            playing, blend = before.get(slot), blends.get(slot)
+            if playing and playing.variant == variant and _parts(playing.blend) == _parts(blend):
+                playing.blend = blend
+            elif ready := self._start(slot, variant, blend):
+                playing, changed = ready, True
+            else:
+                self._choice = None
             if playing:
                 self._playing[slot] = playing
-        return done
+        return changed or len(before) != len(self._playing)
 
-    def _inputs_of(self, slot: int, variant: int) -> dict[MixInput, Wave]:
-        """Empty for a loop whose waves must wait for a later update's budget. A one-shot never waits."""
-        clip, group = self._sources.clips[slot], int(self._sources.groups[slot])
-        assert clip is not None
+    def _start(self, slot: int, variant: int, blend: Blend | None) -> _Playing | None:
+        """None for a loop whose waves must wait for a later update's budget. A one-shot never waits."""
+        own, group = self._sources.clips[slot], int(self._sources.groups[slot])
+        assert own is not None
         column = self._sources.data[:, slot].tolist()
         step, brightness = divmod(variant, BRIGHTNESS_STEPS + 1)
-        wanted = not column[field.ONCE], _band_limit(step, self._rate), brightness / BRIGHTNESS_STEPS
         can_wait = self._look_ahead and not column[field.ONCE]
-        if can_wait and not clip.waves.has(*wanted) and not self._budget.spend(NEW_WAVE):
-            return {}
-        waves = clip.waves.get(*wanted)
-        span = column[field.CURSOR], self._look_ahead * column[field.HEARD_PITCH]
-        if can_wait and not all(self._budget.make_ready(wave, *span) for wave in waves):
-            self._preparing += waves
-            return {}
-        ears = EARS[len(waves)]
-        return {MixInput(group, id(wave), slot, *ears[index]): wave for index, wave in enumerate(waves)}
+        playing = _Playing(variant, blend, {}, {})
+        for part, (clip, speed) in enumerate(_parts(blend) or [(own, 1.0)]):
+            limit = _band_limit(step, self._rate) / speed
+            limit = limit if limit < clip.waves.bandwidth else inf
+            wanted = not column[field.ONCE], limit, brightness / BRIGHTNESS_STEPS
+            if can_wait and not clip.waves.has(*wanted) and not self._budget.spend(NEW_WAVE):
+                break
+            waves = clip.waves.get(*wanted)
+            span = column[field.CURSOR] * speed, self._look_ahead * column[field.HEARD_PITCH] * speed
+            for wave, ears in zip(waves, EARS[len(waves)], strict=True):
+                item = MixInput(group, id(wave), slot, *ears, speed)
+                playing.inputs[item], playing.parts[item] = wave, part
+            if can_wait and not all(self._budget.make_ready(wave, *span) for wave in waves):
+                break
+        else:
+            return playing
+        self._preparing += playing.inputs.values()
+        return None
 
     def _prefetch(self) -> None:
         """Make the pages that playing sources will soon reach, and drop those that they have passed."""
         data, spans = self._sources.data, defaultdict(list)
-        self._incomplete = [(slot, wave) for slot, wave in self._incomplete if not wave.complete]
-        for slot, wave in self._incomplete:
-            ahead = (self._look_ahead + PREFETCH) * data.item(field.HEARD_PITCH, slot)
-            spans[wave].append(span := (data.item(field.CURSOR, slot), ahead))
+        self._incomplete = [(item, wave) for item, wave in self._incomplete if not wave.complete]
+        for item, wave in self._incomplete:
+            ahead = (self._look_ahead + PREFETCH) * data.item(field.HEARD_PITCH, item.slot)
+            spans[wave].append(span := (data.item(field.CURSOR, item.slot) * item.speed, ahead * item.speed))
             self._budget.make_ready(wave, *span)
         for wave, in_use in spans.items():
             if wave not in self._preparing:
@@ -151,15 +201,29 @@ class MixInputs:
         waves = {item: wave for item, wave in self._waves.items() if any(reached[item])} | wanted
         order = sorted(waves)
         self._waves = {item: waves[item] for item in order}
+        self._index = {item: index for index, item in enumerate(order)}
         self._fading = [index for index, item in enumerate(order) if item not in wanted]
-        self._incomplete = [(item.slot, wave) for item, wave in wanted.items() if not wave.complete]
+        self._incomplete = [(item, wave) for item, wave in wanted.items() if not wave.complete]
 
         rows = [(*item[2:], *reached.get(item, (0, 0))) for item in order]
-        table = np.array(rows, np.float64).reshape(-1, 5).T.copy()
+        table = np.array(rows, np.float64).reshape(-1, 6).T.copy()
         self.slots: Indices = table[0].astype(np.intp)
         """The source of each input."""
         self.ears: Floats = table[1:3]
         """How much of each input goes to the left and the right: none, for one that is on its way out."""
-        self.gain = table[3:]
+        self.gain = table[4:]
         self.ears[:, self._fading] = 0
-        self.resampler = Resampler(list(self._waves.values()), [item.group for item in order])
+        self.resampler = Resampler(list(self._waves.values()), [item.group for item in order], table[3])
+        self._weigh()
+
+    def _weigh(self) -> None:
+        """Give each layer's inputs their share of its source's gain."""
+        for source in self._playing.values():
+            if source.blend and len(source.blend.gains) > 1:
+                for item, part in source.parts.items():
+                    gain, index = source.blend.gains[part], self._index[item]
+                    self.ears[0, index], self.ears[1, index] = item.left * gain, item.right * gain
+
+
+def _parts(blend: Blend | None) -> tuple[tuple[Clip, float], ...]:
+    return blend.parts if blend else ()

@@ -15,13 +15,13 @@ from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip, ClipLike, as_clip
 from .clips.stored import load_all
 from .ear import Ear, Spatializer
+from .layers import LayeredClip
 from .loops import Loops
 from .mix import Mix
+from .mix_inputs import HYSTERESIS
 from .sources import REFERENCE_DISTANCE, Sources
 from .voice import Voice
 
-HYSTERESIS = 1.25
-"""How much louder a source must be to displace one that is mixed, so that equals do not take turns."""
 _VOICES, _CUTOFF = Range(1), Range(20, optional=True)
 
 
@@ -149,9 +149,10 @@ class Mixer:
         on_begin = None if self.output.played is None else self._note
         return Loops(self._sources, self._group_number(group), scatter, on_begin)
 
-    def prepare(self, clip: ClipLike, *, loop: bool = False) -> None:
+    def prepare(self, clip: ClipLike | LayeredClip, *, loop: bool = False) -> None:
         """Have the coming updates make a clip's start ready, a little at a time. It may be played at once."""
-        self._unprepared[as_clip(clip), loop] = None
+        for each in [layer.clip for layer in clip.layers] if isinstance(clip, LayeredClip) else [clip]:
+            self._unprepared[as_clip(each), loop] = None
 
     @property
     def audible(self) -> list[Audible]:

@@ -8,24 +8,26 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..validation import Range
 from .clip import Clip
+from .dsp.common import MAX_PITCH
+from .layers import LayeredClip
 
 # What the owner of a source says. Horizontal figures are in the game's units.
-X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS = range(11)
+X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS, RPM, LOAD = range(13)
 # What its clip says: RMS, highest frequency, and 1 for a sound that plays once.
-LEVEL, BANDWIDTH, ONCE = range(11, 14)
+LEVEL, BANDWIDTH, ONCE = range(13, 16)
 # What the mixer keeps: seconds into the clip, the rate at which that last moved, and what the ear gets.
-CURSOR, RATE, HEARD_PITCH, LEFT, RIGHT = range(14, 19)
+CURSOR, RATE, HEARD_PITCH, LEFT, RIGHT = range(16, 21)
 # 0 for a one-shot that waits for a later update, and otherwise 1.
-STARTED = 19
+STARTED = 21
 
-STATED = slice(X, BRIGHTNESS + 1)
+STATED = slice(X, LOAD + 1)
 FIELDS = STARTED + 1
 REFERENCE_DISTANCE = 30.0
 """Metres within which a sound is at full volume, unless it says otherwise."""
-MAX_PITCH = 64.0
-"""The highest playback rate."""
 PITCH_RANGE = Range(0, MAX_PITCH)
 DISTANCE_RANGE = Range(1e-6)
+ANY_BANDWIDTH = 1e12
+"""For a layered source: whether each layer would alias is settled when it is mixed."""
 
 
 class Sources:
@@ -34,12 +36,15 @@ class Sources:
     def __init__(self) -> None:
         self._all_data, self._all_groups = np.zeros((FIELDS, 16)), np.zeros(16, np.intp)
         self.clips: list[Clip | None] = []
+        self.layered: dict[int, LayeredClip] = {}
+        """By slot, for the sources that have layers. `clips` holds the top layer's clip."""
         self._free: list[int] = []
         self._retired: list[int] = []
         self._cut_to_size()
 
-    def add(self, clip: Clip, group: int, loop: bool) -> int:
+    def add(self, sound: Clip | LayeredClip, group: int, loop: bool) -> int:
         """A slot for a source that is silent so far."""
+        clip = sound.top.clip if isinstance(sound, LayeredClip) else sound
         waves = clip.waves
         if self._free:
             slot = heappop(self._free)
@@ -55,6 +60,8 @@ class Sources:
         column.fill(0)
         column[REFERENCE], column[BRIGHTNESS], column[STARTED] = REFERENCE_DISTANCE, 1, 1
         column[LEVEL], column[BANDWIDTH], column[ONCE] = waves.level, waves.bandwidth, not loop
+        if isinstance(sound, LayeredClip):
+            self.layered[slot], column[BANDWIDTH] = sound, ANY_BANDWIDTH
         self.groups[slot] = group
         return slot
 
@@ -71,6 +78,7 @@ class Sources:
         for slot in self._retired:
             if slot not in fading:
                 self.clips[slot] = None
+                self.layered.pop(slot, None)
                 heappush(self._free, slot)
         self._retired = list(fading)
         if self.clips[-1] is None:

@@ -21,6 +21,8 @@ USUAL_ACOUSTICS = Acoustics()
 SOFTEST = 0.5 - 1e-9
 """The slowest impact that sounds, m/s, less what rounding may take from it."""
 VOLUME_PER_SPEED = 0.025
+TAKES_OVER = 2.0
+"""An impact more than this many times as loud as the sound that is playing takes its place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,11 @@ class _Noted:
     height: float
     sound: CrashSound
     acoustics: Acoustics
+
+    @property
+    def volume(self) -> float:
+        force = min(self.impact.speed * VOLUME_PER_SPEED * self.sound.velocity_magnitude_effect, 1)
+        return force * self.sound.base_volume * self.acoustics.volume
 
 
 class CrashAudioSystem(System):
@@ -73,21 +80,22 @@ class CrashAudioSystem(System):
         for key, each in noted.items():
             if each.sound.base_pitch == 0:  # it would be silent, and never end
                 continue
-            if key in self._playing:
-                self._blocked[key] = each
-            else:
-                self._playing[key] = self._play(each, next_update=True)
+            if voice := self._playing.get(key):
+                if each.volume <= TAKES_OVER * voice.volume:
+                    self._blocked[key] = each
+                    continue
+                voice.stop()  # it fades out in this frame, so the two never overlap
+            self._playing[key] = self._play(each, next_update=True)
         self._prepare_clips(self.sim.table(CrashSound)["clips"])
 
     def _play(self, noted: _Noted, next_update: bool) -> Voice:
         sound, spread = noted.sound, noted.sound.pitch_randomness
-        force = min(noted.impact.speed * VOLUME_PER_SPEED * sound.velocity_magnitude_effect, 1)
         return self.sim.mixer.play(
             self._random.choice(sound.clips),
             group="Crash",
             position=noted.impact.point,
             height=noted.height,
-            volume=force * sound.base_volume * noted.acoustics.volume,
+            volume=noted.volume,
             pitch=self._random.uniform(1 - spread, 1 + spread) * sound.base_pitch,
             reference_distance=noted.acoustics.reference_distance,
             entity=noted.entity,

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats, some
-from ..audio import GOLDEN
+from ..arrays import Floats, every, some
+from ..audio import GOLDEN, Layer, LayeredClip, clips
 from ..components import Engine, Rotorcraft, RotorSound, RunningSound, StartSound
+from ..core.memo import Memo
 from ..core.system import System
 from ..core.tables import Table
 from ..flight.engines import EngineStatus
@@ -23,6 +26,7 @@ ROAR = 3.0
 """The load that is heard for each share of idle RPM that a running engine lacks."""
 DETUNE = 0.012
 """The spread of pitch among engines at the same RPM, so that they beat as real ones do and never cancel."""
+_LAYERED: WeakValueDictionary[tuple[Layer, ...], LayeredClip] = WeakValueDictionary()
 
 
 class EngineAudioSystem(System):
@@ -33,8 +37,9 @@ class EngineAudioSystem(System):
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
         self._starters = LoopEmitter(sim, StartSound, "Engine", scatter=False)
-        self._engines = LoopEmitter(sim, RunningSound, "Engine")
+        self._engines = LoopEmitter(sim, RunningSound, "Engine", clips=_running_clips)
         self._rotors = LoopEmitter(sim, RotorSound, "Engine")
+        self._tuning = Memo(_Tuning)
 
     def process(self, dt: float) -> None:
         self._play_starters()
@@ -64,15 +69,23 @@ class EngineAudioSystem(System):
             self._engines.stop()
             return
         rpm, load = engines["rpm"], engines["load"]
-        volume = sounds["base_volume"] * status.turning
+        tuning = self._tuning(sounds.cached(_Recordings), sounds["base_volume"], status)
+        volume = tuning.volume
         if some(rpm < status.idle_rpm):
             # The starter has it until it catches, and below stall RPM the sound dies away with the engine.
-            volume *= np.minimum(rpm / status.stall_rpm, 1) * ~(status.starting & (rpm < status.stall_rpm))
+            volume = (
+                volume * np.minimum(rpm / status.stall_rpm, 1) * ~(status.starting & (rpm < status.stall_rpm))
+            )
             # An engine that has just caught works hard to pull itself up to idle, which is its first roar.
             load = np.maximum(load, ROAR * (1 - rpm / status.idle_rpm) * status.running)
-        volume *= _under(load, UNLOADED_VOLUME)
-        pitch = sounds.cached(_detuned_pitch) * rpm / status.max_rpm
-        self._engines.update(volume, pitch, _under(load, UNLOADED_BRIGHTNESS))
+        load = np.minimum(load, 1.0)
+        self._engines.update(
+            volume * (UNLOADED_VOLUME + (1 - UNLOADED_VOLUME) * load),
+            pitch=rpm * tuning.pitch_per_rpm,
+            brightness=1.0 if tuning.dulling is None else 1.0 - tuning.dulling * (1.0 - load),
+            rpm=rpm * tuning.layer_rpm,
+            load=load,
+        )
 
     def _play_rotors(self) -> None:
         sounds = self.sim.table(RotorSound)
@@ -84,19 +97,52 @@ class EngineAudioSystem(System):
         volume = (
             sounds["base_volume"]
             * np.minimum(rpm / full_rpm, 1) ** 2
-            * _under(rotors["load"], UNLOADED_VOLUME)
+            * (UNLOADED_VOLUME + (1 - UNLOADED_VOLUME) * np.minimum(rotors["load"], 1.0))
         )
         self._rotors.update(volume, rpm / 60 * blades / sounds["slaps_per_second"])
 
 
-def _under(load: Floats, unloaded: float) -> Floats:
-    """From `unloaded` with no load to 1 at full load."""
-    return unloaded + (1 - unloaded) * np.minimum(load, 1.0)
+class _Recordings:
+    """What each `RunningSound` plays."""
+
+    def __init__(self, sounds: Table[RunningSound]) -> None:
+        own_clips, layers = sounds["clip"], sounds["layers"]
+        self.clips: NDArray[Any] = own_clips.copy()
+        """A clip, or a `LayeredClip`."""
+        self.own_rpm = np.zeros(len(sounds))
+        """Of the top layer, for a game's own layers. Other sounds are stretched to the engine's `max_rpm`."""
+        self.has_loads = own_clips == clips.PISTON
+        """Whether the recordings already differ with load."""
+        self.clips[self.has_loads] = _layered(clips.PISTON_LAYERS)
+        for row in layers.nonzero()[0].tolist():
+            self.clips[row] = layered = _layered(layers[row])
+            self.own_rpm[row] = layered.top.rpm
+            self.has_loads[row] = len({layer.load for layer in layered.layers} - {None}) > 1
+        self.pitch: Floats = sounds["base_pitch"] * (1 + DETUNE * (sounds.entities * GOLDEN % 1 - 0.5))
 
 
-def _detuned_pitch(sounds: Table[RunningSound]) -> Floats:
-    pitch: Floats = sounds["base_pitch"] * (1 + DETUNE * (sounds.entities * GOLDEN % 1 - 0.5))
-    return pitch
+class _Tuning:
+    """The figures of each running engine's sound that do not change from frame to frame."""
+
+    def __init__(self, recordings: _Recordings, base_volume: Floats, status: EngineStatus) -> None:
+        own = recordings.own_rpm > 0
+        self.volume: Floats = base_volume * status.turning
+        self.pitch_per_rpm: Floats = recordings.pitch / np.where(own, recordings.own_rpm, status.max_rpm)
+        self.layer_rpm = np.where(own, 1.0, _layered(clips.PISTON_LAYERS).top.rpm / status.max_rpm)
+        """The layers' RPM for each of the engine's."""
+        self.dulling = (
+            None if every(recordings.has_loads) else (1 - UNLOADED_BRIGHTNESS) * ~recordings.has_loads
+        )
+        """The brightness that is lost with no load."""
+
+
+def _running_clips(sounds: Table[RunningSound]) -> NDArray[Any]:
+    return sounds.cached(_Recordings).clips
+
+
+def _layered(layers: tuple[Layer, ...]) -> LayeredClip:
+    """The same object for the same layers while any engine has them, so that its loop plays on."""
+    return _LAYERED.get(layers) or _LAYERED.setdefault(layers, LayeredClip(layers))
 
 
 def _blades_and_full_rpm(rotors: Table[Rotorcraft]) -> Floats:

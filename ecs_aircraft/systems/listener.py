@@ -8,7 +8,9 @@ from ..components import Acoustics, Altitude, Listener, RigidBody
 
 def ear_of(listener: Listener, units_per_meter: float) -> Ear:
     (x, y), aircraft = listener.velocity, listener.inside
-    ear = Ear(listener.position, (x * units_per_meter, y * units_per_meter), listener.height)
+    ear = Ear(
+        listener.position, (x * units_per_meter, y * units_per_meter), listener.height, angle=listener.angle
+    )
     if aircraft is None or not esper.entity_exists(aircraft):
         return ear
     acoustics = esper.try_component(aircraft, Acoustics) or Acoustics()

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import NO_ROWS, Floats, Ints, Vectors
-from ..audio import MAX_PITCH, as_clip
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..audio import MAX_PITCH
 from ..components import Acoustics, Altitude, Mount
 from ..core.memo import Memo
+from ..core.tables import Table
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
 USUAL_ACOUSTICS = Acoustics()
+_CLIP_FIELD = itemgetter("clip")
 
 
 class LoopEmitter:
@@ -23,32 +27,53 @@ class LoopEmitter:
 
     Each loop is heard from its entity's body, or from its `Mount` on an aircraft, with Doppler and `Acoustics`.
     With `scatter`, each starts at its own place in the clip, so that a crowd does not sound like one.
+    If the clips are not in `clip`, `clips` gets them from the component's table: the same array until one
+    changes. An entity whose clip is None has no loop.
     """
 
-    def __init__(self, sim: Simulation, kind: type[Any], group: str, *, scatter: bool = True) -> None:
-        self._sim, self._kind = sim, kind
+    def __init__(
+        self,
+        sim: Simulation,
+        kind: type[Any],
+        group: str,
+        *,
+        scatter: bool = True,
+        clips: Callable[[Table[Any]], NDArray[Any]] = _CLIP_FIELD,
+    ) -> None:
+        self._sim, self._kind, self._clips_of = sim, kind, clips
         self._loops = sim.mixer.loops(group, scatter=scatter)
         self._playing: Ints = NO_ROWS
         self._prepared: set[Any] = set()
         self._prepare_clips = Memo(self._prepare)
         self._assign_loops = Memo(self._assign)
 
-    def update(self, volume: Floats, pitch: Floats | float = 1.0, brightness: Floats | float = 1.0) -> None:
+    def update(
+        self,
+        volume: Floats,
+        pitch: Floats | float = 1.0,
+        brightness: Floats | float = 1.0,
+        *,
+        rpm: Floats | None = None,
+        load: Floats | None = None,
+    ) -> None:
         """Call once a frame, with arrays in the order of `sim.table(kind)`. A loop at volume 0 is not playing.
 
-        `pitch` is a playback rate. `brightness` below 1 takes treble away.
+        `pitch` is a playback rate. `brightness` below 1 takes treble away. `rpm` and `load` choose
+        among the layers of a `LayeredClip`.
         """
         sim, sounds = self._sim, self._sim.table(self._kind)
         if getattr(volume, "shape", ()) != sounds.entities.shape:
             raise ValueError(f"volume needs a value for each of {len(sounds)} sounds, got {np.shape(volume)}")
+        clips = self._clips_of(sounds)
+        if (has_clip := self._prepare_clips(clips)) is not None:
+            volume = volume * has_clip
         playing = volume.nonzero()[0]
         if not len(playing):
             self.stop()
             return
         if playing.tobytes() != self._playing.tobytes():
             self._playing = playing
-        self._prepare_clips(sounds["clip"])
-        self._assign_loops(sounds.entities, sounds["clip"], self._playing, sim.generation)
+        self._assign_loops(sounds.entities, clips, self._playing, sim.generation)
         rows = slice(None) if len(playing) == len(volume) else playing
 
         mounted = bool(sim.table(Mount))
@@ -71,21 +96,25 @@ class LoopEmitter:
             velocity=_pairs(bodies.velocity[rows]),
             climb_rate=altitude["climb_rate"][rows],
             reference_distance=acoustics.get("reference_distance", USUAL_ACOUSTICS.reference_distance)[rows],
+            rpm=None if rpm is None else rpm[rows],
+            load=None if load is None else load[rows],
         )
 
     def stop(self) -> None:
         """Fade every loop out. It also keeps new clips ready, so call it in a frame with nothing to play."""
-        self._prepare_clips(self._sim.table(self._kind)["clip"])
+        self._prepare_clips(self._clips_of(self._sim.table(self._kind)))
         if len(self._playing):
             self._loops.assign([], [])
             self._playing = NO_ROWS
 
-    def _prepare(self, clips: NDArray[Any]) -> None:
+    def _prepare(self, clips: NDArray[Any]) -> Flags | None:
+        """Make new clips ready. Return which rows have a clip, or None if all do."""
         distinct = dict.fromkeys(clips.tolist())
         for clip in distinct:
-            if clip not in self._prepared:
-                self._sim.mixer.prepare(as_clip(clip), loop=True)
+            if clip is not None and clip not in self._prepared:
+                self._sim.mixer.prepare(clip, loop=True)
         self._prepared = set(distinct)
+        return np.array([clip is not None for clip in clips.tolist()]) if None in distinct else None
 
     def _assign(self, entities: Ints, clips: NDArray[Any], playing: Ints, generation: int) -> None:
         self._loops.assign(entities[playing] | generation << 32, clips[playing].tolist(), entities[playing])

@@ -4,6 +4,9 @@ import numpy as np
 
 from ...arrays import Samples
 
+MAX_PITCH = 64.0
+"""The highest playback rate."""
+
 
 def rise(frames: int) -> Samples:
     """A smooth fade from 0 to 1."""

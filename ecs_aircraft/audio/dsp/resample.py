@@ -15,12 +15,15 @@ T = TypeVar("T")
 
 
 class Resampler:
-    """Waves that are read together. `groups` gives each one's group, in ascending order."""
+    """Waves that are read together. `groups` gives each one's group, in ascending order.
 
-    def __init__(self, waves: list[Wave], groups: list[int]) -> None:
+    `speeds` are factors on each one's cursor and pitch.
+    """
+
+    def __init__(self, waves: list[Wave], groups: list[int], speeds: Floats | float = 1.0) -> None:
         self._runs = _runs(waves)
         self.groups = _runs(groups)
-        self._rate = np.array([wave.rate for wave in waves])
+        self._rate = np.array([wave.rate for wave in waves]) * speeds
         self._scale = np.array([wave.scale for wave in waves])
         self._intro = np.array([wave.intro for wave in waves]) if any(wave.intro for wave in waves) else None
         self._lap = np.array([wave.lap or inf for wave in waves])

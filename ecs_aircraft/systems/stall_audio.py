@@ -1,0 +1,71 @@
+"""The stall horn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats, clamp, some
+from ..components import Altitude, DamageState, DamageStatus, FixedWing, StallSound
+from ..core.memo import Memo
+from ..core.system import System
+from ..core.tables import Table
+from .loop_emitter import LoopEmitter
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+ONSET = 0.02
+"""The horn swells over this share of the speed at which it begins, so that it does not stutter there."""
+
+
+class StallAudioSystem(System):
+    """Plays each `StallSound`."""
+
+    tables_only = True
+
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._emitter = LoopEmitter(sim, StallSound, "Wind")
+        self._warning_speeds = Memo(_warning_speeds)
+
+    def process(self, dt: float) -> None:
+        sim, sounds = self.sim, self.sim.table(StallSound)
+        wings = sim.table(FixedWing, sounds.entities)
+        airspeed, stalled = wings["airspeed"], wings["stalled"]
+        level, steepest = self._warning_speeds(wings.cached(_Airframes), sounds["margin"])
+        if not (some(airspeed < steepest) or some(stalled)):
+            self._emitter.stop()
+            return
+        flying = wings.found & ~sim.table(Altitude, sounds.entities)["grounded"]
+        if not some(flying):
+            self._emitter.stop()
+            return
+        flying &= sim.table(DamageState, sounds.entities)["status"] != DamageStatus.CRASHED
+        # In a turn the wing carries more, and so stalls sooner.
+        warning_speed = level / np.sqrt(np.cos(wings["bank"]))
+        swell = np.maximum(clamp((1 - airspeed / warning_speed) / ONSET, 0.0, 1.0), stalled)
+        self._emitter.update(sounds["base_volume"] * swell * flying)
+
+    def stop(self) -> None:
+        self._emitter.stop()
+
+
+class _Airframes:
+    """The figures of each aeroplane's airframe that bear on its stall."""
+
+    def __init__(self, wings: Table[FixedWing]) -> None:
+        airframes = wings["airframe"]
+        # A fleet shares a few airframes, so each is read once.
+        _, first, rows = np.unique(list(map(id, airframes)), return_index=True, return_inverse=True)
+        figures = [(each.stall_speed, each.max_bank) if each else (1, 0) for each in airframes[first]]
+        self.stall_speed, max_bank = np.reshape(figures, (-1, 2))[rows].T
+        self.steepest_turn: Floats = np.cos(max_bank) ** -0.5
+        """The factor on the stall speed at `max_bank`."""
+
+
+def _warning_speeds(airframes: _Airframes, margin: Floats) -> tuple[Floats, Floats]:
+    """The airspeeds at which the horn begins: in level flight, and in the steepest turn."""
+    level = airframes.stall_speed * (1 + margin)
+    return level, level * airframes.steepest_turn

@@ -1,0 +1,152 @@
+"""The sounds of the landing gear: touch-down, rolling and braking."""
+
+from __future__ import annotations
+
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Flags, Floats, Ints, clamp, some
+from ..audio import Voice
+from ..components import RIM_COLLIDER, Acoustics, Altitude, DamageState, DamageStatus, Impact, TyreSound
+from ..core.memo import Memo
+from ..core.system import System
+from ..core.tables import Table
+from ..flight.model import flight_models
+from .loop_emitter import LoopEmitter
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+USUAL_ACOUSTICS = Acoustics()
+AT_REST = 0.2
+"""Below this speed over the floor there is no rolling, m/s."""
+LOWEST_PITCH, HIGHEST_PITCH = 0.5, 2.0
+HARD_BRAKING = 0.6
+"""The share of full brake from which the tyres squeal."""
+SQUEAL_SPEEDS = 2.0, 10.0
+"""The squeal is silent at the first of these speeds, and at its loudest from the second, m/s."""
+HARD_TOUCHDOWN = 3.0
+"""The sink rate of the loudest chirp, m/s."""
+SOFTEST_CHIRP = 0.25
+"""The share of the chirp that is left with no sink rate, and again with no speed."""
+
+
+class TyreAudioSystem(System):
+    """Plays each `TyreSound`."""
+
+    tables_only = True
+
+    def __init__(self, sim: Simulation) -> None:
+        super().__init__(sim)
+        self._rolling = LoopEmitter(sim, TyreSound, "Wind")
+        self._braking = LoopEmitter(sim, TyreSound, "Wind", clips=itemgetter("brake_clip"))
+        self._chirps: dict[tuple[int, int], Voice] = {}
+        """By the entity and the simulation's generation."""
+        self._prepared: set[Any] = set()
+        self._prepare_chirps = Memo(self._prepare)
+        self._rest = Memo(self._fall_silent)
+
+    def on_impacts(self) -> None:
+        """Chirp for each touch-down on the gear."""
+        if not (impacted := self.sim.physics.impacted()):
+            return
+        touchdowns = [
+            (entity, sound, impact)
+            for entity, rigid in impacted.items()
+            for impact in rigid.impacts
+            if impact.collider == RIM_COLLIDER and impact.normal == (0, 0)  # from above
+            if (sound := esper.try_component(entity, TyreSound))
+        ]
+        if touchdowns:
+            self._chirps = {key: voice for key, voice in self._chirps.items() if voice.playing}
+            speeds = self._speed_over_floor(np.array([entity for entity, _, _ in touchdowns]))
+            for touchdown, speed in zip(touchdowns, speeds.tolist(), strict=True):
+                self._chirp(*touchdown, speed)
+
+    def process(self, dt: float) -> None:
+        sim, sounds = self.sim, self.sim.table(TyreSound)
+        grounded = sim.table(Altitude, sounds.entities)["grounded"]
+        if not some(grounded):
+            self._rest(sounds["clip"], sounds["brake_clip"], sounds["touchdown_clip"])
+            return
+        self._rest.clear()
+        self._prepare_chirps(sounds["touchdown_clip"])
+        speed = self._speed_over_floor(sounds.entities)
+        moving = grounded & (speed >= AT_REST)
+        if not some(moving):
+            self.stop()
+            return
+        # A wreck is not on its wheels.
+        speed *= moving & ~sim.table(DamageState, sounds.entities).cached(_wrecked)
+        share = speed / sounds["reference_speed"]
+        pitch = np.minimum(LOWEST_PITCH + (1 - LOWEST_PITCH) * share, HIGHEST_PITCH)
+        self._rolling.update(sounds["base_volume"] * np.minimum(share, 1.0), pitch)
+
+        brake = sum(
+            sim.table(model.component, sounds.entities)["smoothed_brake"] for model in flight_models()
+        )
+        squeal = _ramp(np.asarray(brake), HARD_BRAKING, 1.0) * _ramp(speed, *SQUEAL_SPEEDS)
+        self._braking.update(sounds["brake_volume"] * squeal, 0.85 + 0.15 * np.minimum(share, 1.0))
+
+    def stop(self) -> None:
+        self._rolling.stop()
+        self._braking.stop()
+
+    def _fall_silent(self, _rolls: NDArray[Any], _squeals: NDArray[Any], chirps: NDArray[Any]) -> None:
+        """With every aircraft in the air, there is nothing to do again until one of these clips changes."""
+        self.stop()
+        self._prepare_chirps(chirps)
+
+    def _prepare(self, chirps: NDArray[Any]) -> None:
+        distinct = dict.fromkeys(chirps.tolist())
+        for clip in distinct:
+            if clip is not None and clip not in self._prepared:
+                self.sim.mixer.prepare(clip)
+        self._prepared = set(distinct)
+
+    def _speed_over_floor(self, entities: Ints) -> Floats:
+        velocity = self.sim.bodies(entities).velocity
+        if (floor := self.sim.physics.floor_velocity(entities)) is not None:
+            velocity = velocity - floor
+        return np.abs(velocity) / self.sim.units_per_meter
+
+    def _chirp(self, entity: int, sound: TyreSound, impact: Impact, speed: float) -> None:
+        """The tyres are squashed by the sink rate and spun up by the speed, so it grows with both."""
+        if sound.touchdown_clip is None:
+            return
+        sink, spin = min(impact.closing_speed / HARD_TOUCHDOWN, 1.0), min(speed / sound.reference_speed, 1.0)
+        acoustics = esper.try_component(entity, Acoustics) or USUAL_ACOUSTICS
+        volume = sound.touchdown_volume * acoustics.volume
+        for share in (sink, spin):
+            volume *= SOFTEST_CHIRP + (1 - SOFTEST_CHIRP) * share
+
+        # Rough ground gives many touch-downs in a row, which must not pile up.
+        if voice := self._chirps.get(key := (entity, self.sim.generation)):
+            if volume <= voice.volume:
+                return
+            voice.stop()
+        altitude = esper.try_component(entity, Altitude)
+        self._chirps[key] = self.sim.mixer.play(
+            sound.touchdown_clip,
+            group="Wind",
+            position=impact.point,
+            height=altitude.height if altitude else 0.0,
+            volume=volume,
+            pitch=0.8 + 0.2 * spin,
+            reference_distance=acoustics.reference_distance,
+            entity=entity,
+        )
+
+
+def _wrecked(damage: Table[DamageState]) -> Flags:
+    wrecked: Flags = damage["status"] == DamageStatus.CRASHED
+    return wrecked
+
+
+def _ramp(values: Floats, start: float, end: float) -> Floats:
+    """From 0 at `start` to 1 at `end`."""
+    return clamp((values - start) / (end - start), 0.0, 1.0)
