@@ -4,7 +4,7 @@ from . import _dependencies  # noqa: F401  (first, to refuse an old esper or pym
 
 # isort: split
 from . import presets
-from .audio import Clip, Output, Recorder, Silent, Speakers, clips
+from .audio import Clip, Layer, Output, Recorder, Silent, Speakers, clips
 from .components import (
     RIM_COLLIDER,
     Acoustics,
@@ -37,9 +37,11 @@ from .components import (
     Rotorcraft,
     RotorSound,
     RunningSound,
+    StallSound,
     StartSound,
     Terrain,
     Tether,
+    TyreSound,
     Wind,
     WindSound,
     WingAirframe,
@@ -94,7 +96,9 @@ from .systems import (
     LightOffAudioSystem,
     PhysicsSystem,
     ProjectileSystem,
+    StallAudioSystem,
     TetherSystem,
+    TyreAudioSystem,
     WeightSystem,
     WindAudioSystem,
 )
@@ -150,6 +154,7 @@ __all__ = [
     "Goal",
     "Impact",
     "Lag",
+    "Layer",
     "Level",
     "LevelError",
     "LevelObject",
@@ -188,12 +193,16 @@ __all__ = [
     "Simulation",
     "Situation",
     "Speakers",
+    "StallAudioSystem",
+    "StallSound",
     "StartSound",
     "System",
     "Table",
     "Terrain",
     "Tether",
     "TetherSystem",
+    "TyreAudioSystem",
+    "TyreSound",
     "WaypointReached",
     "WeightSystem",
     "Wind",

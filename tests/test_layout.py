@@ -64,7 +64,7 @@ def test_one_module_holds_what_we_assume_about_esper():
 
 
 def test_only_the_flight_models_tell_a_wing_from_a_rotor():
-    """Presets hold airframes, and the rotor's sound reads its rotor."""
+    """Presets hold airframes, the rotor's sound reads its rotor, and the stall horn its wing."""
     allowed = (
         ("components",),
         ("flight", "fixed_wing"),
@@ -79,7 +79,7 @@ def test_only_the_flight_models_tell_a_wing_from_a_rotor():
         if any(getattr(node, "id", None) in names for node in NODES[module])
         and not any(module[: len(prefix)] == prefix for prefix in allowed)
     ]
-    assert naming == [("systems", "engine_audio")]
+    assert naming == [("systems", "engine_audio"), ("systems", "stall_audio")]
 
 
 @pytest.mark.parametrize("system", BUILT_IN_SYSTEMS, ids=lambda system: system.__name__)

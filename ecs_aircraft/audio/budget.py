@@ -2,7 +2,7 @@
 
 from .dsp.wave import Wave
 
-PER_UPDATE = 210_000
+PER_UPDATE = 250_000
 """In the units of `Wave.page_cost`. It is about 2 ms on a small ARM core."""
 NEW_WAVE = 30_000
 """What it costs to set a wave up."""

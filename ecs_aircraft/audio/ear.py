@@ -19,7 +19,8 @@ NEAR = 5.0
 """Metres within which a source drifts to the centre, so that one passing through does not jump sides."""
 
 _POINT = Point()
-_SIDES = np.array([[FAR_EAR - 1], [1 - FAR_EAR]])
+_SUM = np.ones(3)
+"""A dot product with this adds x, y and height, in less time than `sum`."""
 
 
 @dataclass(slots=True)
@@ -43,38 +44,54 @@ class Ear:
 
 
 class Spatializer:
-    """Works out distance, pan and Doppler shift for every source, for one update."""
+    """Works out distance, pan and Doppler shift. In each update, call `attenuation` first."""
 
-    def __init__(self, ear: Ear, data: Floats, scale: Floats) -> None:
-        """`scale` is a column that turns x, y and height into metres."""
-        place = np.array(
-            (*_POINT.accept("Ear.position", ear.position), FINITE.accept("Ear.height", ear.height))
-        )
-        self._velocity = np.array(
-            (*_POINT.accept("Ear.velocity", ear.velocity), FINITE.accept("Ear.climb_rate", ear.climb_rate))
-        )
-        angle = FINITE.accept("Ear.angle", ear.angle)
-        self._right = np.array((cos(angle), sin(angle), 0.0))
-        self._data, self._scale = data, scale
-        self._offset = data[field.X : field.HEIGHT + 1] - place[:, None]
-        self._offset *= scale
-        self._offset *= data[field.PLACED]
-        x, y, z = np.square(self._offset)
-        self._distance = np.sqrt(x + y + z)
+    def __init__(self, units_per_meter: float) -> None:
+        meters = 1 / units_per_meter
+        self._scale = None if units_per_meter == 1 else np.array([[meters], [meters], [1.0]])
+        """A column that turns x, y and height into metres, unless they are in metres already."""
+        self._stated: tuple[float, ...] = ()
 
-    def attenuation(self) -> Floats:
+    def attenuation(self, ear: Ear, data: Floats) -> Floats:
         """The gain that distance leaves to each source."""
-        reference = self._data[field.REFERENCE]
+        self._follow(ear)
+        offset = data[field.X : field.HEIGHT + 1] - self._place
+        if self._scale is not None:
+            offset *= self._scale
+        offset *= data[field.PLACED]
+        self._offset, self._distance = offset, np.sqrt(_SUM.dot(offset * offset))
+        reference = data[field.REFERENCE]
         gain: Floats = reference / np.maximum(self._distance, reference)
         return gain
 
-    def pan_and_doppler(self, slots: Indices, velocity: Floats) -> tuple[Floats, Floats]:
-        """The left and right gains, `[2, n]`, and the factors on pitch, of some sources at these velocities."""
-        offset, distance = self._offset.take(slots, axis=1), self._distance[slots]
-        pan = np.minimum(1.0 + _SIDES * (self._right.dot(offset) / np.hypot(distance, NEAR)), 1.0)
+    def pan_and_doppler(self, data: Floats, slots: Indices | slice) -> tuple[Floats, Floats]:
+        """The left and right gains, `[2, n]`, and the factors on pitch, of some sources."""
+        offset, distance = self._offset[:, slots], self._distance[slots]
+        pan = np.minimum(1.0 + self._sides.dot(offset) / np.hypot(distance, NEAR), 1.0)
 
         # Speeds come from stated velocities, never from changes of position, so a jump makes no chirp.
-        outwards = offset * self._scale / np.maximum(distance, 0.1)
-        met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
-        sent = np.maximum(SPEED_OF_SOUND + (outwards * velocity).sum(axis=0), 1.0)
+        outwards = offset / np.maximum(distance, 0.1)
+        if self._scale is not None:
+            outwards *= self._scale
+        met: Floats | float = SPEED_OF_SOUND
+        if self._velocity is not None:
+            met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
+        sent = np.maximum(SPEED_OF_SOUND + _SUM.dot(outwards * data[field.VX : field.CLIMB + 1, slots]), 1.0)
         return pan, clamp(met / sent, 1 / MAX_DOPPLER, MAX_DOPPLER)
+
+    def _follow(self, ear: Ear) -> None:
+        """Check the ear's figures and make arrays of them, if they have changed."""
+        position, velocity = (
+            _POINT.accept("Ear.position", ear.position),
+            _POINT.accept("Ear.velocity", ear.velocity),
+        )
+        stated = (*position, *velocity, ear.height, ear.climb_rate, ear.angle)
+        if stated == self._stated:
+            return
+        self._place = np.array((*position, FINITE.accept("Ear.height", ear.height)))[:, None]
+        motion = (*velocity, FINITE.accept("Ear.climb_rate", ear.climb_rate))
+        self._velocity = np.array(motion) if any(motion) else None
+        angle = FINITE.accept("Ear.angle", ear.angle)
+        x, y = (1 - FAR_EAR) * cos(angle), (1 - FAR_EAR) * sin(angle)
+        self._sides = np.array(((-x, -y, 0.0), (x, y, 0.0)))
+        self._stated = stated

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Indices
+from ..arrays import Floats, Indices, every
 from ..validation import FINITE, NOT_NEGATIVE, Range
 from . import sources as field
 from .clip import ClipLike, as_clip
@@ -92,16 +92,17 @@ class Loops:
     ) -> None:
         """Set how every loop sounds. Give each argument as one value for all, or as one for each.
 
-        `position` and `velocity` are `[n, 2]`. `brightness` below 1 takes treble away and keeps the level.
+        `position` and `velocity` are `[n, 2]`, or complex arrays of x + yj.
+        `brightness` below 1 takes treble away and keeps the level.
         A loop at volume 0 is not mixed, and one that is not `placed` is wherever the listener is.
         `rpm` and `load` choose among the layers of a `LayeredClip`, and are 0 if left out.
         """
         stated = np.zeros((len(_RULES), len(self._slots)))
         if position is not None:
-            stated[field.X : field.Y + 1].T[:] = position
+            _put_vectors(stated, field.X, position)
             stated[field.PLACED] = placed
         if velocity is not None:
-            stated[field.VX : field.VY + 1].T[:] = velocity
+            _put_vectors(stated, field.VX, velocity)
         stated[field.HEIGHT] = height
         stated[field.CLIMB] = climb_rate
         stated[field.REFERENCE] = reference_distance
@@ -112,9 +113,8 @@ class Loops:
             stated[field.RPM] = rpm
         if load is not None:
             stated[field.LOAD] = load
-        allowed = (stated >= _LOW) & (stated <= _HIGH)
-        if np.count_nonzero(allowed) < allowed.size:
-            row, index = np.argwhere(~allowed)[0]
+        if not (every(stated >= _LOW) and every(stated <= _HIGH)):
+            row, index = np.argwhere(~((stated >= _LOW) & (stated <= _HIGH)))[0]
             name, rule = _RULES[row]
             rule.accept(f"The {name} of loop {self._labels.item(index)!r}", stated.item(row, index))
 
@@ -132,3 +132,11 @@ class Loops:
         if self._joined and (clip := self._sources.clips[slot]):
             self._sources.data[field.CURSOR, slot] = next(self._joined) * GOLDEN % 1 * clip.duration
         return slot
+
+
+def _put_vectors(stated: Floats, row: int, vectors: ArrayLike) -> None:
+    """Write x into this row and y into the next."""
+    if isinstance(vectors, np.ndarray) and vectors.dtype.kind == "c":
+        stated[row], stated[row + 1] = vectors.real, vectors.imag
+    else:
+        stated[row : row + 2].T[:] = vectors

@@ -4,7 +4,7 @@ from operator import add, mul
 
 import numpy as np
 
-from ..arrays import Indices, Samples
+from ..arrays import Floats, Indices, Samples, every
 from . import sources as field
 from .backend.output import Levels
 from .budget import WorkBudget
@@ -18,6 +18,15 @@ TAIL = 128
 SHORTEST_GLIDE = 256
 LONGEST_GLIDE = 2048
 """Frames over which a change of pitch or gain is spread, at least and at most."""
+_UNNOTICED = {field.HEARD_PITCH: 0.001, field.LEFT: 0.012, field.RIGHT: 0.012, field.RPM: 0.002}
+"""Shares by which these may change unnoticed: under 2 cents of pitch, and 0.1 dB."""
+_UNNOTICED_AMOUNTS = {field.LOAD: 0.01, field.BRIGHTNESS: 0.01}
+_SHARES, _AMOUNTS = np.array(
+    [
+        (_UNNOTICED.get(row, 0), _UNNOTICED_AMOUNTS.get(row, 0 if row in _UNNOTICED else np.inf))
+        for row in range(field.FIELDS)
+    ]
+).T[:, :, None]
 _NO_ONE_SHOTS = OneShots([], 0, None, 1.0)
 
 
@@ -35,12 +44,24 @@ class Mix:
         self.inputs = MixInputs(sources, budget, look_ahead)
         self._sources = sources
         self._limiter = Limiter()
+        self._rendered: tuple[Indices, Floats] | None = None
+        """The inputs' slots and figures at the last render, if its look-ahead can be played as it is."""
+        self._rendered_choice = b""
 
-    def render(self, frames: int, rate: int) -> Samples:
-        """The next `frames`, in which every change glides in, and then `TAIL` more as a look-ahead."""
+    def render(self, frames: int, rate: int, tail: int = TAIL) -> Samples:
+        """The next `frames`, in which every change glides in, and then a look-ahead.
+
+        That is `tail` frames long, or only `TAIL` if so many cannot be rendered at once.
+        """
         self.inputs.choose(self.chosen, rate)
         first = min(frames, LONGEST_GLIDE, self.inputs.resampler.most_frames - TAIL)
-        block = self._finish(self._glide(first, rate), first, rate)
+        in_one_go = first == frames and frames + tail <= self.inputs.resampler.most_frames
+        columns = self._sources.columns(self.inputs.slots)
+        block = self._finish(self._glide(columns, first, tail if in_one_go else TAIL, rate), first, rate)
+        # The filter and the limiter would have to be moved on through a look-ahead that is played.
+        plain = self.inputs.settled and self.low_pass.bypassed and self._limiter.untouched
+        self._rendered = (self.inputs.slots, columns) if plain and in_one_go and not self.due else None
+        self._rendered_choice = self.chosen.tobytes()
         if first == frames:
             return block
         parts = [block[:, :, :first]]
@@ -51,9 +72,24 @@ class Mix:
             parts.append(block[:, :, :keep])
         return np.concatenate([*parts, block[:, :, -TAIL:]], axis=2)
 
+    def is_steady(self) -> bool:
+        """Whether so little has changed since the last render that its look-ahead can stand in for another."""
+        if (
+            not self._rendered
+            or self.chosen.tobytes() != self._rendered_choice
+            or self.low_pass.cutoff
+            or self.due
+        ):
+            return False
+        slots, then = self._rendered
+        return every(np.abs(self._sources.columns(slots) - then) <= then * _SHARES + _AMOUNTS)
+
     def preview(self, frames: int, rate: int) -> Samples:
         """What would follow the last render if nothing changed. It moves nothing on."""
-        return self._finish(self._steady(frames, rate), 0, rate)
+        block = self._finish(self._steady(frames, rate), 0, rate)
+        if not self._limiter.untouched:
+            self._rendered = None
+        return block
 
     def skip(self, frames: int, rate: int) -> None:
         """Move on past what a preview has already played."""
@@ -61,11 +97,13 @@ class Mix:
 
     def idle(self, seconds: float) -> None:
         """Let time pass unheard."""
+        self._rendered = None
         self.inputs.clear()
         self._sources.advance(seconds, self.loops_paused)
 
     def wait(self, seconds: float) -> None:
         """Let time pass unheard for loops, while one-shots keep their place."""
+        self._rendered = None
         self.inputs.clear()
         self._sources.advance(seconds, self.loops_paused, one_shots_paused=True)
 
@@ -103,17 +141,16 @@ class Mix:
             if (total := sum(gains[rows]))
         }
 
-    def _glide(self, frames: int, rate: int) -> Samples:
+    def _glide(self, columns: Floats, frames: int, tail: int, rate: int) -> Samples:
         inputs, data = self.inputs, self._sources.data
-        out = np.zeros((len(self.group_names), 2, frames + TAIL), np.float32)
-        columns = self._sources.columns(inputs.slots)
+        out = np.zeros((len(self.group_names), 2, frames + tail), np.float32)
         self._sources.advance(frames / rate, self.loops_paused)
         if not len(inputs.slots):
             return out
 
         cursor, pitch, new_pitch = columns[field.CURSOR : field.HEARD_PITCH + 1]
         gain, new_gain = inputs.gain, columns[field.LEFT : field.RIGHT + 1] * inputs.ears
-        if np.count_nonzero(pitch) < len(pitch):  # something is just beginning
+        if 0 in pitch.tolist():  # something is just beginning
             gain = np.where((cursor == 0) & (columns[field.ONCE] == 1), new_gain, gain)  # keep its attack
             pitch = np.where(pitch == 0, new_pitch, pitch)
         if frames < SHORTEST_GLIDE and np.abs(new_gain - gain).max() > 1e-5:

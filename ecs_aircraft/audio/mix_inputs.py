@@ -17,6 +17,7 @@ from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip
 from .dsp.resample import Resampler
 from .dsp.wave import Wave
+from .dsp.wave_cache import LEAST_TABLE_MEMORY
 from .layers import Blend
 from .sources import Sources
 
@@ -112,6 +113,17 @@ class MixInputs:
             self._arrange(
                 {item: wave for source in self._playing.values() for item, wave in source.inputs.items()}
             )
+
+    @property
+    def settled(self) -> bool:
+        """Whether `choose` would have nothing to do, if no source changed."""
+        return self._choice is not None and not (self._fading or self._incomplete)
+
+    def complete_short_waves(self) -> None:
+        """Spend what is left of the budget on short waves that are playing. A complete one is cheaper to read."""
+        for _, wave in self._incomplete:
+            if 0 < wave.table_bytes <= LEAST_TABLE_MEMORY:
+                self._budget.make_ready(wave, 0, wave.length / wave.rate)
 
     def clear(self) -> None:
         """Drop every input at once, for when nothing is listening."""

@@ -72,8 +72,7 @@ class Mixer:
         """Where the mix is heard from. With None, position and velocity make no difference."""
         self.max_voices = int(_VOICES.accept("Mixer.max_voices", max_voices))
         """How many sources are mixed: the most audible."""
-        meters = 1 / POSITIVE.accept("Mixer.units_per_meter", units_per_meter)
-        self._scale = np.array([[meters], [meters], [1.0]])
+        self._spatializer = Spatializer(POSITIVE.accept("Mixer.units_per_meter", units_per_meter))
         self._groups: dict[str, Group] = {}
         self._sources = Sources()
         self._budget = WorkBudget()
@@ -184,8 +183,11 @@ class Mixer:
         self._listen()
         if self._groups:
             self.output.pull(self._mix, dt)
-        if self._unprepared and self._time > dt:  # a first frame has enough to do
-            self._prepare_next()
+        if self._time > dt:  # a first frame has enough to do
+            while self._unprepared and self._prepare_next():
+                pass
+            if self.output.look_ahead:
+                self._mix.inputs.complete_short_waves()
 
     def close(self) -> None:
         """Stop every sound, and leave pygame.mixer as it was. A closed mixer ignores what it is asked."""
@@ -202,13 +204,15 @@ class Mixer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _prepare_next(self) -> None:
-        """Spend what is left of this update's budget on the first clip that waits to be prepared."""
+    def _prepare_next(self) -> bool:
+        """Spend this update's budget on the first clip that waits to be prepared. True if that finishes it."""
         clip, loop = next(iter(self._unprepared))
         if self._budget.spend(NEW_WAVE):
             waves = [wave for wave in clip.waves.get(loop) if wave.table_bytes]  # others keep no pages
             if all(self._budget.make_ready(wave, 0, self.output.look_ahead) for wave in waves):
                 del self._unprepared[clip, loop]
+                return True
+        return False
 
     def _listen(self) -> None:
         """Choose the sources to mix, and work out how each reaches the ear."""
@@ -223,27 +227,26 @@ class Mixer:
         mix.low_pass.cutoff = _CUTOFF.accept("Ear.cutoff", ear.cutoff) if ear else None
         mix.loops_paused = self.paused
 
-        gain = data[field.VOLUME] * np.array(volumes).take(self._sources.groups)
-        gain *= np.sign(data[field.PITCH])
+        gain = data[field.VOLUME] * np.sign(data[field.PITCH])
+        if len(set(volumes)) > 1:
+            gain *= np.array(volumes).take(self._sources.groups)
+        elif volumes and volumes[0] != 1:
+            gain *= volumes[0]
         if self.paused:
             gain *= data[field.ONCE]
-        spatializer = Spatializer(ear, data, self._scale) if ear else None
-        if spatializer:
-            gain *= spatializer.attenuation()
+        if ear:
+            gain *= self._spatializer.attenuation(ear, data)
         slots = mix.chosen = self._most_audible(gain * data[field.STARTED] if self._starting else gain)
         mix.due = slots[data[field.ONCE][slots] > 0].tolist() if self._voices else []
         if waiting := [voice._slot for voice, _ in self._starting if voice.playing and gain[voice._slot]]:
             waiting = sorted(waiting, key=gain.item, reverse=True)[: int(self.max_voices)]
             mix.due += waiting
             slots = np.concatenate((slots, waiting))
-        heard = self._sources.columns(slots)
-        pan, doppler = (
-            spatializer.pan_and_doppler(slots, heard[field.VX : field.CLIMB + 1])
-            if spatializer
-            else (1.0, 1.0)
-        )
-        data[field.HEARD_PITCH][slots] = heard[field.PITCH] * doppler
-        data[field.LEFT : field.RIGHT + 1, slots] = gain[slots] * pan
+        # When all are mixed, as in most small scenes, a slice saves gathering them.
+        mixed = slice(None) if len(slots) == len(gain) else slots
+        pan, doppler = self._spatializer.pan_and_doppler(data, mixed) if ear else (1.0, 1.0)
+        data[field.HEARD_PITCH, mixed] = data[field.PITCH, mixed] * doppler
+        data[field.LEFT : field.RIGHT + 1, mixed] = gain[mixed] * pan
 
     def _most_audible(self, gain: Floats) -> Indices:
         most = int(_VOICES.accept("Mixer.max_voices", self.max_voices))

@@ -11,7 +11,17 @@ from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
 from .light_off import LightOffSound
 from .loads import Fuel, Payload
 from .projectile import Projectile
-from .sound import Acoustics, CrashSound, Listener, RotorSound, RunningSound, StartSound, WindSound
+from .sound import (
+    Acoustics,
+    CrashSound,
+    Listener,
+    RotorSound,
+    RunningSound,
+    StallSound,
+    StartSound,
+    TyreSound,
+    WindSound,
+)
 from .terrain import Terrain
 from .tether import Tether
 
@@ -47,9 +57,11 @@ __all__ = [
     "RotorSound",
     "Rotorcraft",
     "RunningSound",
+    "StallSound",
     "StartSound",
     "Terrain",
     "Tether",
+    "TyreSound",
     "Wind",
     "WindSound",
     "WingAirframe",

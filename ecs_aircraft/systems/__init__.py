@@ -14,7 +14,9 @@ from .fuel import FuelSystem
 from .light_off_audio import LightOffAudioSystem
 from .physics import PhysicsSystem
 from .projectile import ProjectileSystem
+from .stall_audio import StallAudioSystem
 from .tether import TetherSystem
+from .tyre_audio import TyreAudioSystem
 from .weight import WeightSystem
 from .wind_audio import WindAudioSystem
 
@@ -33,7 +35,9 @@ __all__ = [
     "LightOffAudioSystem",
     "PhysicsSystem",
     "ProjectileSystem",
+    "StallAudioSystem",
     "TetherSystem",
+    "TyreAudioSystem",
     "WeightSystem",
     "WindAudioSystem",
 ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints
 from ..audio import MAX_PITCH
 from ..components import Acoustics, Altitude, Mount
 from ..core.memo import Memo
@@ -74,31 +74,36 @@ class LoopEmitter:
         if playing.tobytes() != self._playing.tobytes():
             self._playing = playing
         self._assign_loops(sounds.entities, clips, self._playing, sim.generation)
-        rows = slice(None) if len(playing) == len(volume) else playing
 
         mounted = bool(sim.table(Mount))
         aircraft = sim.aircraft_of(sounds.entities) if mounted else sounds.entities
-        bodies, altitude, acoustics = (
-            sim.bodies(aircraft),
-            sim.table(Altitude, aircraft),
-            sim.table(Acoustics, aircraft),
-        )
+        bodies, altitude = sim.bodies(aircraft), sim.table(Altitude, aircraft)
         position = bodies.position
         if mounted:
             position = position + sim.table(Mount, sounds.entities)["offset"] * bodies.heading
-        self._loops.set(
-            volume=(volume * acoustics.get("volume", USUAL_ACOUSTICS.volume))[rows],
-            pitch=np.minimum(_chosen(pitch, rows), MAX_PITCH),
-            brightness=_chosen(brightness, rows),
-            position=_pairs(position[rows]),
-            placed=bodies.found[rows],
-            height=altitude["height"][rows],
-            velocity=_pairs(bodies.velocity[rows]),
-            climb_rate=altitude["climb_rate"][rows],
-            reference_distance=acoustics.get("reference_distance", USUAL_ACOUSTICS.reference_distance)[rows],
-            rpm=None if rpm is None else rpm[rows],
-            load=None if load is None else load[rows],
-        )
+        stated: dict[str, Any] = {
+            "volume": volume,
+            "pitch": np.minimum(pitch, MAX_PITCH),
+            "brightness": brightness,
+            "rpm": rpm,
+            "load": load,
+            "position": position,
+            "placed": bodies.found,
+            "height": altitude["height"],
+            "velocity": bodies.velocity,
+            "climb_rate": altitude["climb_rate"],
+        }
+        if sim.table(Acoustics):
+            acoustics = sim.table(Acoustics, aircraft)
+            stated["volume"] = volume * acoustics.get("volume", USUAL_ACOUSTICS.volume)
+            stated["reference_distance"] = acoustics.get(
+                "reference_distance", USUAL_ACOUSTICS.reference_distance
+            )
+        if len(playing) < len(volume):
+            stated = {
+                name: each[playing] if isinstance(each, np.ndarray) else each for name, each in stated.items()
+            }
+        self._loops.set(**stated)
 
     def stop(self) -> None:
         """Fade every loop out. It also keeps new clips ready, so call it in a frame with nothing to play."""
@@ -118,11 +123,3 @@ class LoopEmitter:
 
     def _assign(self, entities: Ints, clips: NDArray[Any], playing: Ints, generation: int) -> None:
         self._loops.assign(entities[playing] | generation << 32, clips[playing].tolist(), entities[playing])
-
-
-def _chosen(values: Floats | float, rows: slice | Ints) -> Floats | float:
-    return values[rows] if isinstance(values, np.ndarray) else values
-
-
-def _pairs(vectors: Vectors) -> Floats:
-    return np.ascontiguousarray(vectors).view(np.float64).reshape(-1, 2)

@@ -19,7 +19,9 @@ from .fuel import FuelSystem
 from .light_off_audio import LightOffAudioSystem
 from .physics import PhysicsSystem
 from .projectile import ProjectileSystem
+from .stall_audio import StallAudioSystem
 from .tether import TetherSystem
+from .tyre_audio import TyreAudioSystem
 from .weight import WeightSystem
 from .wind_audio import WindAudioSystem
 
@@ -42,7 +44,14 @@ EACH_TICK = (
     BoundarySystem,  # last, so that it sees where an automatic respawn has put the aircraft
 )
 # After the ticks and their events, so that what is heard is what the handlers left.
-EACH_FRAME = EngineAudioSystem, LightOffAudioSystem, CrashAudioSystem, WindAudioSystem
+EACH_FRAME = (
+    EngineAudioSystem,
+    LightOffAudioSystem,
+    CrashAudioSystem,
+    WindAudioSystem,
+    TyreAudioSystem,
+    StallAudioSystem,
+)
 
 
 def add_built_in_systems(schedule: Schedule, sim: Simulation) -> None:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arrays import Floats, some
 from ..components import Altitude, Wind, WindSound
 from ..core.system import System
+from ..core.tables import Table
 from .loop_emitter import LoopEmitter
 
 if TYPE_CHECKING:
@@ -34,17 +36,23 @@ class WindAudioSystem(System):
             return
         # Worked out from the motion, so that a body with no airframe has it too.
         bodies = sim.bodies(sounds.entities)
-        flow = bodies.velocity * (1 / sim.units_per_meter)
+        flow = bodies.velocity if sim.units_per_meter == 1 else bodies.velocity / sim.units_per_meter
         if wind := sim.table(Wind).single():
-            flow -= complex(*wind.velocity)
-        airspeed = np.sqrt(
-            flow.real**2 + flow.imag**2 + sim.table(Altitude, sounds.entities)["climb_rate"] ** 2
-        )
-        speed = airspeed / sounds["reference_speed"]
+            flow = (flow - complex(*wind.velocity)) * bodies.found
+        level_speed, climb = np.abs(flow), sim.table(Altitude, sounds.entities)["climb_rate"]
+        squared = level_speed * level_speed + climb * climb
 
-        pressure = speed**2 * (bodies.found & (airspeed >= AT_REST))
-        volume = sounds["base_volume"] * 2.0 * pressure / (1.0 + pressure)
-        self._emitter.update(volume, LOWEST_PITCH + (1 - LOWEST_PITCH) * speed)
+        reference_squared, loudest, pitch_per_speed = sounds.cached(_curve)
+        volume = loudest * squared / (reference_squared + squared)
+        if some(at_rest := squared < AT_REST**2):
+            volume[at_rest] = 0
+        self._emitter.update(volume, LOWEST_PITCH + pitch_per_speed * np.sqrt(squared))
 
     def stop(self) -> None:
         self._emitter.stop()
+
+
+def _curve(sounds: Table[WindSound]) -> tuple[Floats, Floats, Floats]:
+    """The square of the reference speed, the volume that great speed tends to, and the pitch added by each m/s."""
+    reference = sounds["reference_speed"]
+    return reference**2, 2 * sounds["base_volume"], (1 - LOWEST_PITCH) / reference

@@ -2,6 +2,9 @@
 
 Just ahead of the device lies the committed sound, enough to last until the next frame. Beyond it lies the
 stall buffer: how the mix would go on if nothing changed, ending in a fade. It is heard only in a stall.
+
+A render costs much the same however short it is. So while the mix is steady, each one runs on for a few more
+frames of the game. That look-ahead is committed if the mix stays steady, and written over if it does not.
 """
 
 from collections import deque
@@ -22,6 +25,8 @@ BRIDGED = 0.16
 """Seconds of stall buffer that are always left."""
 STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
 """Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
+LOOK_AHEAD = 0.064
+"""Seconds that a render of a steady mix runs on for. An unnoticeable change waits for this long at most."""
 STEP = 64
 """Frames are rendered in multiples of this, so that few sizes of block recur."""
 
@@ -40,9 +45,13 @@ class BufferWriter:
         self._rate = rate
         self._gaps = deque([self.frame_time] * 3, maxlen=24)
         self._interrupted = False
+        self._look_ahead_end = 0
+        """The frame up to which the buffers hold an exact continuation of the last render."""
+        self._played_ahead = False
         self._stall: Samples = np.zeros((0, 2, 0), np.float32)
         self._stall_start = 0
         self._stall_levels: Levels = {}
+        self._levels: Levels = {}
 
     @property
     def fade_start(self) -> int:
@@ -75,16 +84,26 @@ class BufferWriter:
         if wanted <= 0 and not interrupted:
             return
         frames = max(ceil(wanted / STEP) * STEP, SHORTEST_GLIDE)
-        beginning = signal.one_shots(beginning=True)
-        block = signal.render(frames, rate)
         end = self.committed = start + frames
-        levels = signal.levels()
+        steady = not interrupted and signal.is_steady()
+        if steady and end <= self._look_ahead_end and not self._running_out(self._levels, buffers):
+            signal.skip(frames, rate)
+            self._played_ahead = True
+            return
+        beginning = signal.one_shots(beginning=True)
+        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if steady or self._played_ahead else TAIL
+        block = signal.render(frames, rate, tail)
+        self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
+        levels = self._levels = signal.levels()
         renewed = self._renew_stall_buffer(signal, levels, buffers, stale)
         if levels and not renewed:  # the buffers still hold the last one, so lead into that
             if beginning:
                 self._add_to_stall_buffer(beginning, frames, buffers)
-            ahead = self._stall[:, :, end - self._stall_start :][:, :, :TAIL]
-            block[: len(ahead), :, frames:] = _splice(block[: len(ahead), :, frames:], ahead)
+            ahead = self._stall[:, :, self._look_ahead_end - self._stall_start :][:, :, :TAIL]
+            block[: len(ahead), :, -TAIL:] = _splice(block[: len(ahead), :, -TAIL:], ahead)
+            if tail > TAIL:  # the next render may have to lead into this look-ahead
+                held = self._stall[:, :, end - self._stall_start :][:, :, : block.shape[2] - frames]
+                held[:] = block[: len(held), :, frames:]
 
         for group, buffer in enumerate(buffers):
             sound, was_silent = block[group], buffer.written <= start
@@ -100,12 +119,16 @@ class BufferWriter:
                 if group in levels:
                     buffer.write(end, self._stall[group])
 
+    def _running_out(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
+        """Whether any of these groups has too little stall buffer left."""
+        return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in levels)
+
     def _renew_stall_buffer(
         self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer], stale: bool
     ) -> bool:
         """Render it from the end of the committed sound, unless the last will do."""
         end = self.committed
-        due = stale or any(buffers[group].written - end < BRIDGED * self._rate for group in levels)
+        due = stale or self._running_out(levels, buffers)
         if not due and end - self._stall_start < 0.05 * self._rate:
             return False
         changing = any(_differs(now, self._stall_levels.get(group)) for group, now in levels.items())

@@ -32,8 +32,11 @@ class Signal(Protocol):
 
     group_names: list[str]
 
-    def render(self, frames: int, rate: int) -> Samples:
-        """The next frames."""
+    def render(self, frames: int, rate: int, tail: int = ...) -> Samples:
+        """The next frames, and a look-ahead of up to `tail` more."""
+
+    def is_steady(self) -> bool:
+        """Whether the last look-ahead can stand in for another render."""
 
     def preview(self, frames: int, rate: int) -> Samples:
         """What would follow if nothing changed."""

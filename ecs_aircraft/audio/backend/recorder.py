@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Samples
 from ...validation import Range
+from ..mix import TAIL
 from ..one_shots import OneShots
 from .output import Levels, Output, Played, Signal
 
@@ -84,10 +85,13 @@ class _Tape:
         self._rate = rate
         self._owed = 0.0
 
-    def render(self, frames: int, rate: int) -> Samples:
-        block = self.signal.render(frames, rate)
+    def render(self, frames: int, rate: int, tail: int = TAIL) -> Samples:
+        block = self.signal.render(frames, rate, tail)
         self._keep(block[:, :, :frames], rate)
         return block
+
+    def is_steady(self) -> bool:
+        return self.signal.is_steady()
 
     def preview(self, frames: int, rate: int) -> Samples:
         return self.signal.preview(frames, rate)

@@ -26,6 +26,11 @@ class LowPass:
         self._progress = 1.0
         self._past: Samples = np.zeros((0, 2, 0), np.float32)
 
+    @property
+    def bypassed(self) -> bool:
+        """Whether it is off, and has faded out."""
+        return self._to is None and self._progress >= 1
+
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
         """Filter a block, cross-fading if the cutoff has changed."""
         if self._progress >= 1 and self.cutoff != self._to and keep:
@@ -75,16 +80,19 @@ class Limiter:
 
     def __init__(self, gain: float = 1.0) -> None:
         self.gain = gain
+        self.untouched = True
+        """Whether it left the last block as it was."""
 
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
         """Limit a block. At ordinary levels it comes back untouched."""
-        size = np.abs(block)
-        if self.gain == 1 and size.max() * len(block) <= CEILING:
+        size, self.untouched = np.abs(block), True
+        if self.gain == 1 and size.item(size.argmax()) * len(block) <= CEILING:  # quicker than max
             return block
         # Sizes are summed, because pygame.mixer clips after each channel that it adds.
         peak = np.maximum(*size.sum(axis=0))
         if self.gain == 1 and peak.max() <= CEILING:
             return block
+        self.untouched = False
         allowed = CEILING / np.maximum(peak, 1e-6)
         time = np.arange(1, len(peak) + 1, dtype=np.float32)
         slope = min(float(((allowed - self.gain) / time).min()), RELEASE / rate)

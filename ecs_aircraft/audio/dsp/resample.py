@@ -27,7 +27,7 @@ class Resampler:
         self._scale = np.array([wave.scale for wave in waves])
         self._intro = np.array([wave.intro for wave in waves]) if any(wave.intro for wave in waves) else None
         self._lap = np.array([wave.lap or inf for wave in waves])
-        self.most_frames = min(max(65536 // max(len(waves), 1), 512), 4096)
+        self.most_frames = min(max(65536 // max(len(waves), 1), 512), 4608)
         """More at once would leave the CPU's cache, wake BLAS's threads and outgrow float32."""
 
     def mix(
@@ -63,8 +63,11 @@ class Resampler:
 
     def mix_steady(self, out: Samples, rate: int, cursor: Floats, pitch: Floats, gain: Floats) -> None:
         """As `mix`, for any number of frames at a fixed pitch and gain."""
-        for done in range(0, out.shape[2], self.most_frames):
-            part = out[:, :, done : done + self.most_frames]
+        import os
+
+        step = min(max(int(os.environ.get("CH", 65536)) // len(cursor), 256), 4608)
+        for done in range(0, out.shape[2], step):
+            part = out[:, :, done : done + step]
             self.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, gain)
 
     def _position(self, cursor: Floats) -> Floats:

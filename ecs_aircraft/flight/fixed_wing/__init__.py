@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, every
 from ...audio import clips
-from ...components import Altitude, Controls, DamageState, FixedWing, WingAirframe
+from ...components import Altitude, Controls, DamageState, FixedWing, StallSound, TyreSound, WingAirframe
 from ...core.tables import Table
 from ..engines import PISTON_FUEL, EngineOutput
 from ..flight_tests import FlightTest, TestRange
@@ -77,6 +77,8 @@ class FixedWingModel(FlightModel):
         return [
             FixedWing(airframe, speed),
             Controls(CRUISE_THROTTLE if running and height and speed else 0.0),
+            TyreSound(),
+            StallSound(),
         ]
 
     def preset_defaults(self, airframe: WingAirframe) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, clamp
 from ...audio import clips
-from ...components import Controls, RotorAirframe, Rotorcraft, RotorSound
+from ...components import Controls, RotorAirframe, Rotorcraft, RotorSound, TyreSound
 from ...components.airframes import GRAVITY
 from ...core.tables import Table
 from ..engines import PISTON_FUEL, EngineOutput
@@ -58,7 +58,12 @@ class RotorcraftModel(FlightModel):
         aircraft.expected_climb = aircraft.slung_weight = 0.0
 
     def spawn(self, airframe: RotorAirframe, height: float, speed: float, running: bool) -> list[object]:
-        return [Rotorcraft(airframe, speed, rotor_rpm=airframe.rotor_rpm * running), Controls(), RotorSound()]
+        return [
+            Rotorcraft(airframe, speed, rotor_rpm=airframe.rotor_rpm * running),
+            Controls(),
+            RotorSound(),
+            TyreSound.skids(),
+        ]
 
     def preset_defaults(self, airframe: RotorAirframe) -> dict[str, Any]:
         radius = airframe.rotor_diameter / 2
