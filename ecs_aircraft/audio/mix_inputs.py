@@ -46,7 +46,7 @@ def _band_limit(step: int, rate: int) -> float:
 
 
 class MixInput(NamedTuple):
-    """One wave of one source. Sorting brings together the inputs that one numpy call can serve."""
+    """One wave of one source."""
 
     group: int
     wave_id: int
@@ -211,7 +211,9 @@ class MixInputs:
     def _arrange(self, wanted: dict[MixInput, Wave]) -> None:
         reached = dict(zip(self._waves, self.gain.T.tolist(), strict=True))
         waves = {item: wave for item, wave in self._waves.items() if any(reached[item])} | wanted
-        order = sorted(waves)
+        # One numpy call serves a run of one wave. Sorting by `id` would make the sum's rounding vary between runs.
+        rank = {wave: number for number, wave in enumerate(waves.values())}
+        order = sorted(waves, key=lambda item: (item.group, rank[waves[item]]))
         self._waves = {item: waves[item] for item in order}
         self._index = {item: index for index, item in enumerate(order)}
         self._fading = [index for index, item in enumerate(order) if item not in wanted]

@@ -34,7 +34,9 @@ class StallAudioSystem(System):
         sim, sounds = self.sim, self.sim.table(StallSound)
         wings = sim.table(FixedWing, sounds.entities)
         airspeed, stalled = wings["airspeed"], wings["stalled"]
-        level, steepest = self._warning_speeds(wings.cached(_Airframes), sounds["margin"])
+        level, steepest = self._warning_speeds(
+            wings.cached(_Airframes), sounds["margin"], wings["carried_mass"], wings["density_ratio"]
+        )
         if not (some(airspeed < steepest) or some(stalled)):
             self._emitter.stop()
             return
@@ -59,13 +61,18 @@ class _Airframes:
         airframes = wings["airframe"]
         # A fleet shares a few airframes, so each is read once.
         _, first, rows = np.unique(list(map(id, airframes)), return_index=True, return_inverse=True)
-        figures = [(each.stall_speed, each.max_bank) if each else (1, 0) for each in airframes[first]]
-        self.stall_speed, max_bank = np.reshape(figures, (-1, 2))[rows].T
+        figures = [
+            (each.stall_speed, each.mass, each.max_bank) if each else (1, 1, 0) for each in airframes[first]
+        ]
+        self.stall_speed, self.mass, max_bank = np.reshape(figures, (-1, 3))[rows].T
         self.steepest_turn: Floats = np.cos(max_bank) ** -0.5
         """The factor on the stall speed at `max_bank`."""
 
 
-def _warning_speeds(airframes: _Airframes, margin: Floats) -> tuple[Floats, Floats]:
+def _warning_speeds(
+    airframes: _Airframes, margin: Floats, carried_mass: Floats, density_ratio: Floats
+) -> tuple[Floats, Floats]:
     """The airspeeds at which the horn begins: in level flight, and in the steepest turn."""
-    level = airframes.stall_speed * (1 + margin)
+    loading = (1 + carried_mass / airframes.mass) / np.maximum(density_ratio, 1e-9)
+    level = airframes.stall_speed * np.sqrt(loading) * (1 + margin)
     return level, level * airframes.steepest_turn

@@ -63,11 +63,8 @@ class Resampler:
 
     def mix_steady(self, out: Samples, rate: int, cursor: Floats, pitch: Floats, gain: Floats) -> None:
         """As `mix`, for any number of frames at a fixed pitch and gain."""
-        import os
-
-        step = min(max(int(os.environ.get("CH", 65536)) // len(cursor), 256), 4608)
-        for done in range(0, out.shape[2], step):
-            part = out[:, :, done : done + step]
+        for done in range(0, out.shape[2], self.most_frames):
+            part = out[:, :, done : done + self.most_frames]
             self.mix(part, 0, rate, cursor + pitch * (done / rate), pitch, gain)
 
     def _position(self, cursor: Floats) -> Floats:
