@@ -68,7 +68,7 @@ class Mix:
         for done in range(first, frames, LONGEST_GLIDE):
             keep = min(frames - done, LONGEST_GLIDE)
             block = self._finish(self._steady(keep + TAIL, rate), keep, rate)
-            self.skip(keep, rate)
+            self._sources.coast(keep / rate)
             parts.append(block[:, :, :keep])
         return np.concatenate([*parts, block[:, :, -TAIL:]], axis=2)
 
@@ -94,6 +94,7 @@ class Mix:
     def skip(self, frames: int, rate: int) -> None:
         """Move on past what a preview has already played."""
         self._sources.coast(frames / rate)
+        self.low_pass.skip(frames)
 
     def idle(self, seconds: float) -> None:
         """Let time pass unheard."""

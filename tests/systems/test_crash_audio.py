@@ -2,7 +2,7 @@ import esper
 import numpy as np
 import pymunk
 import pytest
-from audio.hearing import amplitude, frequency, tone
+from audio.hearing import amplitude, clicks, frequency, level_at, ring_time, tone
 from audio.worlds import TONE, hear
 
 import ecs_aircraft as air
@@ -111,6 +111,42 @@ def test_an_impact_is_dropped_while_this_aircrafts_sound_still_plays(air_world):
     air_world.run(seconds=0.5)
     played = played_after(air_world, plane, 12)
     assert [sound.volume for sound in played] == pytest.approx([0.01, 0.015, 0.03])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "volume"), [(1, 40, 0.1), (10, 21, 0.0525), (10, 20, 0.025), (40, 90, 0.1)]
+)
+def test_only_an_impact_over_twice_as_loud_takes_the_playing_ones_place(air_world, first, second, volume):
+    sound = air.CrashSound([tone(200, level=1)], base_pitch=1, pitch_randomness=0)
+    plane = air_world.aircraft(sound, without=[air.DamageState])
+    played_after(air_world, plane, first)
+    sound.clips = [tone(400, level=1)]
+    air_world.impact(plane, second)
+    heard, taken_over = hear(air_world), volume > first / 400
+    assert [level_at(heard, 200), level_at(heard, 400)] == pytest.approx(
+        [0, volume] if taken_over else [volume, 0], abs=2e-4
+    )
+
+
+def test_the_sound_that_is_replaced_fades_out_before_the_other_begins(air_world):
+    sound = air.CrashSound([tone(200, level=1)], base_pitch=1, pitch_randomness=0)
+    plane = air_world.aircraft(sound)
+    played_after(air_world, plane, 10)
+    sound.clips = [tone(level=0)]
+    air_world.impact(plane, 40)
+    air_world.run(frames=1)
+    assert len(air_world.audio.played) == 1
+    air_world.run(frames=1)
+    assert len(air_world.audio.played) == 2
+    assert np.abs(air_world.audio.samples()[-735:]).max() < 1e-6
+    assert not clicks(air_world.audio.samples())
+
+
+@pytest.mark.parametrize("clip", air.clips.CRASHES)
+def test_a_hard_crash_rings_for_a_second_even_at_its_highest_pitch(air_world, clip):
+    air_world.impact(air_world.aircraft(air.CrashSound([clip], base_pitch=0.7, pitch_randomness=0)), 40)
+    air_world.run(seconds=1.5, fps=20)
+    assert ring_time(air_world.audio.samples()[:, 0]) >= 1
 
 
 @pytest.mark.parametrize("speeds", [(12, 4, 8), (4, 12, 8), (4, 8, 12)])

@@ -2,7 +2,7 @@ import esper
 import numpy as np
 import pytest
 from audio.hearing import amplitude, clicks, frequency, level_at, spectrum, tone
-from audio.worlds import SOUND_ONLY, TONE, beacon, hear
+from audio.worlds import SOUND_ONLY, TONE, beacon, cranking, hear
 
 import ecs_aircraft as air
 from ecs_aircraft.testing import AirWorld
@@ -114,3 +114,20 @@ def test_two_listeners_are_an_error(air_world):
     first, second = (esper.create_entity(air.Listener()) for _ in range(2))
     with pytest.raises(ValueError, match=rf"one Listener at most, but entities \[{first}, {second}\]"):
         air_world.run(frames=1)
+
+
+@pytest.mark.parametrize("inside", [False, True])
+@pytest.mark.parametrize(("turns", "ears"), [(0, [1, 1]), (0.25, [0.25, 1]), (-0.25, [1, 0.25])])
+def test_the_right_ear_points_along_the_listeners_angle(world, units, inside, turns, ears):
+    cockpit = world.aircraft(air.Acoustics(interior_cutoff=30_000, interior_gain_db=0), angle=1)
+    esper.create_entity(air.Listener(angle=turns * 2 * np.pi, inside=cockpit if inside else None))
+    world.aircraft(*beacon(), at=(0, 120 * units))
+    assert amplitude(hear(world, seconds=0.05)) == pytest.approx(0.025 * np.array(ears), rel=0.01)
+
+
+def test_a_camera_that_snaps_round_does_not_click(world, units):
+    esper.create_entity(listener := air.Listener())
+    world.aircraft(cranking(), air.StartSound(tone(400)), at=(20 * units, 0))
+    for listener.angle in (0, np.pi, 1, -2):
+        world.run(frames=3)
+    assert not clicks(world.audio.samples())

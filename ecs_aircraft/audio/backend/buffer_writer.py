@@ -5,6 +5,7 @@ stall buffer: how the mix would go on if nothing changed, ending in a fade. It i
 
 A render costs much the same however short it is. So while the mix is steady, each one runs on for a few more
 frames of the game. That look-ahead is committed if the mix stays steady, and written over if it does not.
+A stall buffer that has just been rendered serves as a longer one.
 """
 
 from collections import deque
@@ -26,7 +27,7 @@ BRIDGED = 0.16
 STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
 """Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
 LOOK_AHEAD = 0.064
-"""Seconds that a render of a steady mix runs on for. An unnoticeable change waits for this long at most."""
+"""Seconds that a render of a steady mix runs on for."""
 STEP = 64
 """Frames are rendered in multiples of this, so that few sizes of block recur."""
 
@@ -86,17 +87,21 @@ class BufferWriter:
         frames = max(ceil(wanted / STEP) * STEP, SHORTEST_GLIDE)
         end = self.committed = start + frames
         steady = not interrupted and signal.is_steady()
-        if steady and end <= self._look_ahead_end and not self._running_out(self._levels, buffers):
+        running_out = self._running_out(self._levels, buffers)
+        if steady and end <= self._look_ahead_end and not running_out:
             signal.skip(frames, rate)
             self._played_ahead = True
             return
         beginning = signal.one_shots(beginning=True)
-        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if steady or self._played_ahead else TAIL
+        worth_running_on = (steady or self._played_ahead) and not running_out
+        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if worth_running_on else TAIL
         block = signal.render(frames, rate, tail)
         self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
         levels = self._levels = signal.levels()
         renewed = self._renew_stall_buffer(signal, levels, buffers, stale)
-        if levels and not renewed:  # the buffers still hold the last one, so lead into that
+        if renewed:
+            self._look_ahead_end = self.fade_start
+        elif levels:  # the buffers still hold the last one, so lead into that
             if beginning:
                 self._add_to_stall_buffer(beginning, frames, buffers)
             ahead = self._stall[:, :, self._look_ahead_end - self._stall_start :][:, :, :TAIL]

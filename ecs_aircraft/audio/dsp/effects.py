@@ -25,11 +25,17 @@ class LowPass:
         self.cutoff = self._from = self._to = cutoff
         self._progress = 1.0
         self._past: Samples = np.zeros((0, 2, 0), np.float32)
+        self._ahead = self._past
 
     @property
     def bypassed(self) -> bool:
         """Whether it is off, and has faded out."""
         return self._to is None and self._progress >= 1
+
+    def skip(self, frames: int) -> None:
+        """Note that so much of the last look-ahead was played, so that the filter can start from it."""
+        if self.bypassed:
+            self._past, self._ahead = self._ahead[:, :, :frames], self._ahead[:, :, frames:]
 
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
         """Filter a block, cross-fading if the cutoff has changed."""
@@ -38,6 +44,7 @@ class LowPass:
         fading = self._progress < 1
         if self._to is None and not fading:
             self._past = block[:, :, :keep] if keep else self._past
+            self._ahead = block[:, :, keep:]
             return block
 
         # The filter's response has died away after three periods of its cutoff.

@@ -1,0 +1,83 @@
+"""A steady mix is played from what was rendered ahead. That must save work, and never be heard."""
+
+import numpy as np
+import pytest
+from audio.hearing import amplitude, artefacts_db, clicks, frequency, tone
+
+from ecs_aircraft.audio import Ear
+from ecs_aircraft.audio.dsp.resample import Resampler
+from ecs_aircraft.audio.mix import Mix
+
+pytest.importorskip("pygame", reason="needs pygame or pygame-ce")
+
+CHANGES = {
+    "volume": lambda mixer, voice: setattr(voice, "volume", 0.9),
+    "pitch": lambda mixer, voice: setattr(voice, "pitch", 1.02),
+    "stop": lambda mixer, voice: voice.stop(),
+    "pause": lambda mixer, voice: setattr(mixer, "paused", True),
+    "pan": lambda mixer, voice: setattr(voice, "position", (9, 0)),
+    "filter": lambda mixer, voice: setattr(mixer.listener, "cutoff", 300),
+    "one-shot": lambda mixer, voice: mixer.play(tone(200, level=0.05), group="Crash"),
+    "another loop": lambda mixer, voice: mixer.play(tone(200, level=0.05), group="Engine", loop=True),
+}
+
+
+def humming(device, hertz=440):
+    device.open(buffer=512)
+    mixer = device.mixer()
+    mixer.listener = Ear()
+    return mixer, mixer.play(tone(hertz, level=0.25), group="Engine", loop=True, position=(0, 0))
+
+
+def heard_with_and_without(device, monkeypatch, scene):
+    heard = []
+    for looks_ahead in (True, False):
+        if not looks_ahead:
+            monkeypatch.setattr(Mix, "is_steady", lambda _: False)
+        device.time = 0.0  # so that both round alike
+        mixer, voice = humming(device)
+        scene(mixer, voice)
+        heard.append(device.heard())
+        mixer.close()
+    return heard
+
+
+def test_a_steady_tone_is_clean_and_seldom_rendered(device, monkeypatch):
+    mixer, voice = humming(device, 3000)
+    voice.pitch = 1.37
+    device.play(0.5, mixer)
+    calls, mix = [], Resampler.mix
+    monkeypatch.setattr(Resampler, "mix", lambda *args: calls.append(mix(*args)))
+    device.play(1, mixer)
+    assert artefacts_db(device.last(1), 3000 * 1.37) < -60
+    assert 0 < len(calls) < 30  # of 60 frames, with the stall buffer's
+
+
+@pytest.mark.parametrize("frames", [27, *(pytest.param(n, marks=pytest.mark.soak) for n in range(28, 47, 3))])
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_is_heard_as_soon_and_as_smoothly_as_with_no_look_ahead(device, monkeypatch, change, frames):
+    def scene(mixer, voice):
+        device.play(frames / 60, mixer)
+        CHANGES[change](mixer, voice)
+        device.play(0.12, mixer)
+
+    ours, plain = heard_with_and_without(device, monkeypatch, scene)
+    assert np.abs(ours - plain).max() < 0.002  # one frame's delay would give 0.02 or more
+    assert not clicks(ours)
+
+
+@pytest.mark.parametrize("fps", [60, *(pytest.param(n, marks=pytest.mark.soak) for n in (20, 144))])
+def test_slow_drift_sudden_changes_and_hitches_never_click(device, fps):
+    (mixer, voice), random = humming(device, 300), np.random.default_rng(1)
+
+    def drift():
+        voice.pitch *= 1 + random.uniform(0, 0.0005) + 0.01 * (random.random() < 0.04)
+        voice.volume *= 1 - random.uniform(0, 0.004)
+
+    for hitch in (0, 0.03, 0.07, 0.12):
+        device.sleep(hitch)
+        device.play(0.4, mixer, fps=fps, each_frame=drift)
+    device.play(0.3, mixer, fps=fps)
+    assert not clicks(device.heard())
+    assert frequency(device.last(0.2)) == pytest.approx(300 * voice.pitch, rel=0.0015)
+    assert amplitude(device.last(0.2)) == pytest.approx([0.25 * voice.volume] * 2, rel=0.015)
