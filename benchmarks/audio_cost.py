@@ -4,7 +4,8 @@
 
 Needs pygame and OpenAL Soft (Debian's libopenal1). Both render the built-in engine at 44.1 kHz, 60 frames a
 second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft. For
-us, so is stating where the voices are. Under mixed loads our engines differ in timbre too.
+us, so is stating where the voices are. Under mixed loads our engines differ in timbre too, and with layers the
+four loudest cross-fade up to four recordings each.
 
 Target: 32 voices take under 5% of a core. Other work on the machine raises the real-time rows by up to a quarter,
 as each frame then starts with cold caches.
@@ -19,7 +20,7 @@ import time
 import numpy as np
 import pygame
 
-from ecs_aircraft.audio import Ear, Mixer, Recorder, Speakers, clips
+from ecs_aircraft.audio import Ear, LayeredClip, Mixer, Recorder, Speakers, clips
 
 RATE, FPS = 44100, 60
 # From al.h and alext.h.
@@ -57,19 +58,20 @@ def share_of_a_core(prepare, render, seconds, paced):
     return 100 * spent / seconds
 
 
-def ours(output, count, seconds, paced, brightness=1.0):
+def ours(output, count, seconds, paced, brightness=1.0, clip=clips.PISTON):
     with Mixer(output) as mixer:
         mixer.listener = Ear()
         loops = mixer.loops("Engine", scatter=True)
-        loops.assign(range(count), [clips.PISTON] * count)
+        loops.assign(range(count), [clip] * count)
 
         def prepare(now):
             if isinstance(output, Recorder):
                 output.clear()
-            return dict(zip(("pitch", "position", "velocity"), scene(count, now), strict=True))
+            pitch, position, velocity = scene(count, now)
+            return {"pitch": pitch, "rpm": 2700 * pitch, "position": position, "velocity": velocity}
 
         def render(motion):
-            loops.set(volume=0.05, brightness=brightness, **motion)
+            loops.set(volume=0.05, brightness=brightness, load=0.7, **motion)
             mixer.update(1 / FPS)
 
         return share_of_a_core(prepare, render, seconds, paced)
@@ -120,13 +122,14 @@ def main():
     pygame.mixer.init(RATE, -16, 2, 512)
 
     print("\n| 32 moving voices | Ours, of a core | OpenAL Soft | Ratio |\n|---|---|---|---|")
-    for row, output, paced, brightness in [
-        ("Rendered back to back", Recorder, False, 1.0),
-        ("To pygame.mixer in real time, with the stall buffer", Speakers, True, 1.0),
-        ("The same, under mixed loads", Speakers, True, np.linspace(0.5, 1, 32)),
+    for row, output, paced, options in [
+        ("Rendered back to back", Recorder, False, {}),
+        ("To pygame.mixer in real time, with the stall buffer", Speakers, True, {}),
+        ("The same, under mixed loads", Speakers, True, {"brightness": np.linspace(0.5, 1, 32)}),
+        ("The same, with layers", Speakers, True, {"clip": LayeredClip(clips.PISTON_LAYERS)}),
     ]:
         costs = [
-            (ours(output(), 32, seconds, paced, brightness), openal(32, seconds, paced)) for _ in range(3)
+            (ours(output(), 32, seconds, paced, **options), openal(32, seconds, paced)) for _ in range(3)
         ]
         us, them = np.median(costs, axis=0)
         print(f"| {row} | {us:.2f}% | {them:.2f}% | {us / them:.1f} |", flush=True)

@@ -1,4 +1,4 @@
-"""Draws docs/images/spectrogram.png: a trainer starts, flies past the listener and hits a wall.
+"""Draws docs/images/spectrogram.png: a trainer's whole flight, from its start to a crash.
 
 python scripts/spectrogram.py
 """
@@ -14,30 +14,65 @@ import ecs_aircraft as air
 from ecs_aircraft.testing import AirWorld
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "spectrogram.png"
-WINDOW, HOP = 3072, 256
+WINDOW, HOP = 3072, 1024
 
 
 def record():
     """The samples, their rate, and what happened when."""
     with AirWorld() as world:
-        sim, moments = world.sim, {"starter": 0.0}
-        esper.create_entity(air.Listener((0, 20)))
+        sim, moments = world.sim, {}
+        esper.create_entity(listener := air.Listener())
         plane = sim.spawn(air.presets.TRAINER, (0, 0))
-        controls = esper.component_for_entity(plane, air.Controls)
-        sim.on(air.EngineStateChanged, lambda change: moments.update({"engine catches": sim.time}))
-        sim.on(air.Crashed, lambda crash: moments.update(crash=sim.time))
-        sim.engines(plane)[0].state = air.EngineState.STARTING
-        world.run(seconds=3.6)
+        controls, altitude, wing, damage = esper.try_components(
+            plane, air.Controls, air.Altitude, air.FixedWing, air.DamageState
+        )
+        body, [engine] = world.body(plane), sim.engines(plane)
 
-        moments["full throttle"], controls.throttle, controls.brake = sim.time, 1, 1
-        world.run(seconds=2.4)
-        moments["moved 130 m off, at 60 m/s"] = sim.time
-        sim.repose(plane, (-130, 0), height=10, speed=60)
-        world.wall(x=50)
-        while world.body(plane).position.x < 0:
-            world.run(frames=1)
-        moments["fly-by"] = sim.time
-        world.run(seconds=2.4)
+        def fly(until, moment=None, follow=True, steer=lambda: None):
+            """Run until a condition holds, with the listener 20 m to one side unless it stays put."""
+            while not until():
+                if sim.time > 90:
+                    raise RuntimeError(f"The flight never got to {moment or 'its end'}")
+                if follow:
+                    listener.position, listener.height = body.position + (0, 20), altitude.height
+                listener.velocity = body.velocity if follow else (0, 0)
+                steer()
+                world.run(frames=1)
+            if moment:
+                moments[moment] = sim.time
+
+        def flare():
+            """Hold it off the ground, pulling harder as it slows."""
+            controls.pitch = float(np.clip(controls.pitch - 0.004 * (altitude.climb_rate + 0.2), 0, 1))
+
+        def wait(seconds):
+            end = sim.time + seconds
+            fly(lambda: sim.time >= end)
+
+        moments["start"], engine.state = 0.0, air.EngineState.STARTING
+        wait(4.5)
+        moments["full throttle"], controls.throttle = sim.time, 1
+        fly(lambda: wing.airspeed > 27)
+        controls.pitch = 0.4
+        fly(lambda: not altitude.grounded, "take-off")
+        fly(lambda: altitude.height > 3)
+        controls.pitch = 0
+        fly(lambda: wing.airspeed > 33)
+
+        post = body.position.x + 110
+        listener.position, listener.height = (post, 20), 2
+        fly(lambda: body.position.x > post, "fly-by", follow=False)
+        fly(lambda: body.position.x > post + 110, follow=False)
+
+        moments["idle"], controls.throttle = sim.time, 0
+        fly(lambda: world.audio.played[-1].clip is air.clips.STALL_HORN, "stall horn", steer=flare)
+        fly(lambda: altitude.grounded, "touch-down", steer=flare)
+        controls.pitch = 0
+        wait(2.5)
+        moments["brakes"], controls.brake = sim.time, 1
+        world.wall(x=body.position.x + 50)
+        fly(lambda: damage.status is air.DamageStatus.CRASHED, "crash")
+        wait(3)
         return world.audio.samples(), world.audio.rate, moments
 
 
@@ -49,20 +84,24 @@ def main():
     shown = (hertz > 30) & (hertz < 10_000)
 
     figure, (spectrum, wave) = plt.subplots(
-        2, sharex=True, figsize=(10, 5), height_ratios=[4, 1], layout="constrained"
+        2, sharex=True, figsize=(12, 5), height_ratios=[4, 1], layout="constrained"
     )
     mesh = spectrum.pcolormesh(times, hertz[shown], level.T[shown], vmin=-88, vmax=-28, cmap="magma")
     figure.colorbar(mesh, label="dB of full scale", pad=0.01)
     spectrum.set(yscale="log", ylabel="Hz", xlim=(0, times[-1]))
     spectrum.yaxis.set_major_formatter("{x:,.0f}")
-    spectrum.secondary_xaxis("top").set_xticks(list(moments.values()), list(moments), fontsize=9)
+    spectrum.secondary_xaxis("top").set_xticks(
+        list(moments.values()), list(moments), fontsize=9, rotation=30, ha="left"
+    )
     for ear, name in ((1, "right"), (0, "left")):
         wave.plot(np.arange(len(samples)) / rate, samples[:, ear], linewidth=0.4, alpha=0.7, label=name)
     wave.set(xlabel="Seconds")
-    for line in wave.legend(loc="upper right", fontsize=8, frameon=False).get_lines():
+    for line in wave.legend(
+        loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8, frameon=False
+    ).get_lines():
         line.set_linewidth(3)
     figure.savefig(PICTURE, dpi=100)
-    Image.open(PICTURE).convert("RGB").quantize(128).save(PICTURE, optimize=True)
+    Image.open(PICTURE).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":

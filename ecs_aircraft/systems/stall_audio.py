@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats, clamp, some
-from ..components import Altitude, DamageState, DamageStatus, FixedWing, StallSound
+from ..components import Altitude, DamageState, FixedWing, StallSound
 from ..core.memo import Memo
 from ..core.system import System
 from ..core.tables import Table
@@ -37,18 +37,17 @@ class StallAudioSystem(System):
         level, steepest = self._warning_speeds(
             wings.cached(_Airframes), sounds["margin"], wings["carried_mass"], wings["density_ratio"]
         )
-        if not (some(airspeed < steepest) or some(stalled)):
+        near = (airspeed < steepest) | stalled
+        if some(near):
+            near &= wings.found & ~sim.table(Altitude, sounds.entities)["grounded"]
+            near &= ~sim.table(DamageState, sounds.entities).cached(DamageState.crashed_rows)
+        if not some(near):
             self._emitter.stop()
             return
-        flying = wings.found & ~sim.table(Altitude, sounds.entities)["grounded"]
-        if not some(flying):
-            self._emitter.stop()
-            return
-        flying &= sim.table(DamageState, sounds.entities)["status"] != DamageStatus.CRASHED
         # In a turn the wing carries more, and so stalls sooner.
         warning_speed = level / np.sqrt(np.cos(wings["bank"]))
         swell = np.maximum(clamp((1 - airspeed / warning_speed) / ONSET, 0.0, 1.0), stalled)
-        self._emitter.update(sounds["base_volume"] * swell * flying)
+        self._emitter.update(sounds["base_volume"] * swell * near)
 
     def stop(self) -> None:
         self._emitter.stop()

@@ -9,19 +9,17 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints, clamp, some
+from ..arrays import Floats, Ints, clamp, some
 from ..audio import Voice
-from ..components import RIM_COLLIDER, Acoustics, Altitude, DamageState, DamageStatus, Impact, TyreSound
+from ..components import RIM_COLLIDER, Acoustics, Altitude, DamageState, Impact, TyreSound
 from ..core.memo import Memo
 from ..core.system import System
-from ..core.tables import Table
 from ..flight.model import flight_models
-from .loop_emitter import LoopEmitter
+from .loop_emitter import USUAL_ACOUSTICS, LoopEmitter
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-USUAL_ACOUSTICS = Acoustics()
 AT_REST = 0.2
 """Below this speed over the floor there is no rolling, m/s."""
 LOWEST_PITCH, HIGHEST_PITCH = 0.5, 2.0
@@ -81,7 +79,7 @@ class TyreAudioSystem(System):
             self.stop()
             return
         # A wreck is not on its wheels.
-        speed *= moving & ~sim.table(DamageState, sounds.entities).cached(_wrecked)
+        speed *= moving & ~sim.table(DamageState, sounds.entities).cached(DamageState.crashed_rows)
         share = speed / sounds["reference_speed"]
         pitch = np.minimum(LOWEST_PITCH + (1 - LOWEST_PITCH) * share, HIGHEST_PITCH)
         self._rolling.update(sounds["base_volume"] * np.minimum(share, 1.0), pitch)
@@ -140,11 +138,6 @@ class TyreAudioSystem(System):
             reference_distance=acoustics.reference_distance,
             entity=entity,
         )
-
-
-def _wrecked(damage: Table[DamageState]) -> Flags:
-    wrecked: Flags = damage["status"] == DamageStatus.CRASHED
-    return wrecked
 
 
 def _ramp(values: Floats, start: float, end: float) -> Floats:
