@@ -34,7 +34,7 @@ def record():
                 if sim.time > 90:
                     raise RuntimeError(f"The flight never got to {moment or 'its end'}")
                 if follow:
-                    listener.position, listener.height = body.position + (0, 20), altitude.height
+                    listener.position, listener.height = (body.position.x, 20), altitude.height
                 listener.velocity = body.velocity if follow else (0, 0)
                 steer()
                 world.run(frames=1)
