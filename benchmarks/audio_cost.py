@@ -5,7 +5,7 @@
 Needs pygame and OpenAL Soft (Debian's libopenal1). Both render the built-in engine at 44.1 kHz, 60 frames a
 second, with each voice's own pitch, distance, pan and Doppler. Only the render is timed for OpenAL Soft. For
 us, so is stating where the voices are. Under mixed loads our engines differ in timbre too, and with layers the
-four loudest cross-fade up to four recordings each.
+loudest cross-fades four recordings.
 
 Target: 32 voices take under 5% of a core. Other work on the machine raises the real-time rows by up to a quarter,
 as each frame then starts with cold caches.

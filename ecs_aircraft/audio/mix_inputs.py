@@ -31,6 +31,8 @@ PREFETCH = 0.3
 """Seconds, beyond what the output reads ahead, for which pages are made early."""
 CROSS_FADED = 4
 """How many layered sources, the loudest, cross-fade their layers. The rest play only their strongest layer."""
+CROWD = 16
+"""With more sources than this in the mix, only the one loudest cross-fades."""
 HYSTERESIS = 1.25
 """How much louder a source must be to displace another, so that equals do not take turns."""
 
@@ -139,12 +141,13 @@ class MixInputs:
             return {}
         stated = zip(slots.tolist(), *columns[field.RPM : field.LOAD + 1].tolist(), strict=True)
         engines = [each for each in stated if each[0] in layered]
-        if len(engines) > CROSS_FADED:
+        most = CROSS_FADED if len(slots) <= CROWD else 1
+        if len(engines) > most:
             gains = (columns[field.LEFT] + columns[field.RIGHT]).tolist()
             score = {slot: gain for slot, gain in zip(slots.tolist(), gains, strict=True) if slot in layered}
             for slot in score.keys() & self._cross_faded:
                 score[slot] *= HYSTERESIS
-            self._cross_faded = sorted(score, key=score.__getitem__)[-CROSS_FADED:]
+            self._cross_faded = sorted(score, key=score.__getitem__)[-most:]
         else:
             self._cross_faded = [slot for slot, _, _ in engines]
         return {

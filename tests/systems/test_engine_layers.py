@@ -5,7 +5,8 @@ from audio.hearing import amplitude, clicks, frequency, level_at, tone
 from audio.worlds import SOUND_ONLY, hear, running
 
 import ecs_aircraft as air
-from ecs_aircraft.audio.mix_inputs import CROSS_FADED
+from ecs_aircraft.audio.mix_inputs import CROSS_FADED, CROWD
+from ecs_aircraft.testing import AirWorld
 
 LOW, HIGH = air.Layer(tone(200, level=1), 1000), air.Layer(tone(560, level=1), 2000)
 
@@ -54,18 +55,24 @@ def test_a_sweep_through_the_layers_and_a_change_of_them_never_click(world):
     assert not clicks(world.audio.samples())
 
 
-def test_in_a_crowd_the_quieter_engines_play_their_strongest_layer_at_full_level(world):
-    for _ in range(CROSS_FADED):
-        engine_with(world, [LOW, HIGH], 2600)
-    engine_with(world, [LOW, HIGH], 1300, base_volume=0.02)
-    heard = hear(world, seconds=0.5)
+@pytest.mark.parametrize("others", [CROSS_FADED, CROWD])
+def test_in_a_crowd_the_quieter_engines_play_their_strongest_layer_at_full_level(world, others):
+    engine_with(world, [LOW, HIGH], 1414, base_volume=0.1, base_pitch=3)
+    for _ in range(others):
+        engine_with(world, [LOW, HIGH], 2600, base_volume=0.03)
+    engine, _ = engine_with(world, [LOW, HIGH], 1300, base_volume=0.02)
+    heard = hear(world, seconds=0.4)
+    assert [level_at(heard, 848), level_at(heard, 1188)] == pytest.approx([0.0707] * 2, abs=0.001)
     assert [level_at(heard, 260), level_at(heard, 364)] == pytest.approx([0.02, 0], abs=0.0005)
+    engine.rpm = 1600
+    heard = hear(world, seconds=0.4)
+    assert [level_at(heard, 320), level_at(heard, 448)] == pytest.approx([0, 0.02], abs=0.0005)
 
 
 @pytest.mark.parametrize("rpm", [800, 2000])
-def test_the_built_in_piston_engine_plays_its_layers(air_world, rpm):
+def test_the_built_in_piston_engine_plays_its_layers(rpm):
     def heard(**fields):
-        with type(air_world)() as world:
+        with AirWorld() as world:
             world.only(*SOUND_ONLY)
             world.aircraft(running(rpm, 0.3), air.RunningSound(**fields))
             return hear(world, seconds=0.1)

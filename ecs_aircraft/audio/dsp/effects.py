@@ -93,7 +93,9 @@ class Limiter:
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
         """Limit a block. At ordinary levels it comes back untouched."""
         size, self.untouched = np.abs(block), True
-        if self.gain == 1 and size.item(size.argmax()) * len(block) <= CEILING:  # quicker than max
+        if (
+            self.gain == 1 and sum(group.item(group.argmax()) for group in size) <= CEILING
+        ):  # quicker than max
             return block
         # Sizes are summed, because pygame.mixer clips after each channel that it adds.
         peak = np.maximum(*size.sum(axis=0))
