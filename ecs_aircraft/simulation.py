@@ -119,6 +119,11 @@ class Simulation:
         return self._loop.time
 
     @property
+    def drawn_time(self) -> float:
+        """The moment that `drawn_pose` shows, up to one tick before `time`. Use it to draw what has no body."""
+        return max(self._loop.time - self._loop.timestep.seconds_behind, 0.0)
+
+    @property
     def timings(self) -> Mapping[str, float]:
         """The seconds that each system took in the last frame."""
         return self._loop.timings

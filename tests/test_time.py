@@ -121,3 +121,14 @@ def test_only_the_systems_asked_for_run():
         world.run(seconds=1)
         assert ([type(event) for event in world.events(air.Event)], engine.rpm) == ([air.Collided], 0)
         assert {"PhysicsSystem", "Mixer"} <= world.sim.timings.keys()
+
+
+def test_drawn_time_is_the_moment_that_drawn_pose_shows():
+    with AirWorld() as world:
+        body = pymunk.Body(1, 1)
+        body.velocity = (10, 0)
+        entity = esper.create_entity(air.RigidBody(body))
+        for _ in range(10):
+            esper.process(0.023)
+            assert world.sim.drawn_pose(entity).position.x == pytest.approx(10 * world.sim.drawn_time)
+        assert world.sim.drawn_time < world.sim.time

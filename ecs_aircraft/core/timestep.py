@@ -43,6 +43,10 @@ class Timestep:
         """The share of the last tick that has yet to be shown."""
         return 0.0
 
+    @property
+    def seconds_behind(self) -> float:
+        return 0.0
+
     @contextmanager
     def unlimited(self) -> Iterator[None]:
         """Take long frames at their word for a while."""
@@ -98,6 +102,10 @@ class FixedTimestep(Timestep):
     @property
     def behind(self) -> float:
         return min(max(1 - self.owed / self._length, 0.0), 1.0)
+
+    @property
+    def seconds_behind(self) -> float:
+        return self.behind * self._length
 
 
 class GameTimestep(Timestep):
