@@ -17,7 +17,8 @@ LAYERS = [
     "diagnostics snapshots",
     "simulation",
     "flight/envelope testing tiled",
-    "kit __init__",
+    "__init__",
+    "kit",
 ]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 NODES = nodes_of(air)
@@ -71,6 +72,7 @@ def test_only_the_flight_models_tell_a_wing_from_a_rotor():
         ("flight", "rotorcraft"),
         ("presets", "__init__"),
         ("__init__",),
+        ("kit",),
     )
     names = {"FixedWing", "Rotorcraft", "WingAirframe", "RotorAirframe"}
     naming = [
@@ -99,3 +101,16 @@ def test_a_built_in_system_uses_only_what_a_game_may_use(system):
         node for node in nodes if isinstance(node, ast.Attribute) and node.attr[0] == "_" != node.attr[1]
     ]
     assert [ast.unparse(node) for node in private if getattr(node.value, "id", None) != "self"] == []
+
+
+def test_the_kit_uses_only_public_names():
+    nodes = [node for module in NODES if module[0] == "kit" for node in NODES[module]]
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    assert [ast.unparse(node) for node in imports if node.level > 1] == []
+    assert {node.module for node in imports if "ecs_aircraft" in (node.module or "")} == {
+        "ecs_aircraft.tiled"
+    }
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    assert {node.attr for node in attributes if ast.unparse(node.value) == "air"} <= set(air.__all__)
+    private = [node for node in attributes if node.attr[0] == "_" != node.attr[1]]
+    assert [ast.unparse(node) for node in private if ast.unparse(node.value) != "self"] == []

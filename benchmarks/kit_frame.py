@@ -1,0 +1,106 @@
+"""The kit's CPU time for a frame at 1280×720, with 50 aircraft and 300 projectiles in view.
+
+    python benchmarks/kit_frame.py [--seconds 15] [--turns] [--picture FILE]
+
+All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
+input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
+Exits with 1 if the 95th percentile is over the limit.
+"""
+
+import argparse
+import math
+import os
+import random
+import sys
+import time
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+import esper
+import numpy as np
+import pygame
+import pymunk
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+from ecs_aircraft import kit
+
+AIRCRAFT, PROJECTILES, LIMIT_MS, WARM_UP = 50, 300, 8.0, 60
+KINDS = ("HELICOPTER", "TRAINER", "TWIN", "JET", "TURBINE_HELICOPTER")
+SPEED = 56
+# Windows counts CPU time in steps of 16 ms, which is longer than a frame.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
+
+
+def build(sim):
+    """A formation that flies east, over scenery."""
+    y, x = np.mgrid[-60:61, -60:241] * 10.0
+    hills = 30 * np.sin(x / 130) * np.cos(y / 110)
+    esper.create_entity(air.Terrain(hills.clip(0), origin=(-600, -600), spacing=10))
+    lakes = [pymunk.Circle(sim.space.static_body, 90, (x, 0)) for x in (-200, 610, 1430)]
+    esper.create_entity(air.BoundaryZone(lakes, air.ZoneType.WATER))
+    for index in range(40):
+        body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        body.position = index * 50 - 400, 130 * (-1) ** index
+        esper.create_entity(
+            air.RigidBody(body, {pymunk.Poly.create_box(body, (20, 14)): ""}), air.Obstacle(42)
+        )
+    places = sorted((Vec2d(i % 10 * 42 - 189, i // 10 * 44 - 88) for i in range(AIRCRAFT)), key=abs)
+    fleet = []
+    for index, place in enumerate(places):
+        preset = getattr(air.presets, KINDS[index % len(KINDS)])
+        fleet.append(sim.spawn(preset, place, height=90, speed=SPEED, running=True))
+        esper.add_component(fleet[-1], air.Autopilot(height=90, speed=SPEED, heading=0))
+    return fleet
+
+
+def top_up_projectiles(centre, dice):
+    """They fly under the aircraft, so that the count in view stays the same."""
+    for _ in range(PROJECTILES - len(esper.get_component(air.Projectile))):
+        place = centre + Vec2d(dice.uniform(-130, 130), dice.uniform(-50, 50))
+        velocity = Vec2d(90, 0).rotated(dice.uniform(0, math.tau)) + Vec2d(SPEED, 0)
+        esper.create_entity(air.Projectile(place, velocity, 80, lifetime=dice.uniform(0.5, 1)))
+
+
+def in_view(game, points, heights):
+    pixels, _ = game.camera.project(points, heights)
+    return sum(game.camera.shows((pixel.real, pixel.imag)) for pixel in pixels)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--turns", action="store_true", help="with a camera that turns")
+    parser.add_argument("--picture", help="save the last frame")
+    options = parser.parse_args()
+
+    recorder, dice = air.Recorder(), random.Random(1)
+    sim = air.install(audio=recorder, seed=1)
+    fleet, game = build(sim), kit.Game(sim)
+    game.camera.target, game.camera.lead, game.camera.turns = fleet[0], 0, options.turns
+    frames, fewest = [], (AIRCRAFT, PROJECTILES)
+    for frame in range(WARM_UP + round(options.seconds * 60)):
+        recorder.clear()
+        began = clock()
+        top_up_projectiles(game.camera.pose.position, dice)
+        game.update(1 / 60)
+        updated = clock()
+        game.draw()
+        frames.append((1000 * (updated - began), 1000 * (clock() - updated)))
+        if frame > WARM_UP and frame % 60 == 0:
+            shots = sim.table(air.Projectile)
+            seen = in_view(game, sim.bodies(fleet).position, sim.table(air.Altitude, fleet)["height"])
+            fewest = np.minimum(fewest, (seen, in_view(game, shots["position"], shots["height"])))
+    if options.picture:
+        pygame.image.save(game.window.surface(), options.picture)
+    update, draw = np.mean(frames[WARM_UP:], axis=0)
+    median, high, worst = np.percentile(np.sum(frames[WARM_UP:], axis=1), [50, 95, 100])
+    print(f"at least {fewest[0]} aircraft and {fewest[1]} projectiles in view")
+    print(
+        f"ms of CPU: update {update:.1f}, draw {draw:.1f}; median {median:.1f}, 95% {high:.1f}, worst {worst:.1f}"
+    )
+    return int(high > LIMIT_MS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,66 @@
+"""Bindings: a dict from each action to the names of the keys, buttons and axes that work it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+import pygame
+
+from . import keyboard
+
+Bindings = dict[str, list[str]]
+
+_BUTTONS = {"A": "A", "B": "B", "X": "X", "Y": "Y", "BACK": "Select", "START": "Start"}
+_BUTTONS |= {"LEFTSHOULDER": "LB", "RIGHTSHOULDER": "RB", "LEFTSTICK": "L3", "RIGHTSTICK": "R3"}
+_BUTTONS |= {f"DPAD_{way.upper()}": way for way in ("Up", "Down", "Left", "Right")}
+PAD_BUTTONS = {getattr(pygame, f"CONTROLLER_BUTTON_{sdl}"): f"pad {name}" for sdl, name in _BUTTONS.items()}
+# The names of each axis's negative and positive half.
+PAD_AXES = {
+    pygame.CONTROLLER_AXIS_LEFTX: ("pad LS Left", "pad LS Right"),
+    pygame.CONTROLLER_AXIS_LEFTY: ("pad LS Up", "pad LS Down"),
+    pygame.CONTROLLER_AXIS_RIGHTX: ("pad RS Left", "pad RS Right"),
+    pygame.CONTROLLER_AXIS_RIGHTY: ("pad RS Up", "pad RS Down"),
+    pygame.CONTROLLER_AXIS_TRIGGERLEFT: ("", "pad LT"),
+    pygame.CONTROLLER_AXIS_TRIGGERRIGHT: ("", "pad RT"),
+}
+_NAMES = {*keyboard.NAMES, *PAD_BUTTONS.values(), *(name for pair in PAD_AXES.values() for name in pair)} - {
+    ""
+}
+_STICK = re.compile(r"stick (button \d+|axis \d+[+-]|lever \d+|hat (Up|Down|Left|Right))")
+
+
+def default_bindings() -> Bindings:
+    """A new copy of the flying controls: W, A, S, D and the arrows, a gamepad and a flight stick."""
+    return {
+        "left": ["Left", "pad LS Left", "stick axis 0-"],
+        "right": ["Right", "pad LS Right", "stick axis 0+"],
+        "forward": ["Up", "pad LS Up", "stick axis 1-"],
+        "back": ["Down", "pad LS Down", "stick axis 1+"],
+        "more": ["W", "pad RT", "stick hat Up"],
+        "less": ["S", "pad LT", "stick hat Down"],
+        "slide_left": ["A", "pad LB", "pad RS Left", "stick hat Left"],
+        "slide_right": ["D", "pad RB", "pad RS Right", "stick hat Right"],
+        "brake": ["Space", "pad B", "stick button 1"],
+        "engine": ["E", "pad X", "stick button 2"],
+        # Sticks differ in which axis is the throttle and which the twist, so neither is guessed.
+        "throttle": [],
+    }
+
+
+def check_bindings(bindings: Mapping[str, Sequence[str]]) -> Bindings:
+    """A copy of some bindings. Raises a `ValueError` that names the first mistake in them."""
+    if not isinstance(bindings, Mapping):
+        raise ValueError(f"Bindings must be a dict of actions, got {bindings!r}")
+    for action, names in bindings.items():
+        if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+            raise ValueError(
+                f'The binding of {action!r} must be a list of names, such as ["W"], got {names!r}'
+            )
+        for name in names:
+            if name not in _NAMES and not _STICK.fullmatch(name):
+                known = {each.lower(): each for each in _NAMES}
+                advice = "".join(
+                    f". Did you mean {known[n]!r}?" for n in get_close_matches(name.lower(), known, 1)
+                )
+                raise ValueError(f"{action!r} is bound to {name!r}, which is no key, button or axis{advice}")
+    return {action: list(names) for action, names in bindings.items()}

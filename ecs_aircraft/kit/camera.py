@@ -1,0 +1,217 @@
+"""A camera that looks straight down, in perspective, so that tall things lean and high things loom."""
+
+import cmath
+import math
+from collections.abc import Sequence
+
+import esper
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pymunk import BB, Vec2d
+
+import ecs_aircraft as air
+
+from .paint import SHADOW_OFFSET, SIZE, Array, Points, Vectors, as_complex, as_pairs
+from .relief import Relief
+
+# In pixels of a window of `SIZE`.
+FOCAL_LENGTH = 820.0
+HARDEST_PUNCH = 26.0
+# The point that walls lean away from lies low on the screen, so most buildings show their fronts.
+VANISHING_POINT = (0.5, 0.86)
+# Anything nearer the lens than this share of its height is drawn as if it were not.
+NEAREST = 0.4
+# Pixels to a metre below which aircraft are not shrunk, so that they can always be read.
+SMALLEST_AIRCRAFT = 6.4
+
+
+class Camera:
+    """Follows `target`, converts between the world and the screen, and keeps the `Listener` with it.
+
+    Positions are in the space's units and heights in metres above sea level, as everywhere else.
+    """
+
+    def __init__(self, sim: air.Simulation, target: int | None = None, *, y_up: bool = False) -> None:
+        self.sim, self.y_up = sim, y_up
+        self.target = target
+        """The entity to follow. With none, or while it does not exist, the camera stays where it is."""
+        self.turns = False
+        """Whether the target's nose is kept pointing up the screen."""
+        self.angle = 0.0
+        """The direction in the world that is to the right on the screen, radians."""
+        self.closest_zoom, self.furthest_zoom = 5.4, 1.15
+        """Pixels to a metre, at rest and at the highest speed. Make them equal for a fixed zoom."""
+        self.lead = 150.0
+        """The most that the view runs ahead of the target, in pixels."""
+        self.offset: tuple[float, float] | None = None
+        """Pixels from the middle of the screen at which to hold the target, in place of the lead."""
+        self.shakes = True
+        """Whether the target's impacts knock the picture."""
+        self.moves_listener = True
+        """Whether `update` moves the world's `Listener`, making one if there is none."""
+        self.size = SIZE
+        """Of the screen, in pixels."""
+        self.pose = air.Pose((0, 0))
+        """Where the subject is."""
+        self._relief = Relief(sim)
+        self._zoom, self._lead, self._punch, self._since_punch = self.closest_zoom, 0j, 0j, 0.0
+        self._followed: int | None = None
+        self._aim()
+        sim.on(air.Collided, self._on_collided)
+        sim.on(air.Respawned, self._on_respawned)
+
+    def update(self, dt: float) -> None:
+        """Move on by one frame. Call it after `esper.process`."""
+        sim, target, pose, velocity = self.sim, self.target, self.pose, Vec2d.zero()
+        with sim.world():
+            if target is not None and (rigid := esper.try_component(target, air.RigidBody)):
+                pose, velocity = sim.drawn_pose(target), rigid.body.velocity / sim.units_per_meter
+                if target != self._followed:
+                    self._followed, dt = target, math.inf
+            self.follow(pose, velocity, dt)
+            if self.moves_listener:
+                # The ear goes with the aircraft, so its own engine has no Doppler shift and the traffic's has.
+                if (listener := sim.table(air.Listener).single()) is None:
+                    esper.create_entity(listener := air.Listener())
+                listener.position, listener.height = pose.position, pose.height
+                listener.velocity, listener.angle = velocity, self.angle
+
+    def follow(self, pose: air.Pose, velocity: Sequence[float] = (0, 0), dt: float = math.inf) -> None:
+        """Look at a place that moves at `velocity` m/s, for a view with no `target`. An infinite `dt` is a cut."""
+        self.pose, motion = pose, complex(*velocity)
+        self._relief.update()
+        speed, height = abs(motion), self._relief.above(pose.position, pose.height)
+        zoom = max(self.furthest_zoom, self.closest_zoom / (1 + speed / 35 + height / 150))
+        self._zoom *= (zoom / self._zoom) ** (1 - math.exp(-dt * 1.1))
+        if self.turns:
+            wanted = pose.angle + (-1 if self.y_up else 1) * math.pi / 2
+            self.angle += math.remainder(wanted - self.angle, math.tau) * (1 - math.exp(-dt * 4))
+        lead = self._to_screen_axes(motion) * self.lead / max(speed, 32.0)
+        lead = -complex(*self.offset) if self.offset else complex(lead.real * 1.7, lead.imag)
+        self._lead += (lead - self._lead) * (1 - math.exp(-dt * 1.5))
+        self._since_punch = min(self._since_punch + dt, 10.0)
+        self._aim()
+
+    def cut(self) -> None:
+        """Make the next `update` jump to its zoom, lead and angle."""
+        self._followed = None
+
+    def resize(self, size: tuple[int, int]) -> None:
+        """Tell it the screen's size. A larger screen shows the same view, larger."""
+        if size != self.size:
+            self.size = size
+            self._aim()
+
+    def punch(self, direction: Sequence[float], speed: float) -> None:
+        """Knock the picture along a direction of the world, in step with an impact's speed in m/s."""
+        size = HARDEST_PUNCH * min(speed / 40, 1.0)
+        if size > abs(self._punch) * math.exp(-6 * self._since_punch):
+            self._punch = cmath.rect(size, cmath.phase(self._to_screen_axes(complex(*direction))))
+            self._since_punch = 0.0
+
+    @property
+    def shake(self) -> Vec2d:
+        """How far a punch has moved the picture just now, in pixels."""
+        t = self._since_punch
+        swing = self._punch * complex(math.cos(38 * t), 0.4 * math.sin(53 * t)) * math.exp(-6 * t)
+        return Vec2d(swing.real, swing.imag) * self.shakes
+
+    def to_screen(self, position: Sequence[float], height: float = 0.0) -> Vec2d:
+        """The pixel of one point. Any height at or below the ground there is on the ground."""
+        scale = self.scale_at(self._relief.above(position, height)) / self.sim.units_per_meter
+        pixel = self._to_screen_axes(complex(*position) - self._eye) * scale + self._vanishing
+        return Vec2d(pixel.real, pixel.imag)
+
+    def to_world(self, pixel: Sequence[float], above: float = 0.0) -> Vec2d:
+        """The point that is drawn at a pixel, on the ground or so many metres `above` it."""
+        point = self._eye + self._from_screen(complex(*pixel) - self._vanishing, above)
+        return Vec2d(point.real, point.imag)
+
+    def project(self, points: Vectors, heights: ArrayLike = 0.0) -> tuple[Vectors, Array]:
+        """`to_screen` for an array of points x + yj. Returns their pixels, and the pixels to a metre at each."""
+        depth = np.maximum(self._altitude - self._relief.all_above(points, heights), self._altitude * NEAREST)
+        scales = self._focal_length * self.unit / depth
+        offsets = (points - self._eye) * self._turn
+        offsets = offsets.conjugate() if self.y_up else offsets
+        return offsets * (scales / self.sim.units_per_meter) + self._vanishing, scales
+
+    def flat(self, points: Array | Points, above: float = 0.0) -> Array:
+        """The pixels of points `[..., 2]` that are all on the ground, or all so many metres `above` it."""
+        offsets = (as_complex(points) - self._eye) * self._turn
+        offsets = offsets.conjugate() if self.y_up else offsets
+        return as_pairs(offsets * (self.scale_at(above) / self.sim.units_per_meter) + self._vanishing)
+
+    def solid(self, points: Array) -> Array:
+        """The pixels of points `[n, 3]`, each x, y and height."""
+        return as_pairs(self.project(as_complex(points[:, :2]), points[:, 2])[0])
+
+    def screen_angle(self, angle: float) -> float:
+        """A direction of the world as it is drawn: radians clockwise from the right."""
+        return self.angle - angle if self.y_up else angle - self.angle
+
+    def scale_at(self, above: float) -> float:
+        """Pixels to a metre, so many metres above the ground."""
+        return self._focal_length * self.unit / max(self._altitude - above, self._altitude * NEAREST)
+
+    @property
+    def enlargement(self) -> float:
+        """How many times too large aircraft are drawn, so that they can be read from far away."""
+        return max(1.0, SMALLEST_AIRCRAFT / self._zoom)
+
+    @property
+    def sun(self) -> complex:
+        """Where the shadow of a point 1 m up falls, as x + yj in the space's units."""
+        offset = complex(*SHADOW_OFFSET) * self.sim.units_per_meter
+        return offset.conjugate() if self.y_up else offset
+
+    def sees(self, low: Array, high: Array, margin: float = 0.0) -> NDArray[np.bool_]:
+        """Which boxes on the ground, given by their corners `[n, 2]`, are in `view`."""
+        inside = (high >= self.low - margin) & (low <= self.high + margin)
+        return np.asarray(inside[..., 0] & inside[..., 1])
+
+    def sees_near(self, position: Sequence[float], margin: float) -> bool:
+        """Whether a point on the ground is within `margin` of `view`."""
+        (x, y), (left, bottom, right, top) = position, self.view
+        return left - margin < x < right + margin and bottom - margin < y < top + margin
+
+    def shows(self, pixel: Sequence[float], margin: float = 0.0) -> bool:
+        """Whether a pixel is within `margin` of the screen."""
+        return -margin < pixel[0] < self.size[0] + margin and -margin < pixel[1] < self.size[1] + margin
+
+    def _to_screen_axes(self, vector: complex) -> complex:
+        turned = vector * cmath.rect(1, -self.angle)
+        return turned.conjugate() if self.y_up else turned
+
+    def _from_screen(self, pixels: complex, above: float) -> complex:
+        pixels = pixels.conjugate() if self.y_up else pixels
+        return pixels / self._turn * self.sim.units_per_meter / self.scale_at(above)
+
+    def _aim(self) -> None:
+        position, (width, height) = self.pose.position, self.size
+        above = self._relief.above(position, self.pose.height)
+        self.unit = min(width / SIZE[0], height / SIZE[1])
+        """How much larger the screen is than 1280×720."""
+        self._turn = cmath.rect(1, -self.angle)
+        self._vanishing = complex(width * VANISHING_POINT[0], height * VANISHING_POINT[1])
+        # Very high up the lens grows longer, or the whole map would have to be drawn at once.
+        self._focal_length = max(FOCAL_LENGTH, 5 * above)
+        self._altitude = above + self._focal_length / self._zoom
+        self.scale = self.scale_at(0.0)
+        """Pixels to a metre on the ground."""
+        on_screen = complex(width, height) / 2 + (complex(*self.shake) - self._lead) * self.unit
+        self._eye = complex(*position) - self._from_screen(on_screen - self._vanishing, above)
+        self.eye = Vec2d(self._eye.real, self._eye.imag)
+        """The point that the lens is over."""
+        xs, ys = zip(*(self.to_world((x, y)) for x in (0, width) for y in (0, height)), strict=True)
+        self.view = BB(min(xs), min(ys), max(xs), max(ys))
+        """The box round the ground that is on the screen."""
+        self.low, self.high = np.array(self.view[:2]), np.array(self.view[2:])
+        """Its corners, as arrays."""
+
+    def _on_collided(self, event: air.Collided) -> None:
+        if event.entity == self.target:
+            self.punch(event.impact.normal, event.impact.speed)
+
+    def _on_respawned(self, event: air.Respawned) -> None:
+        if event.entity == self.target:
+            self.cut()

@@ -1,0 +1,133 @@
+"""A window and a loop, with all the parts of the kit in it."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping, Sequence
+
+import esper
+import pygame
+
+import ecs_aircraft as air
+
+from .bindings import check_bindings
+from .camera import Camera
+from .canvas import Canvas
+from .inputs import Input
+from .inspector import Inspector
+from .instruments import Widget, default_instruments
+from .minimap import Minimap
+from .pilot import Pilot, PilotSystem
+from .renderer import Renderer
+from .window import Window
+
+FRAME_RATE = 60
+# A frame that took longer than this, such as while the window was dragged, counts as this long. Seconds.
+LONGEST_FRAME = 0.25
+GAME_BINDINGS = {"pause": ["Esc", "pad Start"], "inspect": ["F3", "pad R3"], "full_screen": ["F11"]}
+HELP = "[engine] engine    [more][less] power    [forward][back][left][right] fly    [slide_left][slide_right] slide"
+HELP_SECONDS = 12.0
+
+
+class Game:
+    """Opens a window on a simulation that steps its own space. `bindings` add your actions, or move ours."""
+
+    def __init__(
+        self,
+        sim: air.Simulation,
+        title: str = "ecs-aircraft",
+        *,
+        level: air.Level | None = None,
+        bindings: Mapping[str, Sequence[str]] | None = None,
+        y_up: bool = False,
+    ) -> None:
+        bindings = GAME_BINDINGS | check_bindings({} if bindings is None else bindings)
+        self.sim, self.window = sim, Window(title)
+        self.input = Input(bindings)
+        """The first player's."""
+        self.pilots = PilotSystem(sim, self.input, y_up=y_up)
+        """Append to its `inputs` for more players."""
+        sim.add_system(self.pilots, before=air.AutopilotSystem)
+        self.camera = Camera(sim, y_up=y_up)
+        self.renderer = Renderer(self.camera, level)
+        self.minimap = Minimap(level=level, y_up=y_up)
+        self.instruments: list[Widget] = [*default_instruments(), self.minimap]
+        """They show the camera's target."""
+        self.inspector = Inspector(self.camera)
+        self.canvas = Canvas(self.window.surface())
+        """This frame's, to draw text on."""
+        self.events: list[pygame.event.Event] = []
+        """This frame's pygame events, less those that the inspector took."""
+        self.running = True
+        """Set it false to end `frames`."""
+        self.say(HELP, HELP_SECONDS)
+
+    def fly(self, entity: int) -> None:
+        """Put the first player in an aircraft, and out of any other, with the camera and the instruments."""
+        with self.sim.world():
+            for other, pilot in list(esper.get_component(Pilot)):
+                if pilot.player == 0 and other != entity:
+                    esper.remove_component(other, Pilot)
+            if not esper.has_component(entity, Pilot):
+                esper.add_component(entity, Pilot())
+        self.camera.target = entity
+
+    def say(self, words: str, seconds: float = 3.0) -> None:
+        """Show a line at the top of the screen for a while, in place of the last. `[fire]` is that action's key."""
+        self._words, self._words_left = words, seconds
+
+    def frames(self, seconds: float = math.inf) -> Iterator[float]:
+        """Run until the window is closed, or for so many seconds, and give the length of each frame.
+
+        The loop's body runs after the world has moved and been drawn, so it can read input and draw on `canvas`.
+        """
+        clock, dt = pygame.time.Clock(), 1 / FRAME_RATE
+        while self.running and seconds > 0:
+            self.update(dt)
+            self.draw()
+            yield dt
+            self.show()
+            seconds -= dt
+            dt = min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME)
+
+    def run(self, seconds: float = math.inf) -> None:
+        """`frames`, for a game that is all systems and handlers."""
+        for _ in self.frames(seconds):
+            pass
+
+    def update(self, dt: float) -> None:
+        """Read input, and move the world and the camera on."""
+        self.events = [event for event in pygame.event.get() if not self.inspector.handle(event)]
+        self.running &= not any(event.type == pygame.QUIT for event in self.events)
+        for each in self.pilots.inputs:
+            each.update(self.events)
+        self.sim.paused ^= self.input.pressed("pause")
+        self.inspector.visible ^= self.input.pressed("inspect")
+        if self.input.pressed("full_screen"):
+            self.window.set_full_screen(not self.window.full_screen)
+        if self.sim.paused:
+            self.pilots.ignore_presses()
+        with self.sim.world():
+            esper.process(dt)
+        self.camera.update(dt)
+        self.renderer.update(dt)
+        self.inspector.update(dt)
+        self._words_left -= dt
+
+    def draw(self) -> None:
+        """Draw the world, the instruments and what was said."""
+        began, screen = time.perf_counter(), self.window.surface()
+        self.renderer.draw(screen)
+        canvas = self.canvas = Canvas(screen, self.input.labels)
+        if self.camera.target is not None:
+            for widget in self.instruments:
+                widget.draw(canvas, self.sim, self.camera.target)
+        if self._words and self._words_left > 0:
+            canvas.label(self._words, (canvas.width / 2, 36), 17)
+        if self.sim.paused:
+            canvas.label("Paused: [pause] goes on", (canvas.width / 2, canvas.height / 3), 24)
+        self.inspector.timings["Drawing"] = time.perf_counter() - began
+
+    def show(self) -> None:
+        """Draw the inspector over everything, and put the frame in the window."""
+        self.inspector.draw(self.canvas)
+        self.window.show(cursor=self.inspector.visible)

@@ -1,0 +1,105 @@
+"""A map in a corner, with the aircraft, the game's marks and the wind."""
+
+from dataclasses import dataclass, field
+
+import pygame
+from pymunk import BB, Vec2d
+
+import ecs_aircraft as air
+
+from .canvas import Canvas, Point
+from .ground import Ground
+from .instruments import Widget
+from .outlines import world_outline
+from .paint import GREY, INK, RED, WHITE, Color, as_pairs, clamp
+
+WIDEST, TALLEST = 216, 160
+# Metres across the map, when nothing gives its bounds.
+USUAL_WIDTH = 2400.0
+
+
+@dataclass
+class Minimap(Widget):
+    """The world from above, with north up: its ground and buildings, and every aircraft."""
+
+    at: Point = (-244, 16)
+    level: air.Level | None = None
+    y_up: bool = False
+    bounds: BB | None = None
+    """What it covers. None is the level, or else the terrain, or else a stretch round the aircraft."""
+    picture: pygame.Surface | None = None
+    """Your own picture of `bounds`, the right way up."""
+    marks: list[tuple[tuple[float, float], Color]] = field(default_factory=list)
+    """Places to show, each with its colour."""
+    _ground: Ground | None = field(default=None, init=False, repr=False)
+    _painted: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
+
+    def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
+        position, angle, _ = sim.drawn_pose(entity)
+        box, flip = self._bounds(sim, position), -1 if self.y_up else 1
+        scale = min(WIDEST / (box.right - box.left), TALLEST / (box.top - box.bottom))
+        width, height = (box.right - box.left) * scale, (box.top - box.bottom) * scale
+        wind = sim.table(air.Wind).single()
+        canvas.panel(corner.x, corner.y, WIDEST + 12, height + (36 if wind else 12))
+        left, top = corner.x + 6 + (WIDEST - width) / 2, corner.y + 6
+        canvas.blit(self._backdrop(sim, box, scale * canvas.unit), (left, top))
+
+        def place(x: float, y: float) -> Point:
+            down = box.top - y if self.y_up else y - box.bottom
+            return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
+
+        dot = max(2, round(3 * canvas.unit))
+        for model in air.flight_models():
+            others = sim.table(model.component).entities
+            wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
+            for point, is_wreck in zip(sim.bodies(others).position.tolist(), wrecks, strict=True):
+                x, y = place(point.real, point.imag)
+                canvas.screen.fill(
+                    RED if is_wreck else WHITE, (x * canvas.unit - 1, y * canvas.unit - 1, dot, dot)
+                )
+        for mark, color in self.marks:
+            canvas.disc(INK, place(*mark), 5.5)
+            canvas.disc(color, place(*mark), 4)
+        canvas.arrow(WHITE, place(*position), angle * flip, 6)
+        if wind:
+            breeze, y = Vec2d(*wind.velocity), top + height + 16
+            canvas.text(
+                f"Wind {abs(breeze):.0f} m/s" if abs(breeze) else "No wind", (corner.x + 12, y), 12, GREY
+            )
+            if abs(breeze):
+                canvas.arrow(WHITE, (corner.x + WIDEST - 8, y - 1), breeze.angle * flip, 7)
+
+    def _bounds(self, sim: air.Simulation, position: Vec2d) -> BB:
+        if self.bounds:
+            return self.bounds
+        if self.level and self.level.bounds.area():
+            return self.level.bounds
+        if terrain := sim.table(air.Terrain).single():
+            (rows, columns), (x, y) = terrain.heights.shape, terrain.origin
+            return BB(x, y, x + (columns - 1) * terrain.spacing, y + (rows - 1) * terrain.spacing)
+        half = USUAL_WIDTH * sim.units_per_meter / 2
+        x, y = (round(each / half) * half for each in position)
+        return BB(x - half, y - half * TALLEST / WIDEST, x + half, y + half * TALLEST / WIDEST)
+
+    def _backdrop(self, sim: air.Simulation, box: BB, scale: float) -> pygame.Surface:
+        self._ground = ground = self._ground or Ground(sim, self.level, y_up=self.y_up)
+        if not self.picture:
+            ground.refresh()
+        roofs = sim.table(air.Obstacle).entities
+        key = box, scale, self.picture or (ground.version, len(roofs))
+        if self._painted is None or self._painted[0] != key:
+            size = [max(4, round(side * scale)) for side in (box.right - box.left, box.top - box.bottom)]
+            picture = self.picture
+            if not picture:
+                picture, corner = (
+                    pygame.Surface((size[0] * 4, size[1] * 4), 0, 32),
+                    complex(box.left, box.bottom),
+                )
+                ground.paint(picture, corner, 1 / scale / 4)
+                for body in sim.table(air.RigidBody, roofs)["body"]:
+                    for shape in body.shapes:
+                        outline = as_pairs((world_outline(shape) - corner) * scale * 4).tolist()
+                        pygame.draw.polygon(picture, (226, 214, 200), outline)
+                picture = pygame.transform.flip(picture, False, self.y_up)
+            self._painted = key, pygame.transform.smoothscale(picture, size)
+        return self._painted[1]

@@ -1,0 +1,141 @@
+"""Colours, the sun, and the few strokes that all the art is made of."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pygame
+import pygame.gfxdraw
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Vectors = NDArray[np.complex128]
+Color = tuple[int, int, int]
+Points = Sequence[Sequence[float]]
+
+# The size of window that everything is laid out for.
+SIZE = (1280, 720)
+
+WHITE = (246, 248, 250)
+INK = (14, 26, 40)
+GREY = (160, 178, 194)
+YELLOW = (255, 200, 61)
+RED = (238, 76, 64)
+GREEN = (104, 220, 138)
+BLUE = (110, 200, 255)
+SAND = (232, 214, 164)
+GRASS = (116, 166, 86)
+SHALLOWS = (84, 196, 196)
+SEA = (22, 92, 142)
+
+# Where the shadow of a point 1 m up falls.
+SHADOW_OFFSET = np.array([0.56, 0.42])
+SHADOW = (16, 30, 56, 78)
+_TO_SUN = np.array([*-SHADOW_OFFSET, 1.0]) / np.hypot(np.hypot(*SHADOW_OFFSET), 1.0)
+
+
+def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
+    """A value kept between two limits."""
+    return max(low, min(high, value))
+
+
+def as_complex(points: Array | Points) -> Vectors:
+    """Points `[..., 2]` as x + yj."""
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
+
+
+def as_pairs(points: Vectors) -> Array:
+    """Points x + yj as `[..., 2]`."""
+    return np.ascontiguousarray(np.asarray(points)[..., None]).view(float)
+
+
+def mix(a: Color, b: Color, share: float) -> Color:
+    """The colour a share of the way from `a` to `b`."""
+    red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
+    return red, green, blue
+
+
+def sunlit(colors: Array, normals: Array) -> list[Color]:
+    """The colours of faces that point along `normals`. Shade is a little blue, as under a clear sky."""
+    light = (normals @ _TO_SUN)[:, None] / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9)
+    shaded = colors * ((0.70, 0.73, 0.80) + light * (0.37, 0.33, 0.24))
+    return [(r, g, b) for r, g, b in shaded.clip(0, 255).astype(int).tolist()]
+
+
+def fill(surface: pygame.Surface, color: Color, points: Points) -> None:
+    """A polygon with smooth edges."""
+    pygame.draw.polygon(surface, color, points)
+    pygame.draw.aalines(surface, color, True, points)
+
+
+def glaze(surface: pygame.Surface, color: tuple[int, int, int, int], points: Points) -> None:
+    """A see-through polygon."""
+    pygame.gfxdraw.filled_polygon(surface, points, color)
+
+
+def stroke(
+    surface: pygame.Surface, color: Color, a: Sequence[float], b: Sequence[float], width: float
+) -> None:
+    """A line with smooth edges."""
+    start, end = pygame.Vector2(a[0], a[1]), pygame.Vector2(b[0], b[1])
+    if width < 1.6 or start == end:
+        pygame.draw.aaline(surface, color, start, end)
+        return
+    side = (end - start).normalize().rotate(90) * (width - 1) / 2
+    fill(surface, color, [tuple(p) for p in (start + side, end + side, end - side, start - side)])
+
+
+def circle(
+    centre: Sequence[float], radius: float, corners: int = 24, start: float = 0.0, sweep: float | None = None
+) -> Array:
+    """Points round a circle, or along an arc of it."""
+    angles = start + np.arange(corners) * (sweep / (corners - 1) if sweep else 2 * np.pi / corners)
+    return np.asarray((np.exp(1j * angles) * radius + complex(*centre)).view(float).reshape(-1, 2))
+
+
+@lru_cache(maxsize=1024)
+def puff(color: Color, radius: int, opacity: int) -> pygame.Surface:
+    """A disc with a soft rim."""
+    sprite = pygame.Surface((2 * radius, 2 * radius), pygame.SRCALPHA)
+    sprite.fill(color)
+    axis = (np.arange(2 * radius, dtype=np.float32) + 0.5) / radius - 1
+    pygame.surfarray.pixels_alpha(sprite)[:] = ((1 - axis**2 - axis[:, None] ** 2) * 1.7).clip(0, 1) * opacity
+    return sprite
+
+
+def noise(shape: tuple[int, int], cell: float, seed: int) -> Array:
+    """Smooth noise from −1 to 1, with features about `cell` samples across. It tiles."""
+    counts = [max(2, round(size / cell)) for size in shape]
+    values: Array = np.random.default_rng(seed).uniform(-1, 1, counts).astype(np.float32)
+    for size, count in zip(shape, counts, strict=True):
+        share, index = np.modf(np.arange(size, dtype=np.float32) * count / size)
+        share = (share * share * (3 - 2 * share))[:, None]
+        rows = index.astype(int)
+        values = (values[rows] * (1 - share) + values[(rows + 1) % count] * share).T
+    return values
+
+
+def ramp(values: Array, stops: Mapping[float, Color]) -> Array:
+    """The colour of each value, blended between stops in rising order."""
+    table = _ramp_table(tuple(stops.items()))
+    index = ((values - min(stops)) * (255 / (max(stops) - min(stops)))).clip(0, 255).astype(np.uint8)
+    return np.asarray(table.take(index, axis=0))
+
+
+@lru_cache(maxsize=16)
+def _ramp_table(stops: tuple[tuple[float, Color], ...]) -> NDArray[np.uint8]:
+    places, colors = zip(*stops, strict=True)
+    steps = np.linspace(places[0], places[-1], 256)
+    return np.column_stack([np.interp(steps, places, band) for band in zip(*colors, strict=True)]).astype(
+        np.uint8
+    )
+
+
+def blur(values: Array, radius: float) -> Array:
+    """A grid with each value averaged over about `radius` samples each way."""
+    reach = max(1, round(radius))
+    for _ in range(4 if reach > 1 else 2):
+        sums = values.take(np.arange(-reach - 1, len(values) + reach), axis=0, mode="clip").cumsum(axis=0)
+        values = ((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1)).T
+    return values

@@ -1,0 +1,62 @@
+"""How hills are shown. The ground is drawn as a flat, shaded map, and perspective counts from its surface."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import ecs_aircraft as air
+
+from .paint import SHADOW_OFFSET, Array, Vectors
+
+# Perspective counts from a ramp this steep at the foot of a cliff, or whatever flew over it would jump.
+STEEPEST = 0.7
+
+
+def terrain_key(terrain: air.Terrain | None) -> object:
+    """Equal for as long as the ground has the same shape. Whoever keeps it must also keep `terrain.heights`."""
+    return terrain and (id(terrain.heights), terrain.origin, terrain.spacing)
+
+
+def hill_shade(terrain: air.Terrain, units_per_meter: float = 1.0, y_up: bool = False) -> Array:
+    """The sunlight at each point of a terrain's grid: 1 on level ground, less in shade and more in the sun."""
+    along_y, along_x = np.gradient(terrain.heights, terrain.spacing / units_per_meter)
+    facing = along_x * SHADOW_OFFSET[0] + along_y * SHADOW_OFFSET[1] * (-1 if y_up else 1)
+    return np.asarray(1 + 0.42 * np.tanh(2.4 * facing) * np.where(facing > 0, 0.7, 1))
+
+
+class Relief:
+    """Turns heights above the sea into the heights above the ground that the camera draws."""
+
+    def __init__(self, sim: air.Simulation) -> None:
+        self._sim = sim
+        self._key: object = None
+        self._surface: air.Terrain | None = None
+
+    def update(self) -> None:
+        terrain = self._sim.table(air.Terrain).single()
+        if terrain_key(terrain) != self._key:
+            self._key, self._heights = terrain_key(terrain), terrain and terrain.heights
+            self._surface = terrain and _without_cliffs(terrain, self._sim.units_per_meter)
+
+    def above(self, position: Sequence[float], height: float) -> float:
+        if self._surface is None or not height:
+            return height
+        return float(self.all_above(np.array([complex(*position)]), height)[0])
+
+    def all_above(self, points: Vectors, heights: ArrayLike) -> Array:
+        ground = np.zeros(points.shape) if self._surface is None else self._surface.height_at(points)
+        return np.maximum(np.subtract(heights, ground), 0)
+
+
+def _without_cliffs(terrain: air.Terrain, units_per_meter: float) -> air.Terrain:
+    """The lowest surface that is nowhere under the terrain, and nowhere steeper than `STEEPEST`."""
+    rise = STEEPEST * terrain.spacing / units_per_meter
+    margin = min(int(terrain.heights.max() / rise) + 1, 256)
+    heights = np.pad(terrain.heights, margin)
+    for _ in range(4):
+        ramp = np.arange(len(heights))[:, None] * rise
+        heights = np.rot90(np.maximum.accumulate(heights + ramp) - ramp)
+    x, y = terrain.origin
+    reach = margin * terrain.spacing
+    return air.Terrain(heights.clip(0), (x - reach, y - reach), terrain.spacing)

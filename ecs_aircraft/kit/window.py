@@ -1,0 +1,89 @@
+"""A window that can be resized or fill the screen."""
+
+import math
+import os
+
+import pygame
+from pymunk import Vec2d
+
+from .paint import SIZE
+
+SMALLEST = (320, 180)
+# Drawing is done in software, so a window with more pixels than this is drawn smaller and enlarged.
+MOST_PIXELS = 1920 * 1200
+# How much of the desktop's width and height a new window may take, leaving room for its frame and a task bar.
+DESKTOP_SHARE = (0.95, 0.85)
+
+
+class Window:
+    """Opens at 1280×720, or at the size nearest to that which suits the desktop."""
+
+    def __init__(self, title: str, full_screen: bool = False, icon: pygame.Surface | None = None) -> None:
+        self._title, self._icon = title, icon
+        # Otherwise Windows stretches and blurs the window on a scaled display, and misreports the desktop's size.
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        pygame.display.init()
+        if pygame.display.get_driver() == "x11":
+            # By default SDL shows the picture through OpenGL, which with no GPU gives ten frames a second.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        self._windowed_size = _first_size()
+        self._surface = pygame.Surface(SIZE)
+        self._open(full_screen)
+
+    def set_full_screen(self, wanted: bool) -> None:
+        """Fill the screen, or go back to the window."""
+        if wanted != self.full_screen:
+            if wanted:
+                self._windowed_size = self._display.get_size()
+            # A window that has been full screen keeps that size, whatever set_mode asks for, so make a new one.
+            pygame.display.quit()
+            pygame.display.init()
+            self._surface = pygame.Surface(SIZE)
+            self._open(wanted)
+
+    def surface(self) -> pygame.Surface:
+        """What to draw this frame on."""
+        width, height = self._display.get_size()
+        shrink = max(1, math.ceil(math.sqrt(width * height / MOST_PIXELS)))
+        size = (max(width // shrink, SMALLEST[0]), max(height // shrink, SMALLEST[1]))
+        if size == (width, height):
+            self._surface = self._display
+        elif self._surface is self._display or self._surface.get_size() != size:
+            self._surface = pygame.Surface(size)
+        return self._surface
+
+    def to_surface(self, pixel: tuple[int, int]) -> Vec2d:
+        """A pixel of the window, such as the mouse's, as one of `surface`."""
+        return Vec2d(*pixel) * self._surface.get_width() / self._display.get_width()
+
+    def show(self, cursor: bool = True) -> None:
+        """Show the frame. Without `cursor`, the mouse pointer is hidden in full screen."""
+        if self._surface is not self._display:
+            pygame.transform.scale(self._surface, self._display.get_size(), self._display)
+        pygame.mouse.set_visible(cursor or not self.full_screen)
+        pygame.display.flip()
+
+    def _open(self, full_screen: bool) -> None:
+        self.full_screen = full_screen
+        pygame.display.set_caption(self._title)
+        if self._icon:
+            pygame.display.set_icon(self._icon)
+        size = pygame.display.get_desktop_sizes()[0] if full_screen else self._windowed_size
+        self._display = pygame.display.set_mode(size, pygame.FULLSCREEN if full_screen else pygame.RESIZABLE)
+        # With text input on, an input method takes the letter keys, and macOS offers accents for a held one.
+        pygame.key.stop_text_input()
+
+
+def fit_to_desktop(desktop: tuple[int, int]) -> tuple[int, int]:
+    """The largest whole multiple of `SIZE` that fits, or on a small desktop a fraction of it."""
+    scale = min(DESKTOP_SHARE[0] * desktop[0] / SIZE[0], DESKTOP_SHARE[1] * desktop[1] / SIZE[1])
+    if scale > 1:
+        scale = math.floor(scale)
+    return round(SIZE[0] * scale), round(SIZE[1] * scale)
+
+
+def _first_size() -> tuple[int, int]:
+    if pygame.display.get_driver() in ("dummy", "offscreen"):  # Their desktop is made up.
+        return SIZE
+    # The window may open on any of the monitors.
+    return min(fit_to_desktop(desktop) for desktop in pygame.display.get_desktop_sizes())
