@@ -6,24 +6,23 @@ from pathlib import Path
 
 import esper
 import pygame
+from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft import kit
 
+from .controls import BINDINGS
 from .game import chimes
 from .game.autoplay import Autoplay
 from .game.chart import ISLANDS
 from .game.flight import Flight
 from .game.missions import Mission, campaign, free_flights
 from .game.world import World
-from .inputs import Action, Inputs
 from .saves import GROUPS, Save
 from .ui import screens
-from .ui.canvas import Canvas
 from .ui.hud import Hud
 from .ui.menu import Menu
-from .ui.overlay import Overlay
 from .view.scene import Scene
-from .window import Window
 
 # Seconds after a flight's end until its result is shown, and until autoplay goes on.
 RESULT_DELAY = 1.2
@@ -37,10 +36,10 @@ class App:
         self, path: Path, save: Save, audio: air.Output | None = None, autoplay: bool = False
     ) -> None:
         self.save = save
-        self.world = World(path, audio)
+        self.input = kit.Input(BINDINGS)
+        self.world = World(path, self.input, audio)
         try:
-            self.window = Window(save.settings.full_screen)
-            self.inputs = Inputs()
+            self.window = kit.Window("Island Rescue", save.settings.full_screen, _icon())
             self.scene = Scene(self.world)
         except Exception:
             self.world.close()
@@ -50,11 +49,11 @@ class App:
         self.flight: Flight | None = None
         self.menus: list[Menu] = []
         self.running = True
-        self.shows_overlay = False
+        self.inspector = kit.Inspector(self.scene.camera)
         self._autoplay = autoplay
-        self._hud, self._overlay = Hud(self.scene), Overlay(self.world.sim)
+        self._hud = Hud(self.scene)
         self._result: Menu | None = None
-        self._since_end = self._drawing_seconds = 0.0
+        self._since_end = 0.0
         self._apply_settings()
         self.show_title()
         # The scenery is tens of thousands of objects that the collector would otherwise keep walking.
@@ -69,32 +68,35 @@ class App:
             self._handle(event)
         flight, sim = self.flight, self.world.sim
         if flight:
-            flight.stick, flight.pull_to_climb = self.inputs.stick(), self.save.settings.pull_to_climb
+            flight.player.pull_to_climb = self.save.settings.pull_to_climb
         sim.paused = bool(flight and self.menus and not flight.won)
         esper.process(dt)
         self.scene.update(0.0 if sim.paused else dt, aside=bool(self.menus) and not sim.paused)
+        self.inspector.update(dt)
         if flight and flight.outcome and not sim.paused:
             self._after_flight(flight, dt)
 
     def draw(self) -> None:
         began = time.perf_counter()
         screen = self.window.surface()
-        self.scene.draw(screen)
-        canvas = Canvas(screen, self.scene.camera.unit, self.inputs.labels)
+        self.scene.renderer.draw(screen)
+        canvas = kit.Canvas(screen, self.input.labels)
         if self.menus:
             self.menus[-1].draw(canvas, self.save.trouble)
         elif self.flight:
-            self._hud.draw(canvas, self.flight, self.save.settings.pull_to_climb)
-        if self.shows_overlay and not self.menus:
-            self._overlay.draw(canvas, self.scene.camera, self._drawing_seconds)
-        self._drawing_seconds = time.perf_counter() - began
-        self.window.show(cursor=bool(self.menus))
+            self._hud.draw(
+                canvas, self.flight, self.save.settings.pull_to_climb or self.input.source == "stick"
+            )
+        self.inspector.timings["Drawing"] = time.perf_counter() - began
+        if not self.menus:
+            self.inspector.draw(canvas)
+        self.window.show(cursor=bool(self.menus) or self.inspector.visible)
 
     def fly(self, mission: Mission) -> None:
         self._leave_flight()
         self.flight = Flight(self.world, mission)
         if self._autoplay:
-            self.flight.pilot = Autoplay(self.flight)
+            self.flight.hand_over(Autoplay(self.flight))
         self._begin()
 
     def restart(self) -> None:
@@ -159,44 +161,55 @@ class App:
             self.fly(mission)
 
     def _handle(self, event: pygame.event.Event) -> None:
-        unplugged = event.type == pygame.CONTROLLERDEVICEREMOVED and self.inputs.using_pad
-        actions = self.inputs.handle(event)
+        if not self.menus and self.inspector.handle(event):
+            return
+        is_removal = event.type in (pygame.CONTROLLERDEVICEREMOVED, pygame.JOYDEVICEREMOVED)
+        source, actions = self.input.source, self.input.handle(event)
+        unplugged = is_removal and self.input.source != source
         if event.type == pygame.QUIT:
             self.quit()
+        elif "accept" in actions and getattr(event, "mod", 0) & pygame.KMOD_ALT:
+            actions = ["full_screen"]
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN) and self.menus:
             x, y = self.window.to_surface(event.pos) / self.scene.camera.unit
             click = self.menus[-1].point(x, y)
             actions = [click] if click and getattr(event, "button", 0) == pygame.BUTTON_LEFT else []
         elif event.type == pygame.WINDOWFOCUSLOST or unplugged:
-            actions = [] if self.menus or self._autoplay else [Action.PAUSE]
+            actions = [] if self.menus or self._autoplay else ["pause"]
         for action in actions:
             if self._act(action):
                 break
 
-    def _act(self, action: Action) -> bool:
+    def _act(self, action: str) -> bool:
         """Returns whether the action meant anything just now."""
         flight = self.flight
         has_failed = flight and flight.outcome and not flight.won
-        if action is Action.OVERLAY:
-            self.shows_overlay = not self.shows_overlay
-        elif action is Action.FULL_SCREEN:
+        if action == "inspect":
+            self.inspector.visible = not self.inspector.visible
+        elif action == "full_screen":
             self.save.settings.full_screen = not self.save.settings.full_screen
             self.settings_changed()
-        elif action is Action.RESPAWN or (action is Action.ACCEPT and has_failed and not self.menus):
+        elif action == "restart" or (action == "accept" and has_failed and not self.menus):
             self.restart()
         elif self.menus:
-            if action in (Action.BACK, Action.PAUSE):
+            if action in ("cancel", "pause"):
                 self.back()
             elif not self.menus[-1].act(action):
                 return False
             chimes.chime(self.world.sim, chimes.TICK)
-        elif flight and action is Action.PAUSE and not flight.won:
+        elif flight and action == "pause" and not flight.won:
             self.open(screens.pause(self))
-        elif flight and action is Action.ENGINE:
+        elif flight and action == "engine":
             flight.switch_engines()
-        elif flight and action is Action.COCKPIT:
+        elif flight and action == "cockpit":
             listener = self.world.listener
             listener.inside = flight.aircraft.entity if listener.inside is None else None
         else:
             return False
         return True
+
+
+def _icon() -> pygame.Surface:
+    icon, trainer = pygame.Surface((64, 64), pygame.SRCALPHA), kit.aircraft_model(air.presets.TRAINER)
+    kit.ModelImage(trainer, Vec2d(36, 28), 6, kit.Attitude(-0.8), [(0, 1)]).draw(icon)
+    return icon

@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("the demo needs pygame. Run `pip install pygame`, or `pip install pygame-ce`")
     # pygame is imported late, so that --help and the message above work without it.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    # Otherwise Windows stretches and blurs the window on a scaled display, and misreports the desktop's size.
+    # The kit's window asks for this too, but it must be set before the display is first opened.
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     import pygame
 
@@ -59,11 +59,8 @@ def _play(options: argparse.Namespace) -> None:
     recorder = air.Recorder(also=None if options.mute else output) if options.record else None
     app = App(options.map, Save(default_path()), recorder or output, options.autoplay)
     try:
-        if unknown := app.world.chart.unknown_kinds:
-            print(
-                f"ecs-aircraft: {options.map}: ignoring objects of class {', '.join(unknown)}",
-                file=sys.stderr,
-            )
+        for warning in app.world.warnings:
+            print(f"ecs-aircraft: {warning}", file=sys.stderr)
         choices = app.missions + app.free_flights
         if options.fly or options.autoplay:
             app.fly(next(mission for mission in choices if options.fly in (None, mission.key)))

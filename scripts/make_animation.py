@@ -69,7 +69,7 @@ def main():
     app.fly(app.free_flights[1])
     app.flight.switch_engines()
     wait(app, 3)
-    app.flight.pilot = lambda dt: None
+    app.flight.hand_over(lambda dt: None)
     app.flight.aircraft.let_go()
     tower = next(item for item in app.world.chart.buildings if item.name == "Marram Tower")
     app.world.sim.repose(app.flight.aircraft.entity, tower.centre - Vec2d(130, -10), height=50, speed=55)

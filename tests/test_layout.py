@@ -65,7 +65,7 @@ def test_one_module_holds_what_we_assume_about_esper():
 
 
 def test_only_the_flight_models_tell_a_wing_from_a_rotor():
-    """Presets hold airframes, the rotor's sound reads its rotor, and the stall horn its wing."""
+    """Presets hold airframes, the rotor's sound reads its rotor, the stall horn its wing, and the kit draws both."""
     allowed = (
         ("components",),
         ("flight", "fixed_wing"),

@@ -54,13 +54,15 @@ class Land:
 
     def _advice(self, plane: Aircraft, along: float, height: float, speed: float) -> str:
         if plane.height < 5 and self.runway.holds(plane.position, 10):
-            return "Close the throttle [S], and tap [Climb] to touch gently"
+            return "Close the throttle [less], and tap [Climb] to touch gently"
         if along > -1700 and plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
-            return f"Throttle back [S] to about {speed:.0f} m/s"
+            return f"Throttle back [less] to about {speed:.0f} m/s"
         if along < -1000:
             return f"{self.runway.name} is {-along / 1000:.1f} km ahead"
         if abs(plane.height - height) > slack(height):
-            return "High: nose down [Dive]" if plane.height > height else "Low: power [W] and nose up [Climb]"
+            return (
+                "High: nose down [Dive]" if plane.height > height else "Low: power [more] and nose up [Climb]"
+            )
         return "On the glide path: hold it there"
 
     def _roll_out(self, flight: Sortie, along: float) -> Guide | None:
@@ -70,4 +72,4 @@ class Land:
             return needs_starting(flight) or Guide("Taxi onto the runway, and stop there", onto, 0, 8)
         if plane.parked:
             return None
-        return Guide("Close the throttle [S] and hold [Space] to stop", self.runway.at(along + 150), 0, 0)
+        return Guide("Close the throttle [less] and hold [brake] to stop", self.runway.at(along + 150), 0, 0)

@@ -1,13 +1,14 @@
 """What the game makes of a Tiled level: runways, pads, roofs and the edge of play."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import esper
 import numpy as np
-from pymunk import BB, Vec2d
+from pymunk import BB, Poly, Vec2d
 
 import ecs_aircraft as air
 
@@ -18,7 +19,7 @@ ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 SMALLEST_PLAY_AREA = 2400.0
 KINDS = (
     "land", "water", "out_of_bounds", "building", "runway", "apron", "taxiway", "road", "field", "forest",
-    "pad", "spawn", "checkpoint", "route", "boat", "windsock",
+    "pad", "spawn", "checkpoint", "route", "boat", "windsock", "terrain",
 )  # fmt: skip
 
 
@@ -87,8 +88,15 @@ class Chart:
         self.level, self._path = level, path
         self.land = self.areas("land")
         self.buildings = level.find("building")
-        self._roofs, self._islands = _Areas(self.areas("building")), _Areas(self.land)
-        self._lakes, self._forbidden = _Areas(self.areas("water")), _Areas(self.areas("out_of_bounds"))
+        painted = list(_painted_areas(level))
+        self._roofs, self._lakes, self._forbidden = (
+            _Areas(self.areas(kind) + [item for item in painted if item.kind == kind])
+            for kind in ("building", "water", "out_of_bounds")
+        )
+        self._islands = _Areas(self.land)
+        has_pictures = any(next(layer.sprites(), None) for layer in level.layers if layer.visible)
+        self.has_own_ground = bool(painted or level.terrain or has_pictures)
+        """Whether the map has tiles, images or terrain."""
         self.runways = [
             Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
             for item in self.areas("runway")
@@ -114,9 +122,15 @@ class Chart:
         """The tallest building over a point."""
         return max(self._roofs.over(point), key=roof, default=None)
 
+    def ground(self, point: Vec2d) -> float:
+        """The height of the terrain."""
+        return float(self.level.terrain.height_at([complex(*point)])[0]) if self.level.terrain else 0.0
+
     def floor(self, point: Vec2d, below: float = math.inf) -> float:
         """The height of what one would settle on at a point, coming down from `below`."""
-        return max((roof(item) for item in self._roofs.over(point) if roof(item) < below + 0.5), default=0.0)
+        return max(
+            [self.ground(point), *(top for top in map(roof, self._roofs.over(point)) if top < below + 0.5)]
+        )
 
     def clearance(self, point: Vec2d, height: float) -> float:
         """How far a height is above what lies under it."""
@@ -128,7 +142,8 @@ class Chart:
         return not is_walled and not self._forbidden.over(point)
 
     def is_water(self, point: Vec2d) -> bool:
-        return bool(self._lakes.over(point) or (self.land and not self._islands.over(point)))
+        is_wet = self._lakes.over(point) or (self.land and not self._islands.over(point))
+        return bool(is_wet) and not self.ground(point)
 
     def number(self, item: air.LevelObject, name: str, default: float) -> float:
         """A numeric property of an object. Tiled stores a number as text unless it is told otherwise."""
@@ -144,6 +159,21 @@ class Chart:
     def _spot(self, item: air.LevelObject) -> Spot:
         radius = min(abs(point - item.centre) for point in item.outline) or 12.0
         return Spot(item.name or "the pad", item.centre, radius, self.floor(item.centre))
+
+
+def _painted_areas(level: air.Level) -> Iterator[air.LevelObject]:
+    """The buildings and zones that are painted with tiles, as an object for each of their shapes."""
+    for entity in set(level.entities) - {item.entity for item in level.objects}:
+        zone, rigid = (
+            esper.try_component(entity, air.BoundaryZone),
+            esper.try_component(entity, air.RigidBody),
+        )
+        kind = zone.zone_type.name.lower() if zone else "building"
+        for shape in zone.shapes if zone else rigid.body.shapes if rigid else ():
+            if isinstance(shape, Poly) and shape.body:
+                outline = tuple(map(shape.body.local_to_world, shape.get_vertices()))
+                centre = box_round(outline).center()
+                yield air.LevelObject(0, "", kind, centre, 0.0, outline, True, centre, None, {}, entity)
 
 
 def roof(building: air.LevelObject) -> float:

@@ -8,6 +8,7 @@ import esper
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft import kit
 
 from . import chimes
 from .aircraft import LIVE, Aircraft
@@ -15,7 +16,6 @@ from .hazards import Lookout, cause_of
 from .landings import BRONZE, GOLD, SILVER, grade
 from .missions import Mission
 from .steps import Guide
-from .stick import Stick
 from .world import World
 
 # Touches this close together are one landing, graded by the hardest. Seconds.
@@ -50,10 +50,9 @@ class Flight(esper.Processor):
         self.world, self.mission = world, mission
         sim = world.sim
         self.aircraft = Aircraft(sim, mission.aircraft, mission.start, mission.speed)
-        self.stick = Stick()
-        self.pull_to_climb = False
+        self.player = kit.Pilot(starts_engines=False)
+        esper.add_component(self.aircraft.entity, self.player)
         self.pilot: Callable[[float], None] | None = None
-        """Flies in the player's place."""
         self._lookout = Lookout(world, self.aircraft)
         entity = self.aircraft.entity
         self._subscriptions = [
@@ -83,6 +82,7 @@ class Flight(esper.Processor):
         self._lookout.look_afresh()
         self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
         plane.reset()
+        self.player.enabled = not self.pilot
 
     @property
     def won(self) -> bool:
@@ -91,6 +91,10 @@ class Flight(esper.Processor):
     def restart(self) -> None:
         self.world.sim.respawn(self.aircraft.entity)
         self._reset()
+
+    def hand_over(self, pilot: Callable[[float], None]) -> None:
+        """Let something else fly, in the player's place."""
+        self.pilot, self.player.enabled = pilot, False
 
     def close(self) -> None:
         for unsubscribe in self._subscriptions:
@@ -129,10 +133,6 @@ class Flight(esper.Processor):
             self.seconds += dt
         if self.pilot:
             self.pilot(dt)
-        elif plane.rotor:
-            self.stick.fly_rotor(plane, self.world.chart.clearance(plane.position, plane.height))
-        else:
-            self.stick.fly_wing(plane, self.pull_to_climb, dt)
         self._has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
         self._burn_fuel(dt)
         self.hazard = self._lookout.watch(dt)
@@ -151,7 +151,7 @@ class Flight(esper.Processor):
         straining = pushing and plane.speed < 0.5
         self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
         if self._stuck > STUCK:
-            guide = replace(guide, prompt="Stuck? Press [R] to start again")
+            guide = replace(guide, prompt="Stuck? Press [restart] to start again")
         self.guide = guide
         if self.fuel == 0 and plane.parked:
             self._end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
@@ -179,6 +179,7 @@ class Flight(esper.Processor):
     def _end(self, title: str, detail: str, medal: int = 0) -> None:
         self.outcome = Outcome(title, detail, self.seconds, medal)
         self.guide, self.hazard = Guide(""), ""
+        self.player.enabled = False
         self.aircraft.let_go()
 
     def _on_collided(self, event: air.Collided) -> None:

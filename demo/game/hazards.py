@@ -3,6 +3,7 @@
 import math
 
 import esper
+import numpy as np
 import pymunk
 
 import ecs_aircraft as air
@@ -16,6 +17,8 @@ HARD_SINK = 3.6
 STEEP_BANK = math.radians(12)
 LOOK_SECONDS = 4.5
 EDGE_SECONDS = 6.0
+# Metres by which the ground ahead has to rise, to be a hill.
+HILL = 5.0
 GLANCE = 0.1
 REPEAT = 1.4
 
@@ -51,14 +54,14 @@ class Lookout:
 
     def _glance(self) -> str:
         plane, chart = self._plane, self._world.chart
-        climb, rise = plane.altitude.climb_rate, "[W]" if plane.rotor else "[Climb]"
+        climb, rise = plane.altitude.climb_rate, "[more]" if plane.rotor else "[Climb]"
         clearance = chart.clearance(plane.position, plane.height)
         if plane.wing and clearance > 2:
             if plane.wing.stalled:
-                return "STALL: nose down [Dive], full power [W]"
+                return "STALL: nose down [Dive], full power [more]"
             margin = 1.06 if plane.controls.throttle > 0.9 or clearance < 5 else 1.19
             if plane.wing.airspeed < plane.stall_speed * margin / math.sqrt(math.cos(plane.wing.bank)):
-                return "NEAR THE STALL: more power [W]"
+                return "NEAR THE STALL: more power [more]"
         if self._obstacle_ahead():
             return "OBSTACLE AHEAD: " + ("brake or steer away" if plane.grounded else f"climb {rise} or turn")
         if climb < -HARD_SINK and clearance < -climb * LOOK_SECONDS:
@@ -76,6 +79,8 @@ class Lookout:
         if plane.speed < 6:
             return False
         end = plane.position + plane.body.velocity * LOOK_SECONDS
+        if self._hill_ahead(end):
+            return True
         for hit in self._world.sim.space.segment_query(plane.position, end, 5, pymunk.ShapeFilter()):
             body = hit.shape.body
             if hit.alpha and body and body.body_type == pymunk.Body.STATIC and body in self._roofs:
@@ -84,6 +89,16 @@ class Lookout:
                 if (height_there > 0 or plane.grounded) and height_there < self._roofs[body] + 1:
                     return True
         return False
+
+    def _hill_ahead(self, end: pymunk.Vec2d) -> bool:
+        """Ground that rises into the flight path. Coming down to level ground is a landing."""
+        plane, terrain = self._plane, self._world.chart.level.terrain
+        if terrain is None or plane.grounded:
+            return False
+        shares = np.linspace(0, 1, 24)
+        ground = terrain.height_at(complex(*plane.position) + complex(*(end - plane.position)) * shares)
+        path = plane.height + plane.altitude.climb_rate * LOOK_SECONDS * shares
+        return bool(((ground > path) & (ground > ground[0] + HILL)).any())
 
 
 def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:
@@ -96,9 +111,11 @@ def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout
     if body is world.woods:
         return "Into the trees", f"You hit a tree {limit}"
     if body and impact.normal.length:
-        building = min(world.chart.buildings, key=lambda item: abs(item.centre - body.position))
-        name = building.name if building.name[:1].isupper() else f"the {building.name or 'building'}"
+        name = next((item.name for item in world.chart.buildings if item.entity == impact.other_entity), "")
+        name = name if name[:1].isupper() else f"the {name or 'building'}"
         return "Crashed", f"You hit {name} {limit}"
+    if not body and impact.normal.length:
+        return "Into the hillside", f"You hit the ground {limit}"
     if lookout.since_stall < 4:
         return "Stalled", f"Pulling up near {plane.stall_speed:.0f} m/s stalls the wing. Keep your speed up."
     if abs(lookout.bank) > STEEP_BANK and impact.closing_speed < HARD_SINK:

@@ -51,12 +51,12 @@ def campaign(chart: Chart) -> list[Mission]:
 
     lessons = (
         "Climb over the lake, and fly through the ring",
-        "Hold [Left] to bank towards the next ring",
+        "Hold [left] to bank towards the next ring",
         "Level off near 40 m with [Climb][Dive]",
-        "Ease the throttle [S] to half. The runway is off your left wing",
+        "Ease the throttle [less] to half. The runway is off your left wing",
         "Turn left, back towards the runway",
     )
-    thrift = ("Climb to 40 m at full power", "Level off, and ease the throttle [S] to half to save fuel")
+    thrift = ("Climb to 40 m at full power", "Level off, and ease the throttle [less] to half to save fuel")
     return [
         Mission(
             "circuit",
@@ -76,7 +76,9 @@ def campaign(chart: Chart) -> list[Mission]:
             air.Pose(harbour.centre, 0.9, harbour.height),
             lambda: [
                 TakeOff(),
-                LandOnPad(skerry, "Hold [Up] to fly to the lighthouse, and steer with [Left][Right]", 20),
+                LandOnPad(
+                    skerry, "Hold [forward] to fly to the lighthouse, and steer with [left][right]", 20
+                ),
                 Transfer(skerry, "Carrying the keeper aboard…", boarding=True),
                 TakeOff(),
                 LandOnPad(hospital, "To the hospital. Its roof is 24 m up, so climb to 45", 45),
@@ -146,8 +148,9 @@ def _free_start(chart: Chart, hovers: bool) -> tuple[air.Pose, float]:
     for position, angle in places:
         floor = chart.floor(position)
         is_dry = floor > 0 or not chart.is_water(position)
-        if is_dry and chart.is_open(position) and (hovers or not floor):
+        if is_dry and chart.is_open(position) and (hovers or not chart.building_at(position)):
             return air.Pose(position, angle, floor), 0.0
     # From the west, with room to look about, and above whatever stands there.
     position = Vec2d(max(chart.level.bounds.left - 400, chart.bounds.left + 200), chart.bounds.center().y)
-    return air.Pose(position, 0.0, chart.floor(position) + 70), 25.0 if hovers else 55.0
+    hills = float(chart.level.terrain.heights.max()) if chart.level.terrain else 0.0
+    return air.Pose(position, 0.0, max(chart.floor(position), hills) + 70), 25.0 if hovers else 55.0

@@ -24,7 +24,7 @@ class Guide:
     """What to tell and show the player. Autoplay flies by the same figures."""
 
     prompt: str
-    """`[W]` is drawn as a key."""
+    """`[more]` is drawn as a key."""
     target: Vec2d | None = None
     height: float | None = None
     speed: float | None = None
@@ -57,7 +57,7 @@ def needs_starting(flight: Sortie) -> Guide | None:
         return Guide("Cranking…", progress=engine.rpm / engine.stall_rpm)
     if not plane.any_engine(air.EngineState.RUNNING) and flight.fuel != 0:
         several = len(plane.engines) > 1 and not flight.failed_engine
-        return Guide("Press [E] to start the engine" + "s" * several)
+        return Guide("Press [engine] to start the engine" + "s" * several)
     if plane.grounded and not plane.spun_up:
         return Guide("Wait for the rotor to come up to speed", progress=plane.rotor_share)
     return None
@@ -75,16 +75,16 @@ class TakeOff:
         if waiting := needs_starting(flight):
             return waiting
         if plane.rotor:
-            return Guide("Hold [W] to lift off" if plane.grounded else "Keep climbing with [W]")
+            return Guide("Hold [more] to lift off" if plane.grounded else "Keep climbing with [more]")
         ahead = self.runway.at(self.runway.locate(plane.position).x + 250) if self.runway else None
         rotate = plane.stall_speed * ROTATE
         if plane.height > 2:
             return Guide("Flying! Keep holding [Climb]", ahead)
         if plane.controls.throttle < 0.95:
-            return Guide("Hold [W] for full throttle", ahead, progress=plane.controls.throttle)
+            return Guide("Hold [more] for full throttle", ahead, progress=plane.controls.throttle)
         self.is_fast = plane.frame.airspeed > rotate - 4 * self.is_fast  # A gust must not change the prompt.
         if not self.is_fast:
-            prompt = f"Keep straight with [Left][Right] until {rotate:.0f} m/s"
+            prompt = f"Keep straight with [left][right] until {rotate:.0f} m/s"
             return Guide(prompt, ahead, progress=max(plane.frame.airspeed, 0) / rotate)
         return Guide("Hold [Climb] to lift off", ahead)
 
@@ -119,7 +119,7 @@ class Checkpoints:
         count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
         prompt = self.advice[self.passed] if self.advice else count
         if plane.grounded:
-            prompt = "Take off again: full throttle [W], then [Climb] in the green"
+            prompt = "Take off again: full throttle [more], then [Climb] in the green"
         target = self.rings[self.passed].centre
         return needs_starting(flight) or Guide(prompt, target, self.height, self.speed)
 
@@ -144,11 +144,14 @@ class LandOnPad:
         stopping_distance = 30 + plane.speed + plane.speed**2 / 12
         self.arriving = distance < stopping_distance + 120 * self.arriving
         if pad.holds(plane.position) and plane.speed < 5:
-            prompt, height = "Tap [S] to settle gently onto the pad", pad.height
+            prompt, height = "Tap [less] to settle gently onto the pad", pad.height
         elif plane.height < pad.height + 3 and distance < 400:
-            prompt, height = f"Climb [W] above the pad, which is {pad.height:.0f} m up", pad.height + 12
+            prompt, height = f"Climb [more] above the pad, which is {pad.height:.0f} m up", pad.height + 12
         elif self.arriving:
-            prompt, height = "Let go of [Up] to slow down, then tap it to creep over the pad", pad.height + 12
+            prompt, height = (
+                "Let go of [forward] to slow down, then tap it to creep over the pad",
+                pad.height + 12,
+            )
         else:
             prompt, height = self.errand, self.cruise_height
         return needs_starting(flight) or Guide(prompt, pad.centre, height)
@@ -170,7 +173,7 @@ class Transfer:
         if landing := LandOnPad(self.pad, "Go back to the pad", self.pad.height + 15).follow(flight, dt):
             return landing
         if plane.any_engine(*LIVE):
-            return Guide("Press [E] to shut down: nobody comes near a running engine", speed=0)
+            return Guide("Press [engine] to shut down: nobody comes near a running engine", speed=0)
         self.progress += dt / self.SECONDS
         if self.progress < 1:
             return Guide(self.words, speed=0, progress=self.progress)

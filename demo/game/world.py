@@ -1,5 +1,7 @@
 """Wires the library up: the simulation, the level, the sea, the edge, the wind and the traffic."""
 
+import re
+import warnings
 from itertools import count
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import pymunk
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft import kit
 
 from . import chimes
 from .aircraft import Aircraft
@@ -18,14 +21,17 @@ from .woods import TREE_HEIGHT, plant
 
 # Ample for flight: the library sweeps for collisions between ticks, and `drawn_pose` fills in the motion.
 TICK_RATE = 30
+# The advice on a map that makes no entity. A player cannot pass `classes=`, and bare runways make a good map here.
+FOR_PROGRAMMERS = re.compile("It made no entity|^  |classes=")
 _numbers = count()
 
 
 class World:
-    def __init__(self, path: Path, audio: air.Output | None = None) -> None:
+    def __init__(self, path: Path, hands: kit.Input, audio: air.Output | None = None) -> None:
         self._name, self._outer = f"island-rescue-{next(_numbers)}", esper.current_world
         esper.switch_world(self._name)
         self.sim = air.install(audio=audio, tick_rate=TICK_RATE, seed=1)
+        self.sim.add_system(kit.PilotSystem(self.sim, hands), before=air.AutopilotSystem)
         self.sim.mixer.add_group(chimes.GROUP)
         self.sim.mixer.prepare(air.clips.SPLASH)
         try:
@@ -36,7 +42,18 @@ class World:
 
     def _populate(self, path: Path) -> None:
         space = self.sim.space
-        self.chart = chart = Chart(air.load_level(path, self.sim), path)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", air.LevelWarning)
+            self.chart = chart = Chart(air.load_level(path, self.sim), path)
+        lines = [line for each in caught for line in str(each.message).splitlines()]
+        self.warnings = [line for line in lines if not FOR_PROGRAMMERS.search(line)]
+        """Likely mistakes in the map, for the player."""
+        if unknown := chart.unknown_kinds:
+            self.warnings.append(f"{path}: ignoring objects of class {', '.join(unknown)}")
+        if chart.has_own_ground and not chart.level.entities:
+            self.warnings.append(
+                f"{path}: nothing is solid or wet. Give layers or tiles the class building or water"
+            )
         esper.create_entity(air.out_of_bounds(space, chart.bounds))
         if chart.land:
             esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))

@@ -7,9 +7,10 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..inputs import Action
-from ..view.paint import GREY, INK, WHITE, YELLOW
-from .canvas import Canvas
+from ecs_aircraft.kit import Canvas
+from ecs_aircraft.kit.paint import GREY, INK, WHITE, YELLOW
+
+from .medals import draw_medal
 
 LEFT, WIDTH, ROW = 64, 380, 46
 RIGHT = LEFT + WIDTH - 16
@@ -40,20 +41,20 @@ class Menu:
     index: int = 0
     _top: float = 0.0
 
-    def act(self, action: Action) -> bool:
+    def act(self, action: str) -> bool:
         """Returns whether the action means anything to a menu."""
         item = self.items[self.index]
-        if action in (Action.UP, Action.DOWN):
-            self.index = (self.index + (1 if action is Action.DOWN else -1)) % len(self.items)
-        elif action in (Action.LEFT, Action.RIGHT) and item.adjust:
-            item.adjust(1 if action is Action.RIGHT else -1)
-        elif action is Action.ACCEPT and item.choose:
+        if action in ("menu_up", "menu_down"):
+            self.index = (self.index + (1 if action == "menu_down" else -1)) % len(self.items)
+        elif action in ("menu_left", "menu_right") and item.adjust:
+            item.adjust(1 if action == "menu_right" else -1)
+        elif action == "accept" and item.choose:
             item.choose()
         else:
             return False
         return True
 
-    def point(self, x: float, y: float) -> Action | None:
+    def point(self, x: float, y: float) -> str | None:
         """Select what the mouse is over, and return what a click there asks for."""
         row = int((y - self._top) // ROW)
         if not (LEFT <= x <= LEFT + WIDTH and 0 <= row < len(self.items)):
@@ -61,8 +62,8 @@ class Menu:
         self.index = row
         item = self.items[row]
         if item.choose or not item.value:
-            return Action.ACCEPT
-        return Action.RIGHT if x > _knob(item.value()) else Action.LEFT
+            return "accept"
+        return "menu_right" if x > _knob(item.value()) else "menu_left"
 
     def draw(self, canvas: Canvas, footnote: str = "") -> None:
         canvas.blit(_backdrop(round((LEFT + WIDTH + 56) * canvas.unit), canvas.screen.get_height()), (0, 0))
@@ -76,8 +77,10 @@ class Menu:
             _draw_item(canvas, item, self._top + ROW * row, row == self.index)
         if card := self.items[self.index].card:
             card(canvas)
-        back = "     [Back] Back" * self.closable
-        canvas.text(f"[Up][Down] Move     [Enter] Choose{back}", (LEFT, canvas.height - 40), 14, GREY)
+        back = "     [cancel] Back" * self.closable
+        canvas.text(
+            f"[menu_up][menu_down] Move     [accept] Choose{back}", (LEFT, canvas.height - 40), 14, GREY
+        )
         if footnote:
             canvas.paragraph(footnote, (LEFT, 24), WIDTH, 13, YELLOW)
 
@@ -87,19 +90,19 @@ def _knob(value: float) -> float:
 
 
 def _draw_item(canvas: Canvas, item: Item, top: float, selected: bool) -> None:
-    middle, colour = top + ROW / 2, INK if selected else WHITE
+    middle, color = top + ROW / 2, INK if selected else WHITE
     if selected:
         canvas.panel(LEFT - 16, top + 2, WIDTH + 16, ROW - 4, YELLOW)
-    canvas.text(item.label, (LEFT, middle + 1), 21, colour)
+    canvas.text(item.label, (LEFT, middle + 1), 21, color)
     if item.medal is not None:
         canvas.disc(INK, (RIGHT - 10, middle), 15)
-        canvas.medal(item.medal, (RIGHT - 10, middle), 13)
+        draw_medal(canvas, item.medal, (RIGHT - 10, middle), 13)
     value = item.value() if item.value else None
     if isinstance(value, bool):
-        canvas.text("On" if value else "Off", (RIGHT, middle + 1), 19, colour, 1)
+        canvas.text("On" if value else "Off", (RIGHT, middle + 1), 19, color, 1)
     elif value is not None:
         canvas.bar(RIGHT - SLIDER, middle - 4, SLIDER, 8, value, WHITE)
-        canvas.disc(colour, (_knob(value), middle), 8)
+        canvas.disc(color, (_knob(value), middle), 8)
 
 
 @lru_cache(maxsize=1)

@@ -5,15 +5,16 @@ from typing import Protocol
 
 from pymunk import Vec2d
 
+from ecs_aircraft.kit import Attitude, Canvas, ModelImage, aircraft_model
+from ecs_aircraft.kit.paint import GREY, WHITE, YELLOW
+
+from ..game.aircraft import PRESETS
 from ..game.flight import Outcome
 from ..game.geometry import clamp
 from ..game.landings import GOLD, SILVER, sink_allowed
 from ..game.missions import Mission
 from ..saves import Save
-from ..view.craft import Attitude, Sprite
-from ..view.models import OURS
-from ..view.paint import GREY, WHITE, YELLOW
-from .canvas import MEDALS, Canvas, clock
+from .medals import MEDALS, clock, draw_medal
 from .menu import LEFT, WIDTH, Item, Menu
 
 
@@ -98,9 +99,9 @@ def pause(app: Game) -> Menu:
 
 def result(app: Game, mission: Mission, outcome: Outcome, is_best: bool) -> Menu:
     def summary(canvas: Canvas, top: float) -> None:
-        name, colour = MEDALS[outcome.medal]
-        canvas.medal(outcome.medal, (LEFT + 46, top + 46), 46)
-        canvas.text(name, (LEFT + 112, top + 16), 28, colour)
+        name, color = MEDALS[outcome.medal]
+        draw_medal(canvas, outcome.medal, (LEFT + 46, top + 46), 46)
+        canvas.text(name, (LEFT + 112, top + 16), 28, color)
         canvas.text(clock(outcome.seconds) + "   Best time" * is_best, (LEFT + 112, top + 50), 19)
         canvas.text(outcome.detail, (LEFT + 112, top + 78), 16, GREY)
         if outcome.medal < GOLD:
@@ -123,15 +124,15 @@ def _briefing(app: Game, mission: Mission, canvas: Canvas) -> None:
     left, top = canvas.width - width - 40, canvas.height - height - 40
     canvas.panel(left, top, width, height)
     at = Vec2d(left + 96, top + height / 2 - 8) * canvas.unit
-    model = OURS[mission.aircraft]
+    model = aircraft_model(PRESETS[mission.aircraft])
     spins = [(0.4, 1.0)] * len(model.spinners)
-    Sprite(model, at, 12 * canvas.unit, Attitude(-1.0), spins).draw(canvas.screen)
+    ModelImage(model, at, 12 * canvas.unit, Attitude(-1.0), spins).draw(canvas.screen)
     left += 196
     canvas.text(mission.name, (left, top + 34), 23, YELLOW)
     canvas.paragraph(mission.brief, (left, top + 68), width - 216, 15, WHITE)
     if mission.par:
         for row, medal in enumerate((GOLD, SILVER)):
-            canvas.medal(medal, (left + 9, top + 160 + row * 26), 9)
+            draw_medal(canvas, medal, (left + 9, top + 160 + row * 26), 9)
             canvas.text(_terms(mission, medal), (left + 26, top + 161 + row * 26), 14, GREY)
     if record := app.save.records.get(mission.key):
         canvas.text(f"Best {clock(record.seconds)}", (left + width - 220, top + 35), 15, WHITE, 1)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit.paint import INK, RED, WHITE, YELLOW, Color, mix
 
 from ..game.chart import Spot, roof, style
 from ..game.geometry import Outline, clockwise, edges, long_axis
 from .ground import pad_marks
-from .paint import INK, RED, WHITE, YELLOW, Colour, mix
 
 # Metres drawn of a building that reaches the sky.
 SKY = 150.0
@@ -36,7 +36,7 @@ FREIGHT = [(206, 76, 60), (52, 122, 184), (232, 166, 52), (64, 150, 120), (222, 
 
 
 class Face(NamedTuple):
-    colour: Colour
+    color: Color
     corners: list[tuple[float, float, float]]
     smooth: bool = True
     """Whether its edges are worth smoothing."""
@@ -51,8 +51,8 @@ class Plan(NamedTuple):
     def inset(self, share: float, shift: tuple[float, float] = (0, 0)) -> Outline:
         return [self.centre + shift + (point - self.centre) * share for point in self.outline]
 
-    def pick(self, colours: list[Colour]) -> Colour:
-        return colours[self.seed * 7 % len(colours)]
+    def pick(self, colors: list[Color]) -> Color:
+        return colors[self.seed * 7 % len(colors)]
 
 
 def plan_of(item: air.LevelObject) -> Plan:
@@ -65,7 +65,7 @@ def faces_of(item: air.LevelObject, pads: list[Spot]) -> list[Face]:
     plan = plan_of(item)
     faces = list(STYLES.get(style(item), _block)(plan) if item.closed else _plain((190, 186, 176))(plan))
     for pad in pads:
-        faces += [_flat(m.colour, [Vec2d(*p) for p in m.points], plan.height) for m in pad_marks(pad)]
+        faces += [_flat(m.color, [Vec2d(*p) for p in m.points], plan.height) for m in pad_marks(pad)]
     if not pads and style(item) in ("block", "tower") and len(plan.outline) == 4:
         plant = plan.inset(0.22, (plan.seed % 3 * 4 - 5, plan.seed % 2 * 4 - 2))
         faces += [*_walls((170, 176, 182), plant, plan.height, plan.height + 2.5)]
@@ -73,37 +73,37 @@ def faces_of(item: air.LevelObject, pads: list[Spot]) -> list[Face]:
     return faces
 
 
-def _flat(colour: Colour, outline: Outline, height: float) -> Face:
-    return Face(colour, [(x, y, height) for x, y in clockwise(outline)])
+def _flat(color: Color, outline: Outline, height: float) -> Face:
+    return Face(color, [(x, y, height) for x, y in clockwise(outline)])
 
 
-def _wall(colour: Colour, a: Vec2d, b: Vec2d, low: float, high: float, smooth: bool = True) -> Face:
-    return Face(colour, [(*a, low), (*b, low), (*b, high), (*a, high)], smooth)
+def _wall(color: Color, a: Vec2d, b: Vec2d, low: float, high: float, smooth: bool = True) -> Face:
+    return Face(color, [(*a, low), (*b, low), (*b, high), (*a, high)], smooth)
 
 
-def _walls(colour: Colour, outline: Outline, low: float, high: float) -> Iterator[Face]:
-    return (_wall(colour, a, b, low, high) for a, b in edges(outline))
+def _walls(color: Color, outline: Outline, low: float, high: float) -> Iterator[Face]:
+    return (_wall(color, a, b, low, high) for a, b in edges(outline))
 
 
-def _windows(plan: Plan, colour: Colour, storey: float) -> Iterator[Face]:
+def _windows(plan: Plan, color: Color, storey: float) -> Iterator[Face]:
     floors = min(int(plan.height / storey), 12)
     for a, b in edges(plan.outline):
         if abs(b - a) > 8:
             left, right = a.interpolate_to(b, 0.08), a.interpolate_to(b, 0.92)
             for floor in range(floors):
                 sill, lintel = ((floor + share) * plan.height / floors for share in (0.34, 0.72))
-                yield _wall(colour, left, right, sill, lintel, smooth=False)
+                yield _wall(color, left, right, sill, lintel, smooth=False)
 
 
-def _plain(colour: Colour) -> Callable[[Plan], Iterator[Face]]:
+def _plain(color: Color) -> Callable[[Plan], Iterator[Face]]:
     def build(plan: Plan) -> Iterator[Face]:
-        yield from _walls(mix(colour, INK, 0.15), plan.outline, 0, plan.height)
-        yield _flat(colour, plan.outline, plan.height)
+        yield from _walls(mix(color, INK, 0.15), plan.outline, 0, plan.height)
+        yield _flat(color, plan.outline, plan.height)
 
     return build
 
 
-def _storeys(plan: Plan, wall: Colour, glass: Colour, top: Colour, storey: float = 7.0) -> Iterator[Face]:
+def _storeys(plan: Plan, wall: Color, glass: Color, top: Color, storey: float = 7.0) -> Iterator[Face]:
     yield from _walls(wall, plan.outline, 0, plan.height)
     yield from _windows(plan, glass, storey)
     yield _flat(mix(wall, WHITE, 0.45), plan.outline, plan.height)
@@ -127,7 +127,7 @@ def _hospital(plan: Plan) -> Iterator[Face]:
             yield _flat(RED, arm, plan.height)
 
 
-def _ridged(plan: Plan, wall: Colour, tiles: Colour, profile: list[tuple[float, float]]) -> Iterator[Face]:
+def _ridged(plan: Plan, wall: Color, tiles: Color, profile: list[tuple[float, float]]) -> Iterator[Face]:
     """A roof along the long axis. `profile` gives its height from one side (−1) to the other (1)."""
     start, end, width = long_axis(plan.outline)
     side = (end - start).perpendicular_normal() * width / 2
@@ -155,8 +155,8 @@ def _lighthouse(plan: Plan) -> Iterator[Face]:
     for band in range(5):
         low, high = plan.height * band / 5, plan.height * (band + 1) / 5
         yield from _walls(WHITE if band % 2 else RED, plan.outline, low, high)
-    for colour, share in (((58, 64, 76), 1.15), (YELLOW, 0.7), (RED, 0.5)):
-        yield _flat(colour, plan.inset(share), plan.height)
+    for color, share in (((58, 64, 76), 1.15), (YELLOW, 0.7), (RED, 0.5)):
+        yield _flat(color, plan.inset(share), plan.height)
 
 
 def _control(plan: Plan) -> Iterator[Face]:
@@ -199,8 +199,8 @@ def _aeroplane(plan: Plan) -> Iterator[Face]:
     for shape in shapes[:3]:
         yield _flat((112, 120, 130), [point + Vec2d(0.8, 0.6) for point in shape], 0)
     paint = FREIGHT[plan.seed % 4]
-    for shape, colour in zip(shapes, (paint, paint, WHITE, GLASS), strict=True):
-        yield _flat(colour, shape, 0)
+    for shape, color in zip(shapes, (paint, paint, WHITE, GLASS), strict=True):
+        yield _flat(color, shape, 0)
 
 
 STYLES: dict[str, Callable[[Plan], Iterator[Face]]] = {

@@ -3,8 +3,9 @@
 import numpy as np
 import pygame
 
+from ecs_aircraft.kit import Camera
+
 from ..game.chart import Chart
-from .camera import Camera
 from .coast import Coast
 from .ground import Ground
 from .terrain import Terrain

@@ -6,12 +6,13 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import SHADOW, SHADOW_OFFSET, glaze, sunlit
+
 from ..game.chart import Chart, style
 from ..game.geometry import edges
 from .architecture import Plan, faces_of, plan_of
-from .camera import Camera
 from .mesh import Mesh
-from .paint import SHADOW, SHADOW_OFFSET, glaze, sunlit
 
 # Metres. A building this low is a deck: other things stand and cast shadows on it.
 DECK = 2.0
@@ -19,7 +20,9 @@ DECK = 2.0
 
 class Buildings:
     def __init__(self, chart: Chart, decks: bool) -> None:
-        items = [item for item in chart.buildings if (plan_of(item).height <= DECK) == decks]
+        items = [
+            item for item in chart.buildings if not item.sprite and (plan_of(item).height <= DECK) == decks
+        ]
         plans = [plan_of(item) for item in items]
         under = [(pad, chart.building_at(pad.centre)) for pad in chart.pads]
         built = [faces_of(item, [pad for pad, below in under if below is item]) for item in items]
@@ -28,8 +31,8 @@ class Buildings:
         a, b, c = (np.array([face.corners[i] for face in faces]).reshape(-1, 3) for i in range(3))
         normals = np.cross(b - a, c - a)
         normals[np.abs(normals[:, :2]).sum(axis=1) < 1e-6] = (0, 0, 1)
-        colours = sunlit(np.array([face.colour for face in faces]).reshape(-1, 3), normals)
-        self._mesh = Mesh([face.corners for face in faces], colours, [face.smooth for face in faces])
+        colors = sunlit(np.array([face.color for face in faces]).reshape(-1, 3), normals)
+        self._mesh = Mesh([face.corners for face in faces], colors, [face.smooth for face in faces])
         self._centres = np.array([plan.centre for plan in plans]).reshape(-1, 2)
         self._low = np.array([np.min(plan.outline, axis=0) for plan in plans]).reshape(-1, 2)
         shadow_tips = [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import SAND, WHITE, Array, mix
+
 from ..game.chart import Chart
 from ..game.geometry import Outline, area, clockwise
-from .camera import Camera
-from .paint import SAND, WHITE, Array, mix
 
 # Metres between the points of a drawn shore, and points to a piece that is drawn or skipped as one.
 STEP = 7.0
@@ -58,9 +59,9 @@ class Coast:
             [2 + (1 - phase) * (14 + wobble * 2.5), 2 + wash, wash / 2 - 0.4, -beach / 4, -beach]
         )
         lines = camera.flat(pieces[..., :2] + pieces[..., 2:4] * metres_out[..., None]).swapaxes(0, 1)
-        swell_colour = mix((56, 174, 190), FOAM, math.sin(phase * math.pi / 2) ** 2 * 0.8)
+        swell_color = mix((56, 174, 190), FOAM, math.sin(phase * math.pi / 2) ** 2 * 0.8)
         for swell, surf, waterline, tide_mark, turf in lines.tolist():
-            pygame.draw.aalines(screen, swell_colour, False, swell)
+            pygame.draw.aalines(screen, swell_color, False, swell)
             pygame.draw.polygon(screen, FOAM, surf + waterline[::-1])
             pygame.draw.polygon(screen, WET_SAND, waterline + tide_mark[::-1])
             pygame.draw.polygon(screen, SAND, tide_mark + turf[::-1])

@@ -10,12 +10,12 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import INK, WHITE, YELLOW, Color, circle, mix
 
 from ..game.chart import Chart, Runway, Spot, style
 from ..game.geometry import Outline, clockwise, long_axis
-from .camera import Camera
 from .mesh import Mesh
-from .paint import INK, WHITE, YELLOW, Colour, circle, mix
 
 ASPHALT = (66, 72, 82)
 ROAD = (92, 98, 108)
@@ -29,7 +29,7 @@ DIGITS = ["01540", "15", "013245", "0154 23", "023 15", "102354", "104532", "015
 class Mark(NamedTuple):
     """A polygon, or a hairline if it has two points."""
 
-    colour: Colour
+    color: Color
     points: Sequence[Sequence[float]]
     zoom: float = 0.0
     """Pixels to a metre below which it is too fine to draw."""
@@ -48,9 +48,9 @@ class Ground:
         marks += [mark for road in roads for mark in _ribbon(road, 9, ROAD)]
         marks += [mark for road in roads for mark in _dashes(road)]
         marks += [mark for runway in chart.runways for mark in _runway(runway)]
-        marks += [mark for pad in chart.pads if not pad.height for mark in pad_marks(pad)]
+        marks += [mark for pad in chart.pads if not chart.building_at(pad.centre) for mark in pad_marks(pad)]
         polygons = [clockwise([Vec2d(*point) for point in mark.points]) for mark in marks]
-        self._mesh = Mesh(polygons, [mark.colour for mark in marks])
+        self._mesh = Mesh(polygons, [mark.color for mark in marks])
         self._zoom = np.array([mark.zoom for mark in marks])
         self._low = np.array([np.min(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
         self._high = np.array([np.max(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
@@ -61,8 +61,8 @@ class Ground:
 
 
 def pad_marks(pad: Spot) -> Iterator[Mark]:
-    for colour, share in ((CONCRETE, 1.0), (YELLOW, 0.92), ((62, 104, 108), 0.84)):
-        yield Mark(colour, circle(pad.centre, pad.radius * share, 32).tolist())
+    for color, share in ((CONCRETE, 1.0), (YELLOW, 0.92), ((62, 104, 108), 0.84)):
+        yield Mark(color, circle(pad.centre, pad.radius * share, 32).tolist())
     for a, b in (((-3, -4), (-3, 4)), ((3, -4), (3, 4)), ((-3, 0), (3, 0))):
         size = pad.radius / 10
         yield Mark(
@@ -76,8 +76,8 @@ def _bar(a: Vec2d, b: Vec2d, width: float, overhang: float = 0.0) -> list[Vec2d]
     return [a + side, b + side, b - side, a - side]
 
 
-def _ribbon(line: Outline, width: float, colour: Colour) -> list[Mark]:
-    return [Mark(colour, _bar(a, b, width, width / 4)) for a, b in pairwise(line)]
+def _ribbon(line: Outline, width: float, color: Color) -> list[Mark]:
+    return [Mark(color, _bar(a, b, width, width / 4)) for a, b in pairwise(line)]
 
 
 def _dashes(line: Outline) -> Iterator[Mark]:
@@ -126,8 +126,8 @@ def _verge(runway: Runway) -> Iterator[Mark]:
 def _runway(runway: Runway) -> Iterator[Mark]:
     length, half = runway.length, runway.width / 2
 
-    def stripe(way: Runway, start: float, end: float, across: float, width: float, colour: Colour) -> Mark:
-        return Mark(colour, _bar(way.at(start, across), way.at(end, across), width))
+    def stripe(way: Runway, start: float, end: float, across: float, width: float, color: Color) -> Mark:
+        return Mark(color, _bar(way.at(start, across), way.at(end, across), width))
 
     if runway.paved:
         yield stripe(runway, -6, length + 6, 0, runway.width + 6, (150, 160, 132))

@@ -7,13 +7,26 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import (
+    GREEN,
+    INK,
+    RED,
+    SHADOW,
+    SHADOW_OFFSET,
+    WHITE,
+    YELLOW,
+    Color,
+    circle,
+    fill,
+    glaze,
+    stroke,
+)
 
 from ..game.approach import Land
 from ..game.chart import Spot
 from ..game.flight import Flight
 from ..game.steps import Checkpoints, LandOnPad, Transfer
-from .camera import Camera
-from .paint import GREEN, INK, RED, SHADOW, SHADOW_OFFSET, WHITE, YELLOW, Colour, circle, fill, glaze, stroke
 
 DASHES = 12
 
@@ -40,10 +53,10 @@ def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose
     position, _, height = pose
     floor, sink = flight.world.chart.floor(position, height), -plane.altitude.climb_rate
     if plane.rotor and plane.speed < 25:
-        spot = camera.point(position, floor)
-        pygame.draw.aaline(screen, WHITE, spot, camera.point(position, height))
-    elif plane.wing and sink > 0.4 and height < sink * 10:
-        spot = camera.point(position + plane.body.velocity * (height / sink))
+        spot = camera.to_screen(position, floor)
+        pygame.draw.aaline(screen, WHITE, spot, camera.to_screen(position, height))
+    elif plane.wing and sink > 0.4 and height - floor < sink * 10:
+        spot = camera.to_screen(position + plane.body.velocity * ((height - floor) / sink))
     else:
         return
     for quarter in range(4):
@@ -59,8 +72,8 @@ def _draw_course(
     height = min(flight.world.sim.drawn_pose(flight.aircraft.entity).height, course.ceiling)
     rings = course.rings
     for index in range(course.passed, min(course.passed + 2, len(rings))):
-        ring, colour = rings[index], YELLOW if index == course.passed else WHITE
-        centre = camera.point(ring.centre, height)
+        ring, color = rings[index], YELLOW if index == course.passed else WHITE
+        centre = camera.to_screen(ring.centre, height)
         if not camera.sees_near(ring.centre, ring.radius + 50):
             continue
         before, after = rings[max(index - 1, 0)].centre, rings[min(index + 1, len(rings) - 1)].centre
@@ -68,9 +81,9 @@ def _draw_course(
             side = (after - before).perpendicular_normal() * ring.radius
             for foot in (ring.centre + side, ring.centre - side):
                 _pylon(screen, camera, foot, course.ceiling)
-        _ring(screen, camera, ring, height, colour, time)
+        _ring(screen, camera, ring, height, color, time)
         if after != ring.centre:
-            _chevron(screen, colour, centre, (after - ring.centre).angle, 16 * camera.unit)
+            _chevron(screen, color, centre, (after - ring.centre).angle, 16 * camera.unit)
 
 
 def _ring(
@@ -78,45 +91,47 @@ def _ring(
     camera: Camera,
     spot: Spot,
     height: float,
-    colour: Colour,
+    color: Color,
     time: float,
     size: float = 1.0,
 ) -> None:
-    centre, radius = camera.point(spot.centre, height), spot.radius * size * camera.scale_at(height)
+    centre, radius = camera.to_screen(spot.centre, height), spot.radius * size * camera.scale_at(height)
     if camera.shows(centre, radius):
         outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
         inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
         for dash in np.concatenate([outer, inner[:, ::-1]], axis=1).tolist():
             if camera.shows(dash[2], radius / 4):
-                fill(screen, colour, dash)
+                fill(screen, color, dash)
 
 
-def _chevron(screen: pygame.Surface, colour: Colour, at: Vec2d, angle: float, size: float) -> None:
+def _chevron(screen: pygame.Surface, color: Color, at: Vec2d, angle: float, size: float) -> None:
     shape = [(0.6, 0), (-0.2, 1), (-0.6, 1), (0.15, 0), (-0.6, -1), (-0.2, -1)]
-    fill(screen, colour, [at + Vec2d(*point).rotated(angle) * size for point in shape])
+    fill(screen, color, [at + Vec2d(*point).rotated(angle) * size for point in shape])
 
 
 def _pylon(screen: pygame.Surface, camera: Camera, foot: Vec2d, height: float) -> None:
     tip = foot + Vec2d(*SHADOW_OFFSET) * height
-    glaze(screen, SHADOW, [camera.point(point) for point in (foot + Vec2d(-2, 4), foot + Vec2d(2, -4), tip)])
+    glaze(
+        screen, SHADOW, [camera.to_screen(point) for point in (foot + Vec2d(-2, 4), foot + Vec2d(2, -4), tip)]
+    )
     for band in range(4):
         low, high = (height * level / 4 for level in (band, band + 1))
-        colour, radius = RED if band % 2 else WHITE, (4.2 - band * 0.75) * camera.scale_at(low)
-        pygame.draw.circle(screen, colour, camera.point(foot, low), radius)
-        stroke(screen, colour, camera.point(foot, low), camera.point(foot, high), 2 * radius)
-    pygame.draw.circle(screen, YELLOW, camera.point(foot, height), radius * 1.3)
+        color, radius = RED if band % 2 else WHITE, (4.2 - band * 0.75) * camera.scale_at(low)
+        pygame.draw.circle(screen, color, camera.to_screen(foot, low), radius)
+        stroke(screen, color, camera.to_screen(foot, low), camera.to_screen(foot, high), 2 * radius)
+    pygame.draw.circle(screen, YELLOW, camera.to_screen(foot, height), radius * 1.3)
 
 
 def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time: float) -> None:
     """Chevrons down the centre line, lit in turn like approach lights."""
     runway = landing.runway
     for index, along in enumerate(range(-900, 0, 50)):
-        at = camera.point(runway.at(along), landing.path_height(along))
+        at = camera.to_screen(runway.at(along), landing.path_height(along))
         if camera.shows(at, 20):
             lit = (time * 6 - index) % 6 < 1.5
             _chevron(screen, WHITE if lit else YELLOW, at, runway.angle, (13 if lit else 10) * camera.unit)
     half = runway.width / 2
-    box = [camera.point(runway.at(x, y)) for x, y in ((30, -half), (220, -half), (220, half), (30, half))]
+    box = [camera.to_screen(runway.at(x, y)) for x, y in ((30, -half), (220, -half), (220, half), (30, half))]
     if any(camera.shows(corner, 600) for corner in box):
         pygame.draw.lines(screen, GREEN, True, box, round(3 * camera.unit))
 
@@ -126,9 +141,9 @@ def _draw_stretcher(screen: pygame.Surface, camera: Camera, aircraft: Vec2d, tra
     walked = transfer.progress if transfer.boarding else 1 - transfer.progress
     middle, way = door.interpolate_to(aircraft, walked), (aircraft - door).normalized()
     scale = camera.scale_at(transfer.pad.height)
-    back, front = (camera.point(middle + way * metres, transfer.pad.height) for metres in (-1.7, 1.7))
+    back, front = (camera.to_screen(middle + way * metres, transfer.pad.height) for metres in (-1.7, 1.7))
     stroke(screen, WHITE, back, front, scale * 1.3)
     stroke(screen, RED, back, back.interpolate_to(front, 0.62), scale * 0.9)
     for bearer in (back, front):
-        for colour, radius in ((INK, 0.85), (YELLOW, 0.7), ((120, 84, 60), 0.36)):
-            fill(screen, colour, circle(bearer, radius * scale, 10).tolist())
+        for color, radius in ((INK, 0.85), (YELLOW, 0.7), ((120, 84, 60), 0.36)):
+            fill(screen, color, circle(bearer, radius * scale, 10).tolist())

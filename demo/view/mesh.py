@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from .paint import Array, Colour
+from ecs_aircraft.kit.paint import Array, Color
 
 Indices = NDArray[np.intp]
 
@@ -17,10 +17,10 @@ class Mesh:
     def __init__(
         self,
         polygons: Sequence[Sequence[Sequence[float]]],
-        colours: Sequence[Colour],
+        colors: Sequence[Color],
         smooth: Sequence[bool] | None = None,
     ) -> None:
-        self._colours = colours
+        self._colors = colors
         self._sizes = np.array([len(polygon) for polygon in polygons], dtype=int)
         self._starts = self._sizes.cumsum() - self._sizes
         self._corners = np.array([corner for polygon in polygons for corner in polygon], dtype=float)
@@ -49,14 +49,14 @@ class Mesh:
         is_stepped, end = stepped[kept].tolist(), 0
         for face, size, count in zip(chosen[shown].tolist(), sizes.tolist(), steps, strict=True):
             start, end = end, end + size
-            colour, corners = self._colours[face], points[start:end]
+            color, corners = self._colors[face], points[start:end]
             if size == 2:
-                (pygame.draw.aaline if count else pygame.draw.line)(screen, colour, corners[0], corners[1])
+                (pygame.draw.aaline if count else pygame.draw.line)(screen, color, corners[0], corners[1])
                 continue
-            pygame.draw.polygon(screen, colour, corners)
+            pygame.draw.polygon(screen, color, corners)
             if count > 2:
-                pygame.draw.aalines(screen, colour, True, corners)
+                pygame.draw.aalines(screen, color, True, corners)
             elif count:
                 for i in range(size):
                     if is_stepped[start + i - 1 if i else end - 1]:
-                        pygame.draw.aaline(screen, colour, corners[i - 1], corners[i])
+                        pygame.draw.aaline(screen, color, corners[i - 1], corners[i])

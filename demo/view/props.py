@@ -8,13 +8,13 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit import Attitude, Camera
+from ecs_aircraft.kit.models import ORANGE
+from ecs_aircraft.kit.paint import SHADOW, SHADOW_OFFSET, WHITE, Array, fill, glaze, stroke
 
 from ..game.chart import Chart, style
 from .architecture import FREIGHT, GLASS, plan_of
-from .camera import Camera
-from .craft import Attitude
-from .models import BOATS, ORANGE
-from .paint import SHADOW, SHADOW_OFFSET, WHITE, Array, fill, glaze, stroke
+from .boats import BOATS
 
 WAKE_SECONDS = 9.0
 WAKE_AGES = np.linspace(0, 1, 10)
@@ -56,9 +56,9 @@ class Boat:
             place, heading = (stern + bow) / 2, (bow - stern).angle
         # Boats are flat and many, so they go straight onto the screen.
         flatten = Attitude(heading).matrix()[:, :2] * camera.scale
-        points = (self.model.corners @ flatten + camera.point(place)).tolist()
-        for colour, (start, end) in zip(self.model.colours.tolist(), self.model.spans, strict=True):
-            (pygame.draw.polygon if start else fill)(screen, colour, points[start:end])
+        points = (self.model.corners @ flatten + camera.to_screen(place)).tolist()
+        for color, (start, end) in zip(self.model.colors.tolist(), self.model.spans, strict=True):
+            (pygame.draw.polygon if start else fill)(screen, color, points[start:end])
 
     def _track(self, metres: Array) -> Array:
         points = np.interp(metres % self._length, self._stations, self._route)
@@ -106,7 +106,7 @@ class Cars:
 class Props:
     def __init__(self, chart: Chart) -> None:
         self._boats = [Boat(item, chart.number(item, "speed", 6)) for item in chart.level.find("boat")]
-        self._cars = Cars(chart)
+        self._chart, self._cars = chart, Cars(chart)
         self._turbines = [plan_of(item) for item in chart.buildings if style(item) == "turbine"]
         self._socks = [item.centre for item in chart.level.find("windsock")]
 
@@ -122,9 +122,9 @@ class Props:
                     angle = time * 1.3 + plan.seed + blade * math.tau / 3
                     _blade(screen, camera, plan.centre, plan.height, angle)
         for foot in self._socks:
-            top = camera.point(foot, 6)
+            top = camera.to_screen(foot, self._chart.ground(foot) + 6)
             if camera.shows(top, 100):
-                stroke(screen, WHITE, camera.point(foot), top, camera.scale * 0.3)
+                stroke(screen, WHITE, camera.to_screen(foot), top, camera.scale * 0.3)
                 size = max(camera.scale, 2.5) * min(0.7 + abs(wind) / 7, 1.7)
                 way = Vec2d(size, 0).rotated(wind.angle + 0.1 * math.sin(time * 5))
                 for band in range(5):

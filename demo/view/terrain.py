@@ -3,11 +3,12 @@
 import numpy as np
 import pygame
 
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import GRASS, SEA, SHALLOWS, Array, blur, noise, ramp
+
 from ..game.chart import Chart
 from ..game.geometry import size_of
-from .camera import Camera
 from .coast import Coast
-from .paint import GRASS, SEA, SHALLOWS, Array, noise
 
 # Metres of picture beyond the edge of play, and to a texel on a map of ordinary size.
 MARGIN = 900.0
@@ -29,8 +30,8 @@ class Terrain:
         self.texel = max(TEXEL, float(extent.max()) / MOST_TEXELS)
         land = self._land_mask(chart, extent)
         self._beyond = SEA if chart.land else GRASS
-        self.picture = pygame.surfarray.make_surface(_colours(land, self.texel)).convert()
-        self.inland = _blur(land, 14 / self.texel) > 0.97
+        self.picture = pygame.surfarray.make_surface(_colors(land, self.texel)).convert()
+        self.inland = blur(land, 14 / self.texel) > 0.97
         ridges = noise((384, 384), 20, 1) + 0.5 * noise((384, 384), 9, 2)
         self._ripples = _Pattern((1 - np.abs(ridges) * 2.2).clip(0, 1) ** 2, (24, 30, 27), 140)
         specks = noise((256, 256), 2, 3) * 0.3 + noise((256, 256), 7, 4) * 0.2 + 0.5
@@ -85,45 +86,26 @@ class Terrain:
         return pygame.surfarray.array2d(mask).astype(np.float32)
 
 
-def _colours(land: Array, texel: float) -> Array:
+def _colors(land: Array, texel: float) -> Array:
     shape = (land.shape[0], land.shape[1])
     broad, fine = noise(shape, 170 / texel, 5), noise(shape, 45 / texel, 6)
-    near, far = _blur(land, 26 / texel), _blur(land, 120 / texel)
+    near, far = blur(land, 26 / texel), blur(land, 120 / texel)
     shoal = (near * 0.9 + far * 1.15) * (1 + 0.22 * broad + 0.13 * fine) + 0.035 * broad
-    water = _ramp(
-        shoal, {-0.1: (18, 80, 130), 0: SEA, 0.25: (30, 132, 168), 0.6: (52, 174, 188), 1: SHALLOWS}
-    )
+    water = ramp(shoal, {-0.1: (18, 80, 130), 0: SEA, 0.25: (30, 132, 168), 0.6: (52, 174, 188), 1: SHALLOWS})
     hills = noise(shape, 130 / texel, 7) + 0.25 * fine
     slope = (hills - np.roll(hills, (1, 1), (0, 1))) * (14 / texel)
     lush = 0.45 * broad + 0.2 * fine + slope + (1 - near) * 1.3
-    grass = _ramp(lush, {-1: (82, 140, 76), 0: GRASS, 1: (160, 186, 100)})
+    grass = ramp(lush, {-1: (82, 140, 76), 0: GRASS, 1: (160, 186, 100)})
     # The water runs a texel in under the beach, which hides the blurred join.
-    dry = _blur(land, 1) > 0.8
+    dry = blur(land, 1) > 0.8
     return np.where(dry[..., None], grass, water)
-
-
-def _ramp(values: Array, stops: dict[float, tuple[int, int, int]]) -> Array:
-    steps = np.linspace(min(stops), max(stops), 256)
-    table = np.column_stack(
-        [np.interp(steps, list(stops), band) for band in zip(*stops.values(), strict=True)]
-    )
-    index = ((values - steps[0]) * (255 / (steps[-1] - steps[0]))).clip(0, 255).astype(np.uint8)
-    return np.asarray(table.astype(np.uint8).take(index, axis=0))
-
-
-def _blur(values: Array, radius: float) -> Array:
-    reach = max(1, round(radius))
-    for _ in range(4 if reach > 1 else 2):
-        sums = np.pad(values, ((reach + 1, reach), (0, 0)), mode="edge").cumsum(axis=0)
-        values = ((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1)).T
-    return values
 
 
 class _Pattern:
     """A square tile that repeats over the ground."""
 
-    def __init__(self, values: Array, colour: tuple[int, int, int], metres: float) -> None:
-        self._tile = pygame.surfarray.make_surface((values[..., None] * colour).astype(np.uint8)).convert()
+    def __init__(self, values: Array, color: tuple[int, int, int], metres: float) -> None:
+        self._tile = pygame.surfarray.make_surface((values[..., None] * color).astype(np.uint8)).convert()
         self._sized, self._metres = self._tile, metres
 
     def cover(self, surface: pygame.Surface, corner: Array, scale: float, blend: int) -> None:

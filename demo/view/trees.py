@@ -7,9 +7,10 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
+from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit.paint import SHADOW, mix, noise
+
 from ..game.woods import Tree
-from .camera import Camera
-from .paint import SHADOW, mix, noise
 from .terrain import Terrain
 
 LEAVES = [(52, 118, 66), (66, 134, 64), (44, 104, 72), (88, 146, 62), (56, 124, 76), (128, 152, 58)]
@@ -66,8 +67,8 @@ def _master(kind: int, radius: int) -> pygame.Surface:
         (mix(leaf, (190, 220, 110), 0.24), (-0.24, -0.15), 0.55),
         (mix(leaf, (214, 232, 130), 0.42), (-0.36, -0.22), 0.26),
     ]
-    for colour, offset, size in layers:
+    for color, offset, size in layers:
         for clump in (pygame.Vector2(), *clumps):
             centre = (clump * size + offset + (TRUNK, TRUNK)) * radius
-            pygame.draw.circle(sprite, colour, centre, radius * size * 0.42)
+            pygame.draw.circle(sprite, color, centre, radius * size * 0.42)
     return sprite

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import pygame
 
@@ -15,13 +15,23 @@ from .paint import SHADOW
 MOST_PIXELS = 4096
 
 
+class _Rgb:
+    def accept(self, label: str, value: Any) -> tuple[int, ...] | None:
+        try:
+            return None if value is None else tuple(pygame.Color(value))[:3]
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"{label} must be (red, green, blue) from 0 to 255, or a name; got {value!r}"
+            ) from None
+
+
 @air.watched()
 @dataclass(slots=True, eq=False)
 class Appearance:
     """Changes how an aircraft, a body or a projectile is drawn. Each has a look without one."""
 
-    color: tuple[int, int, int] | None = None
-    """Red, green and blue, 0 to 255: an aircraft's paint, or the whole of anything else."""
+    color: Annotated[tuple[int, int, int] | None, _Rgb()] = None
+    """Red, green and blue, or a name such as "red": an aircraft's paint, or the whole of anything else."""
     sprite: str | None = None
     """The name of a picture in `Renderer.sprites` to draw in its place, with its front to the right."""
     length: Annotated[float | None, air.Range(0, above=True, optional=True)] = None
@@ -72,7 +82,10 @@ def _placed(picture: pygame.Surface, size_step: int, angle_step: int) -> pygame.
     if zoom < 0.5:  # rotozoom skips pixels when it shrinks
         size = [max(1, round(side * zoom)) for side in picture.get_size()]
         picture, zoom = pygame.transform.smoothscale(picture, size), 1.0
-    return pygame.transform.rotozoom(picture, -2 * angle_step, zoom)
+    picture = pygame.transform.rotozoom(picture, -2 * angle_step, zoom)
+    # Run-length encoding lets SDL skip the clear parts and copy the solid ones.
+    picture.set_alpha(255, pygame.RLEACCEL)
+    return picture
 
 
 def _with_alpha(picture: pygame.Surface) -> pygame.Surface:

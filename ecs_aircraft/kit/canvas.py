@@ -117,7 +117,7 @@ def _rounded(size: tuple[int, int], radius: float, color: tuple[int, ...]) -> py
     return image
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _line(words: str, pixels: int, color: Color, labels: Labels) -> pygame.Surface:
     """Set too large and then shrunk: at small sizes the font spaces its letters unevenly."""
     pixels *= OVERSAMPLE

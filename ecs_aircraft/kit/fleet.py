@@ -17,7 +17,6 @@ from .camera import Camera
 from .model_image import Attitude, ModelImage
 from .models import DARK, Model, model_of
 from .outlines import local_outline
-from .paint import Color
 
 # Radians a second at which blades are shown turning, at most. The true rate would only strobe.
 FASTEST_SPIN = 21.0
@@ -55,20 +54,17 @@ class Figure:
 class Fleet:
     def __init__(self, sim: air.Simulation, sprites: Sprites) -> None:
         self._sim, self._sprites = sim, sprites
+        self._joined = air.Memo(lambda *arrays: np.concatenate(arrays))
         self.figures: dict[int, Figure] = {}
         self._ready: list[tuple[Figure, complex, float, ModelImage | pygame.Surface]] = []
 
     def update(self, dt: float, camera: Camera) -> None:
         """Only what is in view is kept, so entities may come and go as they like."""
-        old, self.figures = self.figures, {}
-        for model in air.flight_models():
-            if aircraft := self._sim.table(model.component):
-                self._update_kind(aircraft, old, dt, camera)
-
-    def _update_kind(
-        self, aircraft: air.Table[air.Aircraft], old: dict[int, Figure], dt: float, camera: Camera
-    ) -> None:
-        sim, entities = self._sim, aircraft.entities
+        sim, old, self.figures = self._sim, self.figures, {}
+        tables = [sim.table(model.component) for model in air.flight_models()]
+        if not (aircraft := [component for table in tables for component in table.components]):
+            return
+        entities = self._joined(*(table.entities for table in tables))
         bodies, altitudes = sim.bodies(entities), sim.table(air.Altitude, entities)
         # For a crowd this is far quicker than `drawn_pose`, and differs from it by less than a pixel.
         lag = sim.time - sim.drawn_time
@@ -103,7 +99,7 @@ class Fleet:
         )
         rows = zip(*(c[near].tolist() for c in (*columns, crashed, altitudes["climb_rate"])), strict=True)
         for row, under, (entity, *state, climb) in zip(near.tolist(), floor.tolist(), rows, strict=True):
-            f = self.figures[entity] = self._figure(entity, aircraft.components[row], old.get(entity))
+            f = self.figures[entity] = self._figure(entity, aircraft[row], old.get(entity))
             f.position, f.velocity, f.angle, f.height, f.grounded, f.crashed = state
             f.floor = f.height if f.grounded else min(under, f.height)
             _animate(f, climb, dt if entity in old else 1.0)
@@ -117,8 +113,7 @@ class Fleet:
             shapes = [shape for shape in rigid.body.shapes if not shape.sensor]
             outlines = tuple(tuple((local_outline(shape) / scale).round(3).tolist()) for shape in shapes)
             turbine = any(engine.light_off_rpm is not None for engine in engines)
-            color: Color | None = look.color and (look.color[0], look.color[1], look.color[2])
-            model = model_of(aircraft.airframe, outlines, turbine, color)
+            model = model_of(aircraft.airframe, outlines, turbine, look.color)
             figure = Figure(entity, aircraft, engines, model, made_from)
             figure.spins = [(entity + 0.6 + index, 0.0) for index in range(len(model.spinners))]
         figure.look = look

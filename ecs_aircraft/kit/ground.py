@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 import pygame
+from PIL import Image
 
 import ecs_aircraft as air
 
@@ -22,6 +23,7 @@ COARSE = 4
 SHORE_METRES = 7.0
 # How many samples beyond a picture's edge may count towards its shores.
 MARGIN = 12
+CONTOUR_METRES = 10.0
 TEXTURE_METRES = 32.0
 LAND = {-1.0: (88, 144, 76), 0.0: GRASS, 1.0: (156, 184, 98), 2.0: (176, 170, 112), 3.0: (186, 178, 160)}
 WATER = {0.3: (150, 220, 208), 0.55: SHALLOWS, 0.85: (36, 136, 170), 1.0: SEA, 1.2: (18, 80, 130)}
@@ -106,9 +108,11 @@ class Ground:
         if wet is not None:
             land += np.subtract(SAND, land) * (wet * 5 - 0.5).clip(0, 1)[..., None]
         _smooth(surface, land)
-        self._texture(surface, "ground", corner, texel)
         if self._level and self._level.background:
             surface.fill(self._level.background)
+        self._texture(surface, "ground", corner, texel)
+        if self._hills and texel < scale:
+            _draw_contours(surface, np.asarray(heights) / self._to_land_scale)
         if wet is not None:
             self._paint_water(surface, corner, texel, ramp(wet + patches * 0.1, WATER), heights)
         if self._art:
@@ -124,9 +128,10 @@ class Ground:
         """Grids of its height on the `LAND` scale, its light and its rockiness."""
         scale, heights = self._sim.units_per_meter, terrain.heights
         steepness = np.hypot(*np.gradient(heights, terrain.spacing / scale))
+        self._to_land_scale = 2.4 / max(heights.max(), 120)
         grid = partial(air.Terrain, origin=terrain.origin, spacing=terrain.spacing)
         return (
-            grid(heights * (2.4 / max(heights.max(), 120))),
+            grid(heights * self._to_land_scale),
             grid(hill_shade(terrain, scale, self._y_up) - 0.5),
             grid((steepness * 2.2 - 1.1).clip(0, 1)),
         )
@@ -182,6 +187,21 @@ class Ground:
         for x in range(left, surface.get_width(), tile.get_width()):
             for y in range(top, surface.get_height(), tile.get_height()):
                 surface.blit(tile, (x, y), special_flags=0 if own else pygame.BLEND_RGB_ADD)
+
+
+def _draw_contours(surface: pygame.Surface, heights: Array) -> None:
+    """A faint line at every 10 m of height, since shading alone does not show how high a hill is."""
+    if (heights.max() - 1) // CONTOUR_METRES == (heights.min() - 1) // CONTOUR_METRES:
+        return
+    width, height = surface.get_size()
+    grid = Image.fromarray(((heights.T - 1) / CONTOUR_METRES).astype(np.float32))
+    box = 0.5, 0.5, grid.width - 0.5, grid.height - 0.5
+    bands = np.floor(np.asarray(grid.resize((width + 1, height + 1), Image.Resampling.BILINEAR, box))).T.clip(
+        0
+    )
+    line = (bands[1:, :-1] != bands[:-1, :-1]) | (bands[:-1, 1:] != bands[:-1, :-1])
+    pixels = pygame.surfarray.pixels3d(surface)
+    pixels[line] = pixels[line] * 0.86
 
 
 def _is_low(heights: Array) -> Array:

@@ -14,7 +14,7 @@ from .paint import INK, as_pairs
 
 ROPE, TRACER = (238, 222, 178), (255, 232, 140)
 # A tracer is as long as the way that it flies in this time.
-TRACER_SECONDS = 0.014
+TRACER_SECONDS = 0.02
 _ALONG = np.linspace(0, 1, 12)
 
 
@@ -52,7 +52,7 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
     x, y = pixels[0].real, pixels[0].imag
     seen = np.flatnonzero((x > -60) & (x < camera.size[0] + 60) & (y > -60) & (y < camera.size[1] + 60))
     looks = dict(esper.get_component(Appearance))
-    usual, width = "projectile" if "projectile" in sprites else None, max(2, round(2 * camera.unit))
+    usual, width = "projectile" if "projectile" in sprites else None, max(2, round(3 * camera.unit))
     ends = as_pairs(pixels.T[seen]).tolist()
     for row, entity, (head, tail) in zip(seen.tolist(), shots.entities[seen].tolist(), ends, strict=True):
         look = looks.get(entity, PLAIN)
@@ -62,4 +62,3 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
             blit_centred(screen, picture, complex(*head), look.opacity)
         elif look.opacity:
             pygame.draw.line(screen, look.color or TRACER, tail, head, width)
-            pygame.draw.circle(screen, look.color or TRACER, head, width)

@@ -48,15 +48,16 @@ class Minimap(Widget):
             down = box.top - y if self.y_up else y - box.bottom
             return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
 
-        dot = max(2, round(3 * canvas.unit))
+        dot, origin = max(2, round(3 * canvas.unit)), complex(box.left, box.top if self.y_up else box.bottom)
         for model in air.flight_models():
-            others = sim.table(model.component).entities
+            if not len(others := sim.table(model.component).entities):
+                continue
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
-            for point, is_wreck in zip(sim.bodies(others).position.tolist(), wrecks, strict=True):
-                x, y = place(point.real, point.imag)
-                canvas.screen.fill(
-                    RED if is_wreck else WHITE, (x * canvas.unit - 1, y * canvas.unit - 1, dot, dot)
-                )
+            points = (sim.bodies(others).position - origin) * scale
+            xs = (left + points.real.clip(0, width)) * canvas.unit - 1
+            ys = (top + (points.imag * flip).clip(0, height)) * canvas.unit - 1
+            for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
+                canvas.screen.fill(RED if is_wreck else WHITE, (x, y, dot, dot))
         for mark, color in self.marks:
             canvas.disc(INK, place(*mark), 5.5)
             canvas.disc(color, place(*mark), 4)

@@ -3,6 +3,7 @@
 import cmath
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 import esper
@@ -143,6 +144,7 @@ class Solids:
 
 
 Pixel = list[float]
+_shaded = lru_cache(maxsize=1024)(mix)
 
 
 def _faces_us(a: Pixel, b: Pixel, c: Pixel) -> bool:
@@ -159,9 +161,9 @@ def _draw_block(
         if _faces_us(a[0], b[0], b[1]):
             along = cmath.phase(complex(b[0][0] - a[0][0], b[0][1] - a[0][1]))
             shade = 0.3 - 0.2 * cmath.rect(1, along + 0.9).real
-            fill(screen, mix(block.wall, INK, shade), [a[0], b[0], b[1], a[1]])
+            fill(screen, _shaded(block.wall, INK, round(shade, 2)), [a[0], b[0], b[1], a[1]])
     for roof in roofs:
         pygame.draw.polygon(screen, block.roof, roof)
-    parapet = mix(block.roof, WHITE, 0.45)
+    parapet = _shaded(block.roof, WHITE, 0.45)
     for a, b in walls:
         pygame.draw.aaline(screen, parapet, a[1], b[1])

@@ -15,9 +15,10 @@ else:
     from ecs_aircraft_demo.game.chart import ISLANDS
     from ecs_aircraft_demo.game.flight import Flight
     from ecs_aircraft_demo.game.missions import campaign, free_flights
-    from ecs_aircraft_demo.game.stick import Stick
     from ecs_aircraft_demo.game.world import TICK_RATE, World
     from ecs_aircraft_demo.saves import Save
+
+    from ecs_aircraft import kit
 
 
 @pytest.fixture(autouse=True)
@@ -41,12 +42,16 @@ def full_terrain():
     """Turns `coarse_terrain` off."""
 
 
+KEYS = {"turn": ("LEFT", "RIGHT"), "push": ("DOWN", "UP"), "power": ("s", "w"), "brake": ("q", "SPACE")}
+
+
 class Islands:
     """The game's rules, with nothing drawn."""
 
     def __init__(self, path, audio, traffic):
         self.audio = audio
-        self.world = World(path, audio)
+        self.input = kit.Input()
+        self.world = World(path, self.input, audio)
         self.chart = self.world.chart
         self.flight = None
         if not traffic:
@@ -58,6 +63,7 @@ class Islands:
         missions = free_flights(self.chart) + (campaign(self.chart) if self.chart.checkpoints else [])
         self.flight = Flight(self.world, next(mission for mission in missions if mission.key == key))
         self.plane = self.flight.aircraft
+        self.run(0)  # lets go of the keys
         return self.flight
 
     def put(self, kind, position, angle=0.0, height=0.0, speed=0.0):
@@ -72,7 +78,12 @@ class Islands:
 
     def run(self, seconds, until=lambda: False, **stick):
         """Hold the stick until the flight ends, at the latest. Returns the warnings that were given."""
-        self.flight.stick, warnings = Stick(**stick), set()
+        warnings = set()
+        for axis, keys in KEYS.items():
+            for key, value in zip(keys, (-1, 1), strict=True):
+                kind = pygame.KEYDOWN if stick.get(axis) == value else pygame.KEYUP
+                code, place = getattr(pygame, f"K_{key}"), getattr(pygame, f"KSCAN_{key.upper()}")
+                self.input.handle(pygame.event.Event(kind, key=code, scancode=place))
         for _ in range(round(seconds * TICK_RATE)):
             esper.process(1 / TICK_RATE)
             warnings.add(self.flight.hazard.partition(":")[0])
@@ -201,11 +212,11 @@ def bare_player(start_game, write_map):
 
 @pytest.fixture
 def write_map(tmp_path):
-    def write(objects):
+    def write(objects, layers=""):
         path = tmp_path / "mine.tmx"
         path.write_text(
             '<map orientation="orthogonal" width="20" height="20" tilewidth="16" tileheight="16">'
-            f'<objectgroup id="1">{objects}</objectgroup></map>',
+            f'{layers}<objectgroup id="1">{objects}</objectgroup></map>',
             encoding="utf-8",
         )
         return path

@@ -8,10 +8,10 @@ from import_graph import import_graph, nodes_of
 import ecs_aircraft as air
 
 LAYERS = [
-    "__init__ files keyboard pyinstaller",
+    "__init__ files controls pyinstaller",
     "game saves",
-    "view inputs",
-    "ui window",
+    "view",
+    "ui",
     "app",
     "cli",
     "__main__",
@@ -38,7 +38,14 @@ def test_the_rules_never_import_pygame():
 
 def test_the_demo_uses_only_the_librarys_public_names():
     lines = {line for module in NODES for line in statements(module) if re.search(r"ecs_aircraft\b", line)}
-    assert lines == {"import ecs_aircraft as air"}
+    assert {line.split()[1] for line in lines} <= {
+        "ecs_aircraft",
+        *(f"ecs_aircraft.kit{m}" for m in ("", ".paint", ".models")),
+    }
+    assert {line for line in lines if line.split()[1] == "ecs_aircraft"} == {
+        "import ecs_aircraft as air",
+        "from ecs_aircraft import kit",
+    }
     attributes = [node for nodes in NODES.values() for node in nodes if isinstance(node, ast.Attribute)]
     used = {node.attr for node in attributes if ast.unparse(node.value) == "air"}
     assert "install" in used

@@ -1,9 +1,8 @@
 import pygame
 import pytest
-from ecs_aircraft_demo import keyboard
-from ecs_aircraft_demo.ui.canvas import Canvas
 
 import ecs_aircraft as air
+from ecs_aircraft.kit import Canvas, keyboard
 
 # What each layout has where a US keyboard has these.
 PLACES = "wasderc"
@@ -20,15 +19,15 @@ def test_letter_keys_work_by_their_place(bare_player, layout):
     player, characters = bare_player, dict(zip(PLACES, LAYOUTS[layout], strict=True))
     player.app.fly(player.app.free_flights[0])
     flight = player.app.flight
-    for place, axis, value in [("w", "power", 1), ("s", "power", -1), ("a", "side", -1), ("d", "side", 1)]:
+    for place, action in [("w", "more"), ("s", "less"), ("a", "slide_left"), ("d", "slide_right")]:
         player.hold(place, characters[place])
-        assert getattr(flight.stick, axis) == value
+        assert player.app.input.held(action)
         player.release(place, characters[place])
-        assert getattr(flight.stick, axis) == 0
+        assert not player.app.input.held(action)
     player.hold("e", characters["e"])
     assert flight.aircraft.engines[0].state is air.EngineState.STOPPING
     player.hold("z", "w")
-    assert flight.stick.power == 0
+    assert not player.app.input.held("more")
     player.hold("capslock", "\N{ESCAPE}")
     assert player.app.menus[-1].title == "Paused"
 
@@ -40,8 +39,8 @@ def test_letter_keys_work_by_their_place(bare_player, layout):
 )
 def test_keys_are_labelled_with_the_players_own_letters(monkeypatch, characters, shown):
     switch_layout(monkeypatch, characters)
-    labels = dict(keyboard.labels())
-    assert "".join(labels[place.upper()] for place in PLACES) == shown
+    labels = keyboard.labels()
+    assert "".join(labels.get(place.upper(), place.upper()) for place in PLACES) == shown
 
 
 def test_the_layout_is_read_from_sdl(start_game):
@@ -52,7 +51,7 @@ def test_the_layout_is_read_from_sdl(start_game):
 def test_prompts_follow_a_change_of_layout(bare_player, monkeypatch):
     def drawn(words, labels=()):
         screen = pygame.Surface((200, 40))
-        Canvas(screen, 1, labels).text(words, (0, 20))
+        Canvas(screen, labels, 1).text(words, (0, 20))
         return pygame.image.tobytes(screen, "RGB")
 
     def key_list():
@@ -67,4 +66,4 @@ def test_prompts_follow_a_change_of_layout(bare_player, monkeypatch):
     switch_layout(monkeypatch, LAYOUTS["Russian"])
     bare_player.send(pygame.KEYMAPCHANGED)
     assert key_list() != before
-    assert drawn("Hold [W]", app.inputs.labels) == drawn("Hold [Ц]") != drawn("Hold [Ф]")
+    assert drawn("Hold [more]", app.input.labels) == drawn("Hold [Ц]") != drawn("Hold [Ф]")

@@ -1,6 +1,8 @@
 import esper
 import pytest
 from ecs_aircraft_demo.game.chart import KINDS
+from PIL import Image
+from pymunk import Vec2d
 
 import ecs_aircraft as air
 
@@ -11,7 +13,7 @@ SHAPES = {
     "line": '><polyline points="0,0 0,0 50,10 90,0"/>',
     "point": "><point/>",
 }
-SOLID = ("water", "out_of_bounds", "building")
+SOLID = ("terrain", "water", "out_of_bounds", "building")
 
 
 def test_an_empty_map_flies_all_three_aircraft(start_game, write_map):
@@ -42,7 +44,7 @@ def test_every_kind_of_object_may_be_drawn_in_any_shape(start_game, write_map, s
     app = player.app
     app.fly(app.free_flights[2])
     app.world.sim.repose(app.flight.aircraft.entity, (150, 400), height=200)
-    app.shows_overlay = True
+    app.inspector.visible = True
     player.wait(3)
     assert not app.flight.outcome
     assert player.picture().std() > 10
@@ -97,3 +99,60 @@ def test_a_map_that_cannot_be_drawn_leaves_no_world_behind(start_game, write_map
     with pytest.raises(air.LevelError, match="speed must be a number"):
         start_game(write_map(f'<object type="boat">{speed}</object>'))
     assert esper.list_worlds() == worlds
+
+
+def painted_map(write_map, tmp_path, objects=""):
+    """Pink tiles all over: ground, with a wall 30 m high in the last columns and water in the first."""
+    Image.new("RGB", (16, 16), (250, 0, 200)).save(tmp_path / "pink.png")
+    layers = '<tileset firstgid="1" tilewidth="16" tileheight="16" tilecount="1" columns="1">'
+    layers += '<image source="pink.png" width="16" height="16"/></tileset>'
+    for kind, columns in (("", range(20)), ("water", range(3)), ("building", range(17, 20))):
+        cells = ",".join(str(int(cell % 20 in columns)) for cell in range(400))
+        layers += (
+            f'<layer class="{kind}" width="20" height="20"><properties><property name="height" value="30"/>'
+        )
+        layers += f'</properties><data encoding="csv">{cells}</data></layer>'
+    return write_map(objects, layers)
+
+
+def test_painted_tiles_are_drawn_and_are_wet_or_solid(start_game, write_map, tmp_path):
+    player = start_game(painted_map(write_map, tmp_path, '<object id="1" type="spawn" x="160" y="160"/>'))
+    app, chart = player.app, player.app.world.chart
+    app.fly(app.free_flights[0])
+    player.wait(0.1)
+    assert player.picture()[400, 300].tolist() == [250, 0, 200]
+    assert (chart.is_water(Vec2d(20, 99)), chart.is_water(Vec2d(99, 99))) == (True, False)
+    assert (chart.floor(Vec2d(300, 99)), app.world.warnings) == (30, [])
+    app.world.sim.repose(app.flight.aircraft.entity, (240, 160), height=15, speed=50)
+    player.wait(1)
+    assert "the building" in app.flight.outcome.detail
+
+
+def test_a_map_with_terrain_starts_on_it_and_warns_of_it(start_game, write_map):
+    def plateau(x, height):
+        return (
+            f'<object type="terrain" x="{x}" y="0" width="160" height="320">'
+            f'<properties><property name="height" value="{height}"/></properties></object>'
+        )
+
+    player = start_game(
+        write_map(plateau(0, 40) + plateau(400, 120) + '<object type="spawn" x="80" y="160"/>')
+    )
+    app = player.app
+    app.fly(app.free_flights[0])
+    player.wait(0.3)
+    plane = app.flight.aircraft
+    assert (plane.height, plane.grounded, app.world.warnings) == (pytest.approx(40), True, [])
+    app.world.sim.repose(plane.entity, (300, 160), height=70, speed=50)
+    player.wait(0.5)
+    assert app.flight.hazard.startswith("OBSTACLE AHEAD")
+    player.wait(2)
+    assert app.flight.outcome.title == "Into the hillside"
+
+
+def test_the_player_is_told_of_a_misspelt_class_but_not_that_a_bare_runway_makes_no_entity(
+    open_map, write_map
+):
+    runway = '<object id="1" type="runway" x="0" y="100" width="600" height="30"/>'
+    assert open_map(write_map(runway)).world.warnings == []
+    assert "bulding" in "".join(open_map(write_map(runway.replace("runway", "bulding"))).world.warnings)

@@ -47,7 +47,7 @@ def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     app, plane = player.app, player.app.flight.aircraft
     assert plane.kind == "helicopter"
     assert app.world.listener.inside == plane.entity
-    assert app.shows_overlay
+    assert app.inspector.visible
     player.tilt("TRIGGERRIGHT", 1)
     assert plane.controls.collective == pytest.approx(1)
     app.world.sim.repose(plane.entity, plane.position, height=20)
@@ -146,7 +146,7 @@ def test_every_step_of_every_mission_is_drawn_at_any_window_size(player):
         size = sizes[count % len(sizes)]
         pygame.display.set_mode(size, pygame.RESIZABLE)
         app.fly(mission)
-        app.flight.step, app.shows_overlay = step, count % 3 == 0
+        app.flight.step, app.inspector.visible = step, count % 3 == 0
         player.wait(0.1)
         shown = pygame.display.get_surface()
         assert shown.get_size() == size
@@ -162,8 +162,8 @@ def test_a_crash_punches_the_camera_and_throws_debris(player):
     while not app.flight.outcome:
         app.frame(1 / 60)
     assert abs(app.scene.camera.shake) > 5
-    assert len(app.scene.particles.live) > 50
+    assert len(app.scene.renderer.particles) > 50
     player.wait(1)
     player.press("r")
     assert not app.flight.outcome
-    assert not app.scene.particles.live
+    assert not app.scene.renderer.particles
