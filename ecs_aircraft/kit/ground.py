@@ -201,7 +201,7 @@ def _draw_contours(surface: pygame.Surface, heights: Array) -> None:
     )
     line = (bands[1:, :-1] != bands[:-1, :-1]) | (bands[:-1, 1:] != bands[:-1, :-1])
     pixels = pygame.surfarray.pixels3d(surface)
-    pixels[line] = pixels[line] * 0.86
+    pixels[line] = pixels[line] * 0.84
 
 
 def _is_low(heights: Array) -> Array:

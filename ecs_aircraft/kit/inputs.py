@@ -61,6 +61,8 @@ class Input:
             values, device = self._values.setdefault(name, {}), getattr(event, "instance_id", _KEYBOARD)
             before, values[device] = values.get(device, 0.0), value
             is_repeat = time.monotonic() < self._repeats_until.pop(name, 0)
+            if value and name.startswith("stick axis"):
+                self.source = "stick"  # at once, because it decides which way is up for a wing
             if name and before < PRESS <= value and not is_repeat and "lever" not in name:
                 self.last_pressed, self.source = name, _source_of(name)
                 actions += [action for action, names in self.bindings.items() if name in names]

@@ -85,6 +85,7 @@ class Solids:
         sim, (left, bottom, right, top) = self._sim, camera.view
         reach = 50 * sim.units_per_meter  # for the shadows of what is just out of view
         shapes = defaultdict(list)
+        sim.bodies()  # takes the bodies of deleted entities out of the space, where they would be drawn as walls
         box = pymunk.BB(left - reach, bottom - reach, right + reach, top + reach)
         for shape in sim.space.bb_query(box, pymunk.ShapeFilter()):
             shapes[shape.body].append(shape)

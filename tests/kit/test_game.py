@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+
+import esper
+import pygame
+import pytest
+
+import ecs_aircraft as air
+from ecs_aircraft import kit
+from ecs_aircraft.kit import Window
+
+
+def test_the_loop_flies_reads_the_games_own_keys_and_ends_when_the_window_is_closed(game, key):
+    script, fired = {1: key("w"), 2: key("f"), 5: pygame.event.Event(pygame.QUIT)}, []
+    for frame, _ in enumerate(game.frames(seconds=5)):
+        fired += [frame] * game.input.pressed("fire")
+        if frame in script:
+            pygame.event.post(script[frame])
+    assert (frame, fired) == (6, [3])
+    assert esper.component_for_entity(game.camera.target, air.Altitude).climb_rate > 0
+
+
+def test_a_pause_stops_time_and_ignores_the_engine_key(game, key):
+    time = game.sim.time
+    for name in ("escape", "e", "escape"):
+        assert game.sim.time == time
+        for down in (True, False):
+            pygame.event.post(key(name, down))
+        game.update(0.1)
+    assert game.sim.time > time
+    assert game.sim.engines(game.camera.target)[0].state is air.EngineState.RUNNING
+
+
+def test_flying_another_aircraft_leaves_the_first(game):
+    jet = game.sim.spawn(air.presets.JET, (500, 0))
+    game.fly(jet)
+    game.update(1 / 60)
+    assert ([entity for entity, _ in esper.get_component(kit.Pilot)], game.camera.pose.position.x) == (
+        [jet],
+        500,
+    )
+
+
+@pytest.mark.parametrize(
+    ("desktops", "size"),
+    [
+        ([(1920, 1080)], (1280, 720)),
+        ([(1366, 768)], (1161, 653)),
+        ([(1024, 768)], (973, 547)),
+        ([(1080, 1920)], (1026, 577)),
+        ([(3840, 2160)], (2560, 1440)),
+        ([(3840, 2160), (1366, 768)], (1161, 653)),
+    ],
+)
+def test_a_new_window_fits_the_desktop(monkeypatch, desktops, size):
+    monkeypatch.setattr("pygame.display.get_driver", lambda: "windows")
+    monkeypatch.setattr("pygame.display.get_desktop_sizes", lambda: desktops)
+    Window("")
+    assert pygame.display.get_surface().get_size() == size
+
+
+def test_text_input_is_turned_off_in_every_new_window(monkeypatch):
+    # pygame cannot be asked whether it is on.
+    sizes = []
+    monkeypatch.setattr("pygame.key.stop_text_input", lambda: sizes.append(pygame.display.get_window_size()))
+    Window("").set_full_screen(True)
+    assert sizes == [(1280, 720), pygame.display.get_desktop_sizes()[0]]
+
+
+def test_every_public_name_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "kit.md").read_text("utf-8")
+    assert [name for name in kit.__all__ if not re.search(rf"[`.]{name}\b", page)] == []

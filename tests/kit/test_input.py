@@ -1,0 +1,125 @@
+import json
+
+import esper
+import pygame
+import pytest
+from blimp import BLIMP
+from pygame.event import Event
+
+import ecs_aircraft as air
+from ecs_aircraft import kit
+
+
+def piloted(sim, preset, *inputs, y_up=False, **start):
+    sim.add_system(kit.PilotSystem(sim, *inputs, y_up=y_up), before=air.AutopilotSystem)
+    planes = [sim.spawn(preset, (0, 9000 * player), **start) for player in range(len(inputs))]
+    for player, plane in enumerate(planes):
+        esper.add_component(plane, kit.Pilot(player))
+    return planes
+
+
+def controls(plane):
+    return esper.component_for_entity(plane, air.Controls)
+
+
+def pad_axis(instance, value):
+    return Event(pygame.CONTROLLERAXISMOTION, instance_id=instance, axis=0, value=round(32767 * value))
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+@pytest.mark.parametrize("preset", [air.presets.TRAINER, air.presets.HELICOPTER, BLIMP], ids=lambda p: p.name)
+def test_the_right_key_turns_clockwise_on_the_screen(new_sim, key, preset, y_up):
+    sim, hands = new_sim(units_per_meter=16), kit.Input()
+    speed = 50 * (preset is air.presets.TRAINER)
+    [plane] = piloted(sim, preset, hands, y_up=y_up, height=99, speed=speed, running=True)
+    hands.update([key("right")])
+    sim.advance(1)
+    assert kit.Camera(sim, y_up=y_up).screen_angle(sim.drawn_pose(plane).angle) > 0.03
+
+
+def test_a_tap_between_ticks_switches_the_engines_once(sim, key):
+    hands = kit.Input()
+    [twin] = piloted(sim, air.presets.TWIN, hands)
+    for wanted in ("STARTING", "STOPPING"):
+        hands.update([key("e"), key("e", down=False)])
+        hands.update([])
+        sim.advance(0.3)
+        assert [engine.state.name for engine in sim.engines(twin)] == [wanted] * 2
+
+
+def test_a_crash_disables_the_pilot_until_the_respawn(sim, key):
+    hands = kit.Input()
+    [plane] = piloted(sim, air.presets.HELICOPTER, hands, height=50, running=True)
+    sim.advance(0.05)
+    sim.crash(plane)
+    hands.update([key("w"), key("e")])
+    sim.advance(0.05)
+    assert (esper.component_for_entity(plane, kit.Pilot).enabled, controls(plane).collective) == (False, 0)
+    sim.respawn(plane)
+    sim.advance(0.05)
+    assert (controls(plane).collective, sim.engines(plane)[0].state) == (1, air.EngineState.RUNNING)
+
+
+def test_a_flight_stick_pulls_back_to_climb_and_its_lever_sets_the_throttle(sim):
+    hands = kit.Input({"throttle": ["stick lever 3"]})
+    [plane] = piloted(sim, air.presets.TRAINER, hands, height=99, speed=50, running=True)
+    moves = {0: 0.1, 1: 0.4, 3: 0.5}
+    hands.update(
+        Event(pygame.JOYAXISMOTION, instance_id=4, axis=axis, value=value) for axis, value in moves.items()
+    )
+    sim.advance(0.05)
+    assert (controls(plane).roll, controls(plane).throttle) == (0, 0.25)
+    assert controls(plane).pitch > 0.2
+
+
+def test_two_players_share_a_keyboard_and_keep_their_own_pads(sim, key):
+    first = kit.Input(device=0)
+    second = kit.Input({"right": ["L", "pad LS Right"]}, device=1)
+    planes = piloted(sim, air.presets.HELICOPTER, first, second, height=50, running=True)
+
+    def yaws(*events):
+        for hands in (first, second):
+            hands.update(events)
+        sim.advance(0.05)
+        return [controls(plane).yaw for plane in planes]
+
+    assert yaws(key("l")) == [0, 1]
+    assert yaws(key("l", down=False), pad_axis(7, -1), pad_axis(9, 1)) == [-1, 1]
+    assert yaws(Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=7)) == [0, 1]
+    assert yaws(pad_axis(9, -1), pad_axis(12, 1)) == [1, -1]
+
+
+def test_a_player_can_rebind_and_keep_the_bindings_as_json(key):
+    hands = kit.Input({"fire": ["F"]})
+    hands.update([key("q", character="a")])  # on a French keyboard
+    hands.bindings["fire"] = [hands.last_pressed]
+    later = kit.Input(json.loads(json.dumps(hands.bindings)))
+    assert later.update([key("f"), key("q")]) == ["fire"]
+    assert (later.pressed("fire"), later.held("fire"), dict(later.labels)["fire"]) == (True, True, "Q")
+    later.update([key("q")])  # the key's repeat
+    assert (later.pressed("fire"), later.held("fire")) == (False, True)
+
+
+def test_labels_follow_the_device_in_use():
+    hands = kit.Input()
+    assert dict(hands.labels)["engine"] == "E"
+    hands.update([pad_axis(0, 1)])
+    assert dict(hands.labels)["engine"] == "X"
+
+
+@pytest.mark.parametrize(
+    ("bindings", "message"),
+    [
+        ({"fire": ["space"]}, "Did you mean 'Space'"),
+        ({"fire": "F"}, "must be a list"),
+        ([], "must be a dict"),
+    ],
+)
+def test_a_mistake_in_the_bindings_is_named(bindings, message):
+    with pytest.raises(ValueError, match=message):
+        kit.Input(bindings)
+
+
+def test_an_unknown_action_is_an_error():
+    with pytest.raises(ValueError, match="no action 'fier'"):
+        kit.Input().held("fier")
