@@ -11,6 +11,7 @@ at most 8 times a clip's decoded size. It exits with an error if one is missed.
 """
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
@@ -88,6 +89,7 @@ def longest_frame(scene):
         time_calls(owner, name, work)
     with Mixer() as mixer:
         mixer.update(1 / FPS)
+        gc.collect()  # the imports leave a full collection due, which takes 15 ms of whichever frame it falls in
         steps = scene(mixer)
         for _ in range(FRAMES):
             work.clear()
