@@ -81,6 +81,7 @@ from .physics.internal import is_internal
 from .physics.point_queries import PointHit
 from .presets import Preset, load_preset
 from .simulation import Simulation, install
+from .snapshots import Snapshot, SnapshotError
 from .systems import (
     AtmosphereSystem,
     AutopilotSystem,
@@ -192,6 +193,8 @@ __all__ = [
     "Silent",
     "Simulation",
     "Situation",
+    "Snapshot",
+    "SnapshotError",
     "Speakers",
     "StallAudioSystem",
     "StallSound",

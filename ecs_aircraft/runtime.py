@@ -9,6 +9,7 @@ from .components import Listener
 from .core.esper_world import EsperWorld
 from .core.event_queue import EventQueue
 from .core.frame_loop import FrameLoop
+from .core.random_streams import RandomStreams
 from .core.tables import Tables
 from .core.timestep import FixedTimestep, GameTimestep
 from .flight.model import flight_models
@@ -25,11 +26,16 @@ class Runtime:
     """What lies behind a `Simulation`. Its methods are the frame loop's `FrameHooks`."""
 
     def __init__(
-        self, space: pymunk.Space, tick_rate: float | None, units_per_meter: float, mixer: Mixer
+        self,
+        space: pymunk.Space,
+        tick_rate: float | None,
+        units_per_meter: float,
+        mixer: Mixer,
+        seed: int | None,
     ) -> None:
         """With no `tick_rate`, the game steps the space."""
         self.installed_at = time.monotonic()
-        self.world, self.mixer = EsperWorld(), mixer
+        self.world, self.mixer, self.random = EsperWorld(), mixer, RandomStreams(seed)
         self.tables, self.events = Tables(self.world), EventQueue(self.world)
         self.physics = PhysicsWorld(space, self.tables, units_per_meter, we_step=tick_rate is not None)
         self.physics_api = Physics(self.physics, self.tables)

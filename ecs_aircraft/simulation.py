@@ -31,6 +31,7 @@ from .physics.interpolation import pose_of
 from .physics.pymunk_private import is_locked
 from .presets import Preset, spawning
 from .runtime import Runtime
+from .snapshots import Snapshot, Snapshots
 from .systems.damage.lifecycle import crashable
 from .systems.mounts import aircraft_or_self
 from .systems.order import add_built_in_systems
@@ -73,8 +74,8 @@ def install(
     probe_esper()
     we_step = step or (step is None and space is None)
     mixer = Mixer(audio, units_per_meter=units_per_meter)
-    runtime = Runtime(space or pymunk.Space(), tick_rate if we_step else None, units_per_meter, mixer)
-    sim = Simulation(runtime, seed)
+    runtime = Runtime(space or pymunk.Space(), tick_rate if we_step else None, units_per_meter, mixer, seed)
+    sim = Simulation(runtime)
     try:
         for _, zone in esper.get_component(BoundaryZone):
             zone.occupants = {}  # to a new simulation, whatever is inside has just entered
@@ -104,12 +105,11 @@ class Simulation:
     physics: Physics
     """The step and its results, for systems."""
 
-    def __init__(self, runtime: Runtime, seed: int | None) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._loop, self._tables = runtime, runtime.loop, runtime.tables
         self.space, self.units_per_meter = runtime.physics.space, runtime.physics.bodies.units_per_meter
         self.mixer, self.physics = runtime.mixer, runtime.physics_api
-        self._seeds = Random(seed)
-        self._random_streams: dict[str, Random] = {}
+        self._snapshots = Snapshots(runtime)
 
     # Time
 
@@ -329,9 +329,24 @@ class Simulation:
 
         Give each system its own, so that what one draws in a frame never changes what another does in a tick.
         """
-        if name not in self._random_streams:
-            self._random_streams[name] = Random(self._seeds.random())
-        return self._random_streams[name]
+        return self._runtime.random.get(name)
+
+    # Snapshots
+
+    def snapshot(self) -> Snapshot:
+        """Record the whole esper world, its space, the clock and the random streams. It changes nothing."""
+        with self.world():
+            return Snapshot(self._snapshots.take())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put everything back as it was in a snapshot, under the same entity ids and in the same objects."""
+        Instance(Snapshot).accept("snapshot", snapshot)
+        with self.world():
+            snapshot._restore(self._snapshots)
+
+    def snapshot_ignore(self, kind: type, *fields: str) -> None:
+        """Leave these fields of a class out of snapshots and their files; with no `fields`, the whole class."""
+        self._snapshots.ignore(Instance(type).accept("kind", kind), fields)
 
     # Events
 

@@ -1,10 +1,12 @@
 """A small world to test systems in. pytest gets it as the `air_world` fixture."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, nullcontext
 from enum import Enum
-from typing import Any, TypeVar
+from itertools import takewhile
+from typing import Any, NamedTuple, TypeVar
 
 import esper
 import pymunk
@@ -15,10 +17,34 @@ from .components import BoundaryZone, CrashSound, DamageState, Impact, RigidBody
 from .core.esper_world import temporary_world
 from .core.event_queue import Event
 from .core.schedule import SystemType
+from .physics.internal import is_internal
 from .simulation import install
+from .snapshots.comparing import first_difference
+from .snapshots.world_state import WorldState
 from .systems import CollisionRoutingSystem
 
 E = TypeVar("E", bound=Event)
+
+COMPARE_EVERY = 20
+"""Frames between two comparisons of the whole world. Events are compared in every frame."""
+
+
+class _Moment(NamedTuple):
+    state: WorldState | None
+    events: str
+    touching: bool
+
+
+def _compare(runs: str, one: list[_Moment], other: list[_Moment]) -> None:
+    for frame, (first, second) in enumerate(zip(one, other, strict=False)):
+        difference = first.state and second.state and first_difference(first.state, second.state)
+        if not difference and first.events != second.events:
+            difference = f"the events are {first.events} in one and {second.events} in the other"
+        if difference:
+            raise AssertionError(
+                f"{runs} differ by frame {frame}: {difference}. "
+                "Keep state in components, and take random numbers from sim.random"
+            )
 
 
 class AirWorld:
@@ -85,6 +111,36 @@ class AirWorld:
                 if not runtime.physics.we_step:
                     self.space.step(length)
                 esper.process(length)
+
+    def check_snapshots(
+        self, seconds: float = 2.0, *, each_frame: Callable[[int], object] | None = None, fps: float = 60
+    ) -> None:
+        """Run on from a snapshot three times, and fail if the runs differ: some state is then outside components.
+
+        `each_frame(number)` is called before each frame, to give the same inputs. The first run is not
+        interrupted by a restore, and is compared only until bodies touch. The world is left at the end of a run.
+        """
+        start, frames = self.sim.snapshot(), round(seconds * fps)
+        uninterrupted = self._trace(frames, fps, each_frame)
+        self.sim.restore(start)
+        restored = self._trace(frames, fps, each_frame)
+        self.sim.restore(start)
+        _compare("Two runs from one snapshot", restored, self._trace(frames, fps, each_frame))
+        untouched = list(takewhile(lambda moment: not moment.touching, uninterrupted))
+        _compare("A run from a snapshot and one that was never interrupted", untouched, restored)
+
+    def _trace(self, frames: int, fps: float, each_frame: Callable[[int], object] | None) -> list[_Moment]:
+        trace, physics = [], self.sim._runtime.physics
+        for frame in range(frames):
+            seen = len(self._events)
+            if each_frame:
+                each_frame(frame)
+            self.run(fps=fps)
+            events = re.sub(" at 0x[0-9a-fA-F]+", "", repr(self._events[seen:]))
+            jointed = not all(map(is_internal, self.space.constraints))
+            state = self.sim._snapshots.take() if (frames - 1 - frame) % COMPARE_EVERY == 0 else None
+            trace.append(_Moment(state, events, jointed or physics.contacts.any_touching))
+        return trace
 
     def events(self, kind: type[E]) -> list[E]:
         """Those delivered so far, in order."""

@@ -29,6 +29,9 @@ OUTPUT = {
     "height.md 2": r"tail\n",
     "winch.py": r"Lifted, with 1\.[12] kN on the rope\nSet down on the roof at 1 m/s\n",
     "pixel_game.py": r"Crashed at 25 m/s\n",
+    "replay.py": r"The replay ends 0.0 m from the flight\n",
+    "rewind.py": r"Crashed after \d s\nBack at 2\d m, and NORMAL\n",
+    "save_game.py": r"Sortie 1: 9\d m flown in 2 s\n",
     "twin_start.py": r"0.0 s: engine 2 is STARTING\n2.2 .* RUNNING\n2.2 s: engine 3 is STARTING\n4.4 .* RUNNING\n",
 }
 

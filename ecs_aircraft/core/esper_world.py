@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Set
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 from uuid import uuid4
 
@@ -10,6 +11,16 @@ import esper
 
 class _Nothing:
     """No entity has one, so asking esper for them costs nothing."""
+
+
+class _IdCounter(count):  # type: ignore[type-arg]
+    """Takes the place of esper's counter of entity ids in a restore, which is no `esper.clear_database`."""
+
+    original: object
+
+
+def _original(counter: object) -> object:
+    return getattr(counter, "original", counter)
 
 
 @contextmanager
@@ -58,8 +69,8 @@ class EsperWorld:
     def generation(self) -> int:
         """Goes up at each `esper.clear_database`, which hands ids out again. With it, an id names one entity."""
         if esper._entity_count is not self._id_counter and self.is_current:
+            self._generation += _original(esper._entity_count) is not _original(self._id_counter)
             self._id_counter = esper._entity_count
-            self._generation += 1
         return self._generation
 
     def is_alive(self, entity: int, generation: int) -> bool:
@@ -67,9 +78,21 @@ class EsperWorld:
 
     def next_id(self) -> int:
         """The id that the next entity will get. This world must be the current one."""
-        return int(
-            repr(esper._entity_count).removeprefix("count(").removesuffix(")")
-        )  # next() would use it up
+        return int(repr(esper._entity_count).partition("(")[2].removesuffix(")"))  # next() would use it up
+
+    def replace_entities(self, entities: dict[int, dict[type, Any]], next_id: int) -> None:
+        """Make these the only entities. This world must be the current one."""
+        self.entities.clear()
+        self.entities.update(entities)
+        # New sets, since the order in which esper lists entities depends on all that a set has ever held.
+        self._by_type.clear()
+        for entity, components in entities.items():
+            for kind in components:
+                self._by_type.setdefault(kind, set()).add(entity)
+        esper._dead_entities.clear()
+        counter = _IdCounter(next_id)
+        counter.original, esper._entity_count = _original(esper._entity_count), counter
+        esper.clear_cache()
 
     def component_types(self) -> Collection[type]:
         """Those that some entity has."""
@@ -115,6 +138,9 @@ def _find_problem(world: EsperWorld) -> str | None:
     esper.delete_entity(1)
     if (world.entities, world.entities_with(float), world.deleted) != ({1: {float: 1.5}}, {1}, {1}):
         return "it stores its entities in another way"
+    world.replace_entities({4: {float: 2.5}}, 7)
+    if (esper.get_component(float), esper.create_entity(), world.generation) != ([(4, 2.5)], 7, 0):
+        return "its entities cannot be replaced"
     esper.clear_database()
     if not world.is_current or world.generation != 1 or world.deleted or world.component_types():
         return "its clear_database works in another way"

@@ -31,7 +31,8 @@ class _Subscription:
     kind: type[Event]
     handler: Handler
     entity: int | None = None
-    generation: int = 0
+    components: object = None
+    """The entity's, as esper holds them. They tell it from another that is given its id later."""
     active: bool = True
 
 
@@ -41,6 +42,7 @@ class _Delivery:
     generation: int
     callbacks: Iterable[Handler]
     also: int | None
+    components: object
     waiting: deque[_Subscription] | None = None
 
 
@@ -51,11 +53,15 @@ class EventQueue:
         self._queue: deque[_Delivery] = deque()
         self._order = count()
         self._prune_at = 64
+        self.may_return: Callable[[int, object], bool] = lambda entity, components: False
+        """Whether a deleted entity is in a snapshot, so that its subscriptions must be kept."""
 
     def subscribe(self, kind: type[Event], handler: Handler, entity: int | None = None) -> Callable[[], None]:
         if len(self._subscriptions) > self._prune_at:
             self._prune()
-        subscription = _Subscription(next(self._order), kind, handler, entity, self._world.generation)
+        subscription = _Subscription(
+            next(self._order), kind, handler, entity, self._world.entities.get(entity or 0)
+        )
         self._subscriptions.setdefault(entity, []).append(subscription)
 
         def unsubscribe() -> None:
@@ -66,21 +72,43 @@ class EventQueue:
         return unsubscribe
 
     def _stands(self, subscription: _Subscription) -> bool:
-        return subscription.entity is None or self._world.is_alive(
-            subscription.entity, subscription.generation
+        entity, world = subscription.entity, self._world
+        return entity is None or (
+            world.entities.get(entity) is subscription.components and entity not in world.deleted
         )
 
     def _prune(self) -> None:
         self._subscriptions = {
             entity: living
             for entity, group in self._subscriptions.items()
-            if (living := list(filter(self._stands, group)))
+            if (
+                living := [
+                    each
+                    for each in group
+                    if self._stands(each) or self.may_return(entity or 0, each.components)
+                ]
+            )
         }
         self._prune_at = 2 * len(self._subscriptions) + 64
 
     def post(self, event: Event, callbacks: Iterable[Handler] = (), also: int | None = None) -> None:
         """`callbacks` come before the subscribers. `also` is a second entity whose subscribers get the event."""
-        self._queue.append(_Delivery(event, self._world.generation, callbacks, also))
+        world = self._world
+        self._queue.append(
+            _Delivery(event, world.generation, callbacks, also, world.entities.get(event.entity))
+        )
+
+    def undelivered(self) -> list[tuple[Event, int | None]]:
+        """The events that no handler has been given yet, each with its `also`."""
+        generation = self._world.generation
+        return [
+            (each.event, each.also)
+            for each in self._queue
+            if each.waiting is None and each.generation == generation
+        ]
+
+    def drop_undelivered(self) -> None:
+        self._queue.clear()
 
     def deliver(self, may_go_on: Callable[[], bool]) -> bool:
         """Call the handlers, and say whether there were any. What an exception leaves stays queued."""
@@ -95,7 +123,9 @@ class EventQueue:
                 self._queue.popleft()
                 continue
             subscription = delivery.waiting.popleft()
-            own = subscription.entity == event.entity and subscription.generation == delivery.generation
+            own = subscription.entity == event.entity and (
+                delivery.components is None or delivery.components is subscription.components
+            )
             if subscription.active and (own or self._stands(subscription)):
                 if not callable(subscription.handler):
                     raise TypeError(f"A callback for {event} must be callable, got {subscription.handler!r}")

@@ -38,6 +38,11 @@ class FrameLoop:
         self._tables, self._world, self._events, self._hooks = tables, tables.world, events, hooks
         self._check_requirements = Memo(lambda _: check_requirements(tables))
         self._errors: list[Exception] = []
+        self._interrupted = False
+
+    def set_time(self, time: float, owed: float) -> None:
+        """Jump to another moment. Whatever was left of this frame's ticks belongs to the old one, and is not run."""
+        self.time, self.timestep.owed, self._interrupted = time, owed, True
 
     def is_current(self) -> bool:
         """False once we are closed, and while another esper world is the current one."""
@@ -50,7 +55,7 @@ class FrameLoop:
         if self.in_frame:
             raise RuntimeError("esper.process was called from inside esper.process, by a handler or a system")
         seconds = self.timestep.frame_seconds(args, kwargs)
-        self.in_frame, self.timings, self._errors = True, {}, []
+        self.in_frame, self.timings, self._errors, self._interrupted = True, {}, [], False
         self.frames += 1
         try:
             self._begin_frame()
@@ -83,9 +88,9 @@ class FrameLoop:
     def _simulate(self, seconds: float) -> None:
         self._deliver()
         timestep, deleted_before = self.timestep, len(self._world.deleted)
-        if not self.paused:
+        if not (self.paused or self._interrupted):
             timestep.owe(seconds)
-        while timestep.due and not (self.paused or self._errors) and self.is_current():
+        while timestep.due and not (self.paused or self._errors or self._interrupted) and self.is_current():
             # esper applies deferred deletions once a frame, which would make ticks depend on frames. The game's
             # later processors may count on that delay, so we hurry it only when a tick has deleted something.
             if len(self._world.deleted) > deleted_before:
@@ -101,6 +106,8 @@ class FrameLoop:
                 self._announce_impacts()
             if entry.system is not None:
                 self._call(entry.system, entry.system.process, dt)
+            if self._interrupted:
+                return
         if self.is_current():
             self._hooks.after_tick()
         if not self._errors:
@@ -153,7 +160,7 @@ class FrameLoop:
 
     def _deliver(self) -> None:
         try:
-            if self._events.deliver(self.is_current):
+            if self._events.deliver(lambda: self.is_current() and not self._interrupted):
                 self._after_game_code()
         except Exception as error:
             self._errors.append(error)

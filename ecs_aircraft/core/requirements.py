@@ -33,6 +33,13 @@ def check_requirements(tables: Tables) -> None:
                         )
 
 
+def waive_requirements(tables: Tables) -> None:
+    """For components that come back in a restore. Their partners may have been taken away since they were checked."""
+    for kind in list(tables.world.component_types()):
+        if hasattr(kind, "__partners__"):
+            tables.store(kind).unchecked.clear()
+
+
 def _name(partner: type[object]) -> str:
     """A base class that is never added itself goes by the names of its subclasses."""
     if vars(partner).get("__abstract__"):

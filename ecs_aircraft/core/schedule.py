@@ -45,6 +45,17 @@ class Schedule:
     def entries(self) -> list[ScheduleEntry]:
         return self.each_tick + self.each_frame
 
+    def systems_by_name(self) -> dict[str, System]:
+        """The running `System`s. A replacement goes by the name of what it replaced, and a second has a "+"."""
+        named: dict[str, System] = {}
+        for entry in self.entries:
+            if isinstance(entry.system, System):
+                name = entry.kind.__name__
+                while name in named:
+                    name += "+"
+                named[name] = entry.system
+        return named
+
     def impact_listeners(self) -> list[System]:
         """The systems that have an `on_impacts` of their own."""
         return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import esper
 
@@ -32,6 +32,13 @@ class System(esper.Processor):
 
     def on_impacts(self) -> None:
         """Called in every tick once `RigidBody.impacts` is filled, for a system that runs once a frame."""
+
+    def snapshot_state(self) -> object:
+        """Return a copy of whatever the system keeps outside components, for a snapshot to hold."""
+        return None
+
+    def on_restore(self, state: Any) -> None:
+        """Called after `sim.restore`, with what `snapshot_state` returned, or with None if the system is newer."""
 
     def stop(self) -> None:
         """Called when the system is removed or replaced. Stop its sounds here."""

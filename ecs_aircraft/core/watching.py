@@ -48,6 +48,17 @@ class WatchedField(property):
         super().__init__(read, assign)
         self.__doc__ = f"Must be {rule}." if isinstance(rule, Range) else None
 
+    def flush(self) -> None:
+        """Bring the field's storage up to date in every component."""
+        if self.ahead is not None:
+            self.ahead.flush()
+
+    def put_back(self, component: object, value: Any) -> None:
+        """Assign a value that the field has held before, exactly as it was."""
+        object.__setattr__(component, self.slot_name, value)
+        for watcher in self.watchers:
+            watcher.assigned(component)
+
 
 def watched(*, plain: tuple[str, ...] = ()) -> Callable[[type[T]], type[T]]:
     """Decorates a `@dataclass(slots=True)` component, so that its table is as fast as ours.

@@ -1,6 +1,7 @@
 """Keeps the space's bodies in step with the RigidBody components, and holds their motion as arrays."""
 
 import math
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -245,6 +246,33 @@ class Bodies:
     def waiting(self) -> list[BodyEntry]:
         """Those that cannot be added until the step is over."""
         return self._arrivals[:]
+
+    def current_entries(self) -> list[BodyEntry]:
+        """Those whose entity still has the same body, found without catching up with the game."""
+        world = self._tables.world
+        return [
+            entry
+            for entry in self.entries
+            if entry.entity in world.entities and entry.entity not in world.deleted
+            if world.entities[entry.entity].get(RigidBody) is entry.rigid and entry.rigid.body is entry.body
+        ]
+
+    def owned_bodies(self) -> set[pymunk.Body]:
+        return {entry.body for entry in self._departures + self.entries if entry.owned}
+
+    def resume(self, owned: Set[int], taken_out: Set[int], settled: Set[int]) -> None:
+        """After a restore, which has put the right bodies in the space. The arguments are sets of entities."""
+        table = self._tables.get(RigidBody)
+        self._match_entries(table, table["body"])
+        for entry in sorted(self.entries, key=lambda entry: entry.entity not in settled):
+            entry.placement, entry.owned = self._new_placement(), entry.entity in owned
+            if entry.entity in settled:
+                self._settled_placement = entry.placement
+        self.placements = np.array([entry.placement for entry in self.entries], np.int64)
+        self._arrivals = [
+            each for each in self.entries if each.body.space is None and each.entity not in taken_out
+        ]
+        self._departures, self._stale = [], True
 
     def close(self) -> None:
         for entry in self._departures + self.entries:

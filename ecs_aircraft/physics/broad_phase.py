@@ -134,7 +134,10 @@ class BroadPhase:
         i, j = self._candidates
         if len(i):
             near = a.overlap(i, self._second(a, b), j)
-            return i[near], j[near]
+            i, j = i[near], j[near]
+        if len(i) > 1:  # so that the order does not depend on past searches
+            order = (i << 32 | j).argsort(kind="stable")
+            return i[order], j[order]
         return i, j
 
     def _search(self, a: Boxes, b: Boxes, rooms: Rooms, b_escaped: bool) -> None:

@@ -51,7 +51,7 @@ _Hits = dict[tuple[pymunk.Shape, pymunk.Shape], _Contact]
 class Contacts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
-        self._surfaces = Surfaces(bodies.space, bodies.units_per_meter)
+        self.surfaces = Surfaces(bodies.space, bodies.units_per_meter)
         self._resting = RestingContacts(bodies.space, bodies.units_per_meter)
         self._pending: dict[tuple[BodyEntry, int], dict[ShapePair, Impact]] = {}
         self._hits: dict[BodyEntry, _Hits] = {}
@@ -94,7 +94,7 @@ class Contacts:
 
     def before_solver(self, dt: float) -> None:
         self.solved, self._hits = set(), {}
-        self._surfaces.age(dt)
+        self.surfaces.age(dt)
         busy = self._resting.screen(dt)
         if busy or self.examine:
             gravity = complex(*self._bodies.space.gravity) / self._bodies.units_per_meter
@@ -113,7 +113,7 @@ class Contacts:
         supports: list[complex] | None = None
         for contact in found:
             # A body that was put down touching something has not run into it, nor has one whose contact flickers.
-            contact.unknown = contact.new and not fresh and not self._surfaces.touched(*contact.shapes)
+            contact.unknown = contact.new and not fresh and not self.surfaces.touched(*contact.shapes)
             if contact.unknown and contact.closing() < RESTING_SPEED:
                 supports = self._resting.supports(entry.body) if supports is None else supports
                 contact.unknown = not is_same_way(contact.normal, supports)
@@ -147,7 +147,7 @@ class Contacts:
 
     def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[ShapePair, float]) -> bool:
         own, other = contact.shapes
-        surfaces = self._surfaces
+        surfaces = self.surfaces
         new, closing = contact.unknown, contact.closing()
         moving = abs(contact.velocity) > AT_REST or not is_dynamic(
             other
@@ -227,6 +227,20 @@ class Contacts:
             pending[own, impact.other] = impact
         if len(pending) > MAX_PENDING:
             del pending[min(pending, key=lambda pair: pending[pair].speed)]
+
+    def pending(self) -> list[tuple[BodyEntry, Hashable, Impact]]:
+        """What `take` has yet to be given, as the arguments of `add`."""
+        return [
+            (key[0], own, impact)
+            for key, impacts in self._pending.items()
+            if self._bodies.holds(*key)
+            for (own, _), impact in impacts.items()
+        ]
+
+    def forget(self) -> None:
+        """Every body has been taken out of the space and put back, which ends all contacts."""
+        self._resting = RestingContacts(self._bodies.space, self._bodies.units_per_meter)
+        self._pending, self.solved, self.examine = {}, set(), set()
 
     def take(self) -> list[tuple[BodyEntry, list[Impact]]]:
         """The impacts since the last call, in order of entity, less those of bodies since reposed or gone."""

@@ -25,6 +25,9 @@ LONGEST_STEP = 5.0
 SUNK = 0.15
 """How far inside a surface a sliding body can be, beyond the space's `collision_slop`, m."""
 
+Touch = tuple[pymunk.Shape, pymunk.Shape, complex, float]
+"""Our shape, the other, the normal between them, and when they last touched."""
+
 
 def deepest_slide(space: pymunk.Space, units_per_meter: float) -> float:
     """In the space's units. Sweeps and seams must agree on it."""
@@ -60,6 +63,19 @@ class Surfaces:
             for own, touched in self._touched.items()
             if (recent := {other: contact for other, contact in touched.items() if contact[1] >= since})
         }
+
+    def recent(self) -> tuple[float, list[Touch]]:
+        """The time, and what is remembered."""
+        return self._time, [
+            (own, other, *contact)
+            for own, touched in self._touched.items()
+            for other, contact in touched.items()
+        ]
+
+    def set_recent(self, time: float, touches: list[Touch]) -> None:
+        self._time, self._touched = time, {}
+        for own, other, normal, when in touches:
+            self._touched.setdefault(own, {})[other] = normal, when
 
     def note(self, own: pymunk.Shape, other: pymunk.Shape, normal: complex) -> None:
         self._touched.setdefault(own, {})[other] = normal, self._time

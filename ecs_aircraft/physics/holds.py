@@ -67,14 +67,25 @@ class Holds:
     def owe_climb(self, entry: BodyEntry, climb: float) -> None:
         self._debts.setdefault(entry, _Debt(entry.placement)).climb = climb
 
+    def debts(self) -> list[tuple[BodyEntry, complex, float]]:
+        """The travel and climb that bodies have to make up."""
+        return [
+            (entry, debt.travel, debt.climb)
+            for entry, debt in self._debts.items()
+            if self._bodies.holds(entry, debt.placement)
+            if not (debt.unless_solved and self._contacts.was_solved(*debt.unless_solved))
+        ]
+
+    def set_debts(self, debts: list[tuple[BodyEntry, complex, float]]) -> None:
+        self._debts = {entry: _Debt(entry.placement, travel, climb) for entry, travel, climb in debts}
+
     def take_debts(self) -> tuple[Vectors, Floats] | None:
-        """The travel and climb that each row has to make up."""
+        """As `debts`, for each row."""
         if not self._debts:
             return None
-        bodies, debts, self._debts = self._bodies, self._debts, {}
+        bodies, debts, self._debts = self._bodies, self.debts(), {}
         travel, climb = np.zeros(len(bodies.entries), complex), np.zeros(len(bodies.entries))
-        for entry, debt in debts.items():
-            solved = debt.unless_solved and self._contacts.was_solved(*debt.unless_solved)
-            if bodies.holds(entry, debt.placement) and bodies.moving[entry.row] and not solved:
-                travel[entry.row], climb[entry.row] = debt.travel, debt.climb
+        for entry, owed_travel, owed_climb in debts:
+            if bodies.moving[entry.row]:
+                travel[entry.row], climb[entry.row] = owed_travel, owed_climb
         return travel, climb

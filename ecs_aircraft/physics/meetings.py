@@ -36,11 +36,12 @@ class Meetings:
     def __init__(self, tables: Tables, bodies: Bodies, contacts: Contacts) -> None:
         self._tables, self._bodies, self._contacts = tables, bodies, contacts
         self._proposed: list[_Meeting] = []
-        self._rejected: Ints = NO_ROWS
+        self.rejected: Ints = NO_ROWS
+        """The sorted keys of the pairs that the game rejected in the last step."""
 
     def were_rejected(self, keys: Ints) -> Flags:
         """In the last step. Such a pair is still touching, and must not be taken for one at rest."""
-        return find(self._rejected, keys) >= 0
+        return find(self.rejected, keys) >= 0
 
     def propose(
         self, contact: Stacked, separation: Separation, spans: Spans, upper_share: float, unspent: list[float]
@@ -57,7 +58,7 @@ class Meetings:
 
     def settle(self, ask_game: bool) -> list[tuple[BodyEntry, float]]:
         """Make impacts of those that count. Returns the climb that is owed to the bodies of the others."""
-        if not (self._proposed or len(self._rejected)):
+        if not (self._proposed or len(self.rejected)):
             return []
         allowed = {(own.body, other.body) for own, other in self._contacts.solved}
         rejected = []
@@ -67,7 +68,7 @@ class Meetings:
                 rejected.append(meeting)
             else:
                 self._collide(meeting)
-        self._proposed, self._rejected = [], np.array(sorted(each.key for each in rejected), np.int64)
+        self._proposed, self.rejected = [], np.array(sorted(each.key for each in rejected), np.int64)
         return [pair for each in rejected for pair in zip(each.entries, each.unspent, strict=True)]
 
     def _collide(self, meeting: _Meeting) -> None:

@@ -32,8 +32,8 @@ class StepPlanner:
     ) -> None:
         self._bodies, self._proximity, self._contacts = bodies, proximity, contacts
         self._look_ahead = 1.0 if we_step else LOOK_AHEAD
-        self._holds, self.heights = Holds(tables, bodies, contacts), Heights(tables, bodies)
-        self.vertical = VerticalStep(tables, bodies, contacts, self.heights, self._holds)
+        self.holds, self.heights = Holds(tables, bodies, contacts), Heights(tables, bodies)
+        self.vertical = VerticalStep(tables, bodies, contacts, self.heights, self.holds)
 
     def plan(
         self, dt: float, moved_slots: int, climbs: bool, fliers: list[Ints], late: Flags | None = None
@@ -44,7 +44,7 @@ class StepPlanner:
         and only those rows have yet to take it.
         """
         bodies, count, has_heights = self._bodies, len(self._bodies.entries), self.heights.in_use
-        self._holds.only = late
+        self.holds.only = late
         self._contacts.begin_step()
         extra = self._extra_motion(dt, fliers, has_heights) if late is None else None
         near, things = self._proximity.near(self._look_ahead * dt, np.abs(extra.travel) if extra else 0.0)
@@ -82,7 +82,7 @@ class StepPlanner:
         else:
             self.vertical.separation.clear()
             if len(near.rows) and some(paths.is_fast(near)):
-                self._holds.sweep(near, paths, None, np.ones(len(paths.start)))
+                self.holds.sweep(near, paths, None, np.ones(len(paths.start)))
             height = end_height = np.full(count, -np.inf)
             climb = np.zeros(count)
 
@@ -106,13 +106,13 @@ class StepPlanner:
 
     def _extra_motion(self, dt: float, fliers: list[Ints], has_heights: bool) -> _Extra | None:
         """What is owed from the last step, and what comes from standing on a moving deck."""
-        bodies, debts, count = self._bodies, self._holds.take_debts(), len(self._bodies.entries)
+        bodies, debts, count = self._bodies, self.holds.take_debts(), len(self._bodies.entries)
         decks = self.heights.deck_rows() if has_heights else None
         if debts is None and decks is None:
             return None
         (travel, climb), turn = debts or (np.zeros(count, complex), np.zeros(count)), np.zeros(count)
         if decks is not None:
-            rows, deck = np.array(decks)[:, self._holds.can_hold(decks[0])]
+            rows, deck = np.array(decks)[:, self.holds.can_hold(decks[0])]
             turn[rows] = bodies.spin[deck] * dt
             # Friction carries what has weight. Anything else is moved with its deck.
             weighs = self.heights.altitudes["falls"][rows] | np.isin(

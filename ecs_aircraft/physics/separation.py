@@ -23,7 +23,7 @@ class Separation:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
         self._joints: dict[int, pymunk.Constraint] = {}
-        self._apart: Ints = NO_ROWS
+        self.apart: Ints = NO_ROWS
         """The sorted keys of the pairs that were kept apart in the last step."""
         self._dormant: set[int] = set()
         """The keys of the joints that let their pair collide for now."""
@@ -37,7 +37,7 @@ class Separation:
         return np.where(others >= 0, np.minimum(a, b) << 32 | np.maximum(a, b), 0)
 
     def were_apart(self, keys: Ints) -> Flags:
-        return find(self._apart, keys) >= 0
+        return find(self.apart, keys) >= 0
 
     def has_joint(self, keys: Ints) -> Flags:
         return np.isin(keys, list(self._joints))
@@ -57,8 +57,8 @@ class Separation:
             }
         elif wanted == self._done:
             return []
-        self._apart = np.sort(keys[apart])
-        blocking = set(self._apart.tolist())
+        self.apart = np.sort(keys[apart])
+        blocking = set(self.apart.tolist())
         dormant = set(keys[soon].tolist()) - blocking
         for key in sorted(joints.keys() - blocking - dormant):
             joint = joints.pop(key)
@@ -92,7 +92,12 @@ class Separation:
             if shape.filter == pymunk.ShapeFilter(mask=0):  # or else a handler has just set one
                 shape.filter = own
 
+    def start_again(self, apart: Ints) -> None:
+        """With no joints, as if these pairs had been kept apart in the last step."""
+        self.clear()
+        self.apart, self._done = apart, None
+
     def clear(self) -> None:
-        if self._joints or len(self._apart):
+        if self._joints or len(self.apart):
             nothing = np.zeros(0, bool)
             self.update(NO_ROWS, NO_ROWS, NO_ROWS, nothing, nothing)

@@ -41,7 +41,7 @@ class VerticalStep:
         self, tables: Tables, bodies: Bodies, contacts: Contacts, heights: Heights, holds: Holds
     ) -> None:
         self._bodies, self._contacts, self._heights, self._holds = bodies, contacts, heights, holds
-        self.separation, self._meetings = Separation(bodies), Meetings(tables, bodies, contacts)
+        self.separation, self.meetings = Separation(bodies), Meetings(tables, bodies, contacts)
         self.touchdowns: dict[tuple[BodyEntry, int, object], Touchdown] = {}
         """The hardest landing of each body on each floor, until the tick takes them."""
         self._blocked: list[tuple[pymunk.Body, complex]] = []
@@ -82,7 +82,7 @@ class VerticalStep:
             unspent = [
                 spans.bottom.item(row) + full_climb.item(row) - settling.height.item(row) for row in rows
             ]
-            self._meetings.propose(contact, self.separation, spans, settling.upper_share(contact), unspent)
+            self.meetings.propose(contact, self.separation, spans, settling.upper_share(contact), unspent)
             touching.append(rows)
         settling.write(self._holds.only)
         self._remember(settling, hits.where(blocked) if len(blocked) else hits)
@@ -97,7 +97,7 @@ class VerticalStep:
 
     def _find_stacked(self, close: Near, paths: Paths, spans: Spans, dt: float) -> list[Stacked]:
         keys = self.separation.keys(close.rows, paths.things.rows[close.things])
-        may_stack = ~self._meetings.were_rejected(keys)
+        may_stack = ~self.meetings.were_rejected(keys)
         return find_stacked(
             close.where(may_stack), paths, spans, self.separation.were_apart(keys[may_stack]), dt
         )
@@ -195,7 +195,7 @@ class VerticalStep:
 
     def after_collisions(self, ask_game: bool) -> None:
         """Inside the step, once the bodies have moved and the game's handlers have had their say."""
-        for entry, climb in self._meetings.settle(ask_game):
+        for entry, climb in self.meetings.settle(ask_game):
             self._holds.owe_climb(entry, climb)
         while self._blocked:  # what has run into a steep slope loses its speed towards it
             body, outward = self._blocked.pop()

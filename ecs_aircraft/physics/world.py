@@ -35,7 +35,11 @@ class PhysicsWorld:
         self.proximity = Proximity(self.bodies)
         self.contacts = Contacts(self.bodies)
         self._planner = StepPlanner(tables, self.bodies, self.proximity, self.contacts, we_step)
-        self.heights, self._vertical = self._planner.heights, self._planner.vertical
+        self.heights, self.vertical, self.holds = (
+            self._planner.heights,
+            self._planner.vertical,
+            self._planner.holds,
+        )
         self.points = PointQueries(self.bodies, self.proximity, self.heights)
         self.zones = Zones(self.bodies, self.proximity)
         self.weightless: list[type] = []
@@ -44,12 +48,13 @@ class PhysicsWorld:
         """Called as each of the game's steps begins, for what must see a new body before it moves."""
         self.heights_move: Callable[[], bool] = lambda: True
         """Whether heights are to move in the game's steps."""
-        self._step_paths: deque[StepPath] = deque(maxlen=MAX_STEP_PATHS)
-        self._stepped_by_game = 0.0
+        self.recent_paths: deque[StepPath] = deque(maxlen=MAX_STEP_PATHS)
+        self.stepped_by_game = 0.0
+        """Seconds by which the game has advanced the space since `take_game_steps`."""
         self._tables = tables
         self._weightless_entities: list[Ints] = []
         self._waiting: deque[Callable[[], None]] = deque()
-        self._stepping = self._closed = False
+        self.stepping = self._closed = False
         self._refresh = Memo(self._read_everything)
         self._separate_new_bodies = Memo(self._separate)
         self._make_sensors = Memo(self._make_zones_sensors)
@@ -58,19 +63,14 @@ class PhysicsWorld:
             space, None if we_step else self._while_moving, self._before_solver, self.contacts.after_solver
         )
 
-    @property
-    def stepped_by_game(self) -> float:
-        """Seconds by which the game has advanced the space since `take_game_steps`."""
-        return self._stepped_by_game
-
     def take_game_steps(self) -> tuple[float, float]:
         """The seconds stepped since the last call, and the length of the last step."""
-        seconds, self._stepped_by_game = self._stepped_by_game, 0.0
+        seconds, self.stepped_by_game = self.stepped_by_game, 0.0
         return seconds, self.space.current_time_step
 
     def step_paths(self) -> list[StepPath]:
         """The bodies' paths in this tick's steps, by today's rows."""
-        bodies, paths = self.bodies, list(self._step_paths)
+        bodies, paths = self.bodies, list(self.recent_paths)
         if all(path.placements is bodies.placements for path in paths):
             return paths
         none, height = np.zeros(len(bodies.entries)), self.heights.now()[0]
@@ -90,8 +90,15 @@ class PhysicsWorld:
         return [path.for_rows(still) for path in paths]
 
     def end_tick(self) -> None:
-        self._step_paths.clear()
-        self._vertical.touchdowns.clear()
+        self.recent_paths.clear()
+        self.vertical.touchdowns.clear()
+
+    def start_again(self) -> None:
+        """Drop all that was under way, for a restore."""
+        self.end_tick()
+        self._waiting.clear()
+        self._hooks.attach()
+        self.contacts.forget()
 
     def begin_frame(self) -> None:
         """Raise what went wrong in the game's steps, and survive a cleared space."""
@@ -124,7 +131,7 @@ class PhysicsWorld:
         self.bodies.refresh()
         if not len(self.bodies.unsound()):
             self.refresh()
-            self._vertical.separate_ahead(self.proximity)
+            self.vertical.separate_ahead(self.proximity)
 
     def _make_zones_sensors(self, _: int) -> None:
         self.zones.shapes.sync(self._tables.get(BoundaryZone))
@@ -153,7 +160,7 @@ class PhysicsWorld:
         self.refresh()
         self.bodies.check()
         self._make_sensors(self._tables.epoch.count)
-        self._step_paths.append(self._planner.plan(dt, 0, True, self._weightless_entities))
+        self.recent_paths.append(self._planner.plan(dt, 0, True, self._weightless_entities))
         self._report_touchdowns(impact_of)
         self._step(dt)
         self._hooks.raise_error()
@@ -162,20 +169,20 @@ class PhysicsWorld:
     def _step(self, dt: float) -> None:
         tables, trusted = self._tables, self._tables.trusted
         self._hooks.attach()
-        self._stepping, tables.trusted = True, False  # the game's callbacks run inside it
+        self.stepping, tables.trusted = True, False  # the game's callbacks run inside it
         try:
             self.space.step(dt)
         finally:
-            self._stepping, tables.trusted = False, trusted
+            self.stepping, tables.trusted = False, trusted
             self.bodies.read()
         if self.contacts.any_touching:
             tables.invalidate()
 
     def _report_touchdowns(self, impact_of: Callable[[Touchdown], Impact]) -> None:
-        for touchdown in self._vertical.touchdowns.values():
+        for touchdown in self.vertical.touchdowns.values():
             if self.bodies.holds(touchdown.entry, touchdown.placement):
                 self.contacts.add(touchdown.entry, None, impact_of(touchdown))
-        self._vertical.touchdowns.clear()
+        self.vertical.touchdowns.clear()
 
     def _while_moving(self, dt: float) -> None:
         if self._tables.world.is_current and not self._closed:
@@ -189,9 +196,9 @@ class PhysicsWorld:
             self.when_unlocked(lambda: self._catch_up(late, dt))
         self.proximity.refresh()
         for body in self.bodies.leaving():  # its height has gone with its entity
-            self._vertical.separation.switch_off(body)
+            self.vertical.separation.switch_off(body)
         moved_slots = self._hook_slot(self.bodies.movers)
-        self._step_paths.append(
+        self.recent_paths.append(
             self._planner.plan(dt, moved_slots, self.heights_move(), self._weightless_entities)
         )
 
@@ -213,9 +220,9 @@ class PhysicsWorld:
         late = np.isin(bodies.entities, [entry.entity for entry in entries]) & bodies.moving
         if not some(late):
             return
-        self._vertical.separate_ahead(self.proximity)
+        self.vertical.separate_ahead(self.proximity)
         first_slot = int(bodies.slots[late].min())  # those that are added come last
-        self._step_paths.append(self._planner.plan(dt, first_slot, self.heights_move(), [], late))
+        self.recent_paths.append(self._planner.plan(dt, first_slot, self.heights_move(), [], late))
         weightless = np.isin(bodies.entities, np.concatenate((NO_ROWS, *self._weightless_entities)))
         for row in late.nonzero()[0].tolist():
             body = bodies.entries[row].body
@@ -223,7 +230,7 @@ class PhysicsWorld:
             gravity, damping = (Vec2d(0, 0), 1.0) if weightless[row] else (space.gravity, space.damping**dt)
             body.velocity_func(body, gravity, damping, dt)
             space.reindex_shapes_for_body(body)
-        self._vertical.after_collisions(ask_game=False)
+        self.vertical.after_collisions(ask_game=False)
 
     def _find_hook_slot(self, _: Ints) -> int:
         """A step moves the bodies in slot order, so those before the hook's body have already moved."""
@@ -232,11 +239,11 @@ class PhysicsWorld:
 
     def _before_solver(self) -> None:
         space, dt = self.space, self.space.current_time_step
-        if not self._stepping:
-            self._stepped_by_game += dt
-        self._vertical.separation.switch_on()
+        if not self.stepping:
+            self.stepped_by_game += dt
+        self.vertical.separation.switch_on()
         self.contacts.before_solver(dt)
-        self._vertical.after_collisions(ask_game=True)
+        self.vertical.after_collisions(ask_game=True)
         if any(map(len, self._weightless_entities)) and (space.gravity != (0, 0) or space.damping != 1):
             cancel_gravity(self.bodies, np.concatenate(self._weightless_entities), dt)
 
@@ -246,6 +253,6 @@ class PhysicsWorld:
         self.when_unlocked(self._take_out)
 
     def _take_out(self) -> None:
-        self._vertical.separation.clear()
+        self.vertical.separation.clear()
         self.bodies.close()
         self._hooks.detach()

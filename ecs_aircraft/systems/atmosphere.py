@@ -22,6 +22,9 @@ class AtmosphereSystem(System):
         super().__init__(sim)
         self._may_be_thin = True  # saves looking in every tick of a world that has no Atmosphere
 
+    def on_restore(self, state: object) -> None:
+        self._may_be_thin = True
+
     def process(self, dt: float) -> None:
         atmosphere = self.sim.table(Atmosphere).single()
         if atmosphere is None and not self._may_be_thin:

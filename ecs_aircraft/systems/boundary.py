@@ -33,14 +33,33 @@ class BoundarySystem(System):
 
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
+        self._start(exits=[])
+
+    def _start(self, exits: list[BoundaryExited]) -> None:
         # The zones as last seen, since a deleted one still owes its exits. Those there now may be in use.
-        table = sim.table(BoundaryZone)
+        table = self.sim.table(BoundaryZone)
         self._zones = dict(zip(table.entities.tolist(), table.components, strict=True))
-        self._generation = sim.generation
+        self._generation = self.sim.generation
         self._pairs = NO_ROWS
         """Every zone's occupants, as sorted keys."""
-        self._exits: list[BoundaryExited] = []
+        self._exits = exits
         self._follow_zones = Memo(self._replace_zones)
+
+    def snapshot_state(self) -> list[BoundaryExited]:
+        """The exits that deleted zones still owe."""
+        return self._exits + self._owed_exits(self._zones if self._generation == self.sim.generation else {})
+
+    def on_restore(self, state: list[BoundaryExited] | None) -> None:
+        self._start(exits=list(state or ()))
+
+    def _owed_exits(self, old: dict[int, BoundaryZone]) -> list[BoundaryExited]:
+        return [
+            BoundaryExited(each, entity, kind)
+            for entity, zone in old.items()
+            if zone.occupants
+            if not esper.entity_exists(entity) or esper.try_component(entity, BoundaryZone) is not zone
+            for each, kind in zone.occupants.items()
+        ]
 
     def process(self, dt: float) -> None:
         zones = self.sim.table(BoundaryZone)
@@ -59,10 +78,9 @@ class BoundarySystem(System):
         old = self._zones if generation == self._generation else {}
         self._zones = dict(zip(table.entities.tolist(), table.components, strict=True))
         self._generation = generation
-        for entity in [entity for entity, zone in old.items() if self._zones.get(entity) is not zone]:
-            self._exits += [
-                BoundaryExited(each, entity, kind) for each, kind in old[entity].occupants.items()
-            ]
+        self._exits += self._owed_exits(
+            {entity: zone for entity, zone in old.items() if self._zones.get(entity) is not zone}
+        )
         for zone in [zone for entity, zone in self._zones.items() if old.get(entity) is not zone]:
             zone.occupants = {}  # it may have come from another world
         pairs = [

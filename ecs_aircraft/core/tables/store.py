@@ -99,6 +99,10 @@ class ComponentStore(dict[str, Column]):
         self._compares_fields = any(each.__eq__ is not object.__eq__ for each in self._classes)
         return edit
 
+    def forget_owners(self) -> None:
+        """An id may now stand for another entity."""
+        self._generation = -1
+
     def _shares(self, added: list[Any]) -> bool:
         distinct = set(map(id, added))
         return len(distinct) < len(added) or not self.rows.entity_of.keys().isdisjoint(distinct)

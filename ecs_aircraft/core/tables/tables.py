@@ -95,6 +95,13 @@ class Tables:
         if not self.trusted:
             self.drop_deleted()
 
+    def after_restore(self) -> None:
+        """Any entity may have come, gone or been replaced."""
+        for store in self._stores.values():
+            store.forget_owners()
+        self._deleted = frozenset()
+        self.invalidate()
+
     def _restructure(self) -> None:
         self.structure = object()
         self._synced.clear()

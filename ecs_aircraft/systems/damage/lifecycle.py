@@ -11,7 +11,7 @@ from pymunk import Vec2d
 
 from ...arrays import Flags
 from ...components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody, Tether
-from ...core.event_queue import EventQueue
+from ...core.event_queue import Event, EventQueue
 from ...core.memo import Memo
 from ...core.tables import Table, Tables
 from ...events import Crashed, Respawned
@@ -72,6 +72,26 @@ class CrashLifecycle:
             if before.get(entity) is not damage:
                 self._disable(entity, damage)
 
+    def after_restore(self) -> None:
+        """The game may have ended a crash just before the snapshot, so the parts count as well as the status."""
+        table = self._tables.get(DamageState)
+        self._wrecks = {
+            entity: damage
+            for entity, damage in zip(table.entities.tolist(), table.components, strict=True)
+            if damage.parts_seen or damage.status is DamageStatus.CRASHED
+        }
+        self._generation = self._tables.world.generation
+        self._follow_statuses.clear()
+
+    def post(self, event: Event, also: int | None = None) -> None:
+        """Queue an event, with the callbacks that its entity's DamageState has for it."""
+        callbacks = []
+        if isinstance(event, Crashed | Respawned) and (
+            damage := esper.try_component(event.entity, DamageState)
+        ):
+            callbacks = damage.on_crashed if isinstance(event, Crashed) else damage.on_respawned
+        self._events.post(event, callbacks, also)
+
     def _disable_all(self, _: object) -> None:
         for entity, damage in self._wrecks.items():
             self._disable(entity, damage)
@@ -82,7 +102,7 @@ class CrashLifecycle:
             return
         impact = impact or Impact(0.0, 0.0, 0.0, rigid.body.position, Vec2d(0, 0), "", None)
         damage.status, self._wrecks[entity] = DamageStatus.CRASHED, damage
-        self._events.post(Crashed(entity, impact.speed, impact), damage.on_crashed)
+        self.post(Crashed(entity, impact.speed, impact))
         self._disable(entity, damage)
 
     def _disable(self, entity: int, damage: DamageState) -> None:
@@ -120,7 +140,7 @@ class CrashLifecycle:
         _end_crash(damage)
         damage.status = DamageStatus.NORMAL
         self._tables.invalidate()
-        self._events.post(Respawned(entity), damage.on_respawned)
+        self.post(Respawned(entity))
 
     def _teleport(self, entity: int, rigid: RigidBody, pose: Pose, speed: float, done: set[int]) -> None:
         """With whatever hangs from it, or the rope would drag it back."""

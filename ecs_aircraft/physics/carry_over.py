@@ -1,0 +1,127 @@
+"""What the physics carries from one step to the next, outside pymunk and the components. Snapshots hold it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pymunk
+
+from ..arrays import Ints, find
+from ..components import Impact
+from . import batch
+from .bodies import Bodies
+from .ghost_contacts import Touch
+from .paths import StepPath
+from .settling import Touchdown
+from .world import PhysicsWorld
+
+
+@dataclass(slots=True)
+class CarryOver:
+    """Bodies are known by their entities. It is part of the file format, so a new field needs a default."""
+
+    owned: tuple[int, ...] = ()
+    """We put these in the space."""
+    taken_out: tuple[int, ...] = ()
+    """The game keeps these out of it."""
+    settled: tuple[int, ...] = ()
+    """These have been through a step, and touch nothing. Any other starts as if just put down."""
+    apart: tuple[int, ...] = ()
+    rejected: tuple[int, ...] = ()
+    """Pairs, end to end: those at different heights, and those whose meeting from above the game rejected."""
+    debts: list[tuple[int, complex, float]] = field(default_factory=list)
+    touch_time: float = 0.0
+    touches: list[Touch] = field(default_factory=list)
+
+    # What the game's steps have left for the next tick.
+    stepped: float = 0.0
+    impacts: list[tuple[int, Hashable, Impact]] = field(default_factory=list)
+    touchdowns: list[tuple[int, complex, pymunk.Shape | None, float, float, complex]] = field(
+        default_factory=list
+    )
+    paths: list[StepPath] = field(default_factory=list)
+    """A placement here is 1, or 0 for a body that has since been reposed."""
+
+
+def read_carry_over(physics: PhysicsWorld) -> tuple[CarryOver, set[pymunk.Body]]:
+    """Also returns the bodies that are still in the space, though their entities have gone. It changes nothing."""
+    bodies, contacts = physics.bodies, physics.contacts
+    entries, waiting, fresh = bodies.current_entries(), set(bodies.waiting()), bodies.fresh().tolist()
+    current, touching = set(entries), _touching(physics.space)
+    touch_time, touches = contacts.surfaces.recent()
+    carried = CarryOver(
+        owned=tuple(each.entity for each in entries if each.owned),
+        taken_out=tuple(each.entity for each in entries if each.body.space is None and each not in waiting),
+        settled=tuple(
+            each.entity
+            for each in entries
+            if not fresh[each.row] and (each.static or each.body_id not in touching)
+        ),
+        apart=_pairs_of(physics.vertical.separation.apart, bodies),
+        rejected=_pairs_of(physics.vertical.meetings.rejected, bodies),
+        debts=[
+            (entry.entity, travel, climb)
+            for entry, travel, climb in physics.holds.debts()
+            if entry in current
+        ],
+        touch_time=touch_time,
+        touches=touches,
+        stepped=physics.stepped_by_game,
+        impacts=[
+            (entry.entity, own, impact) for entry, own, impact in contacts.pending() if entry in current
+        ],
+        touchdowns=[
+            (each.entry.entity, *each[2:])
+            for each in physics.vertical.touchdowns.values()
+            if each.entry in current and each.placement == each.entry.placement
+        ],
+        paths=[
+            replace(path, placements=np.isin(path.placements, bodies.placements).astype(np.int64))
+            for path in physics.recent_paths
+        ],
+    )
+    return carried, bodies.owned_bodies() - {each.body for each in entries}
+
+
+def write_carry_over(physics: PhysicsWorld, carried: CarryOver) -> None:
+    """Call once the components and the space have been restored."""
+    bodies, vertical = physics.bodies, physics.vertical
+    physics.start_again()
+    bodies.resume(set(carried.owned), set(carried.taken_out), set(carried.settled))
+    entries = {entry.entity: entry for entry in bodies.entries}
+    vertical.separation.start_again(_keys_of(carried.apart, physics))
+    vertical.meetings.rejected = _keys_of(carried.rejected, physics)
+    physics.holds.set_debts([(entries[entity], travel, climb) for entity, travel, climb in carried.debts])
+    physics.contacts.surfaces.set_recent(carried.touch_time, carried.touches)
+    physics.stepped_by_game = carried.stepped
+    for entity, own, impact in carried.impacts:
+        physics.contacts.add(entries[entity], own, impact)
+    for entity, point, roof, closing, speed, outward in carried.touchdowns:
+        entry = entries[entity]
+        touchdown = Touchdown(entry, entry.placement, point, roof, closing, speed, outward)
+        vertical.touchdowns[entry, entry.placement, roof] = touchdown
+    for path in carried.paths:
+        placements = np.append(bodies.placements, 0)[find(bodies.entities, path.entities)]
+        physics.recent_paths.append(replace(path, placements=placements * path.placements))
+
+
+def _touching(space: pymunk.Space) -> set[int]:
+    """The ids of the bodies that have a contact."""
+    contacts = batch.read_contacts(space)
+    touching = set(contacts.body_ids[contacts.point_count > 0].ravel().tolist()) if contacts else set()
+    if space.sleep_time_threshold < np.inf:  # pymunk lists no contact of a sleeping body
+        touching.update(body.id for body in space.bodies if body.is_sleeping)
+    return touching
+
+
+def _pairs_of(keys: Ints, bodies: Bodies) -> tuple[int, ...]:
+    if not len(keys):
+        return ()
+    order = bodies.placements.argsort()
+    places = find(bodies.placements[order], np.column_stack(np.divmod(keys, 1 << 32)).ravel()).reshape(-1, 2)
+    return tuple(bodies.entities[order[places[(places >= 0).all(axis=1)]]].ravel().tolist())
+
+
+def _keys_of(pairs: tuple[int, ...], physics: PhysicsWorld) -> Ints:
+    rows = find(physics.bodies.entities, np.array(pairs, np.int64)).reshape(-1, 2)
+    return np.sort(physics.vertical.separation.keys(*rows[(rows >= 0).all(axis=1)].T))

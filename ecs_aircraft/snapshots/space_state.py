@@ -1,0 +1,193 @@
+"""Records a pymunk space, and rebuilds it so that it always goes on in the same way."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pymunk
+
+from ..physics.internal import is_internal
+from ..physics.pymunk_private import set_last_step
+from .pymunk_state import BodyState, JointState, Physical, ShapeState, attributes_of, clear_impulses
+from .state_cache import StateCache
+
+SETTINGS = (
+    "gravity",
+    "damping",
+    "iterations",
+    "idle_speed_threshold",
+    "sleep_time_threshold",
+    "collision_slop",
+    "collision_bias",
+    "collision_persistence",
+)
+
+
+@dataclass(slots=True)
+class Members:
+    """Some bodies, shapes and joints, in the order in which they go into a space."""
+
+    bodies: list[pymunk.Body]
+    shapes: list[pymunk.Shape]
+    joints: list[pymunk.Constraint]
+
+    def add_to(self, space: pymunk.Space) -> None:
+        space.add(*self.bodies, *self.shapes, *self.joints)
+
+    def remove_from(self, space: pymunk.Space) -> None:
+        # One at a time, since the game's `separate` handlers run, and may remove others.
+        for items, present in (
+            (self.joints, space.constraints),
+            (self.shapes, space.shapes),
+            (self.bodies, space.bodies),
+        ):
+            for item in items:
+                if item in present:
+                    space.remove(item)
+
+
+@dataclass(slots=True)
+class SpaceState:
+    static_body: pymunk.Body
+    settings: dict[str, Any]
+    last_step: float
+    members: Members
+    asleep: list[pymunk.Body]
+    """Those that sleep alone. Any that touch or are jointed wake in a restore, as their contacts are lost."""
+    bodies: dict[pymunk.Body, BodyState]
+    shapes: dict[pymunk.Shape, ShapeState]
+    joints: dict[pymunk.Constraint, JointState]
+    """These three also have what the components hold outside the space."""
+    with_attributes: list[Physical]
+
+    def level_and_movers(self) -> tuple[Members, Members]:
+        """The members that are static, and the others."""
+        static: set[object] = {
+            body for body, state in self.bodies.items() if state.body_type == pymunk.Body.STATIC
+        }
+        level, movers = Members([], [], []), Members([], [], self.members.joints)
+        for body in self.members.bodies:
+            (level if body in static else movers).bodies.append(body)
+        for shape in self.members.shapes:
+            (level if self.shapes[shape].body in static else movers).shapes.append(shape)
+        return level, movers
+
+
+class SpaceKeeper:
+    def __init__(self, space: pymunk.Space) -> None:
+        self._space = space
+        self._bodies, self._shapes = StateCache(BodyState.of), StateCache(ShapeState.of)
+        self._built_level: object = None
+        """The level as it was last rebuilt here. The order of contacts depends on how it was put together."""
+
+    def record(self, held: list[Physical], leaving: set[pymunk.Body]) -> SpaceState:
+        """`held` are those that components refer to. `leaving` are about to be taken out of the space."""
+        space = self._space
+        members = Members(
+            [body for body in space.bodies if body not in leaving and not is_internal(body)],
+            [shape for shape in space.shapes if shape.body not in leaving] if leaving else list(space.shapes),
+            [joint for joint in space.constraints if not is_internal(joint)],
+        )
+        bodies, shapes, joints = self._with_outsiders(members, held)
+        body_states, marked_bodies = self._bodies.read(bodies)
+        shape_states, marked_shapes = self._shapes.read(shapes)
+        sleeps = space.sleep_time_threshold < math.inf
+        return SpaceState(
+            space.static_body,
+            {name: getattr(space, name) for name in SETTINGS},
+            space.current_time_step,
+            members,
+            list(filter(_sleeps_alone, members.bodies)) if sleeps else [],
+            body_states,
+            shape_states,
+            {joint: JointState.of(joint) for joint in joints},
+            [*marked_bodies, *marked_shapes, *filter(attributes_of, joints)],
+        )
+
+    def _with_outsiders(
+        self, members: Members, held: list[Physical]
+    ) -> tuple[list[Any], list[Any], list[Any]]:
+        bodies = dict.fromkeys([self._space.static_body, *members.bodies])
+        shapes, joints = dict.fromkeys(members.shapes), dict.fromkeys(members.joints)
+        others: list[pymunk.Body | None] = []
+        for item in held:
+            if item in bodies or item in shapes:
+                continue
+            if isinstance(item, pymunk.Constraint):
+                joints[item] = None
+            elif isinstance(item, pymunk.Shape):
+                shapes[item] = None
+                others.append(item.body)
+            else:
+                others.append(item)
+        for body in [*others, *(end for joint in joints for end in (joint.a, joint.b))]:
+            if body is not None and body not in bodies:
+                bodies[body] = None
+                shapes.update(dict.fromkeys(body.shapes))
+        return list(bodies), list(shapes), list(joints)
+
+    def restore(self, saved: SpaceState) -> tuple[list[Physical], bool]:
+        """Returns those that now have attributes of the game's, and whether any shape that stays put has changed.
+
+        Contacts and the broad phase remember the past, so all that moves is taken out and put back in a fixed order.
+        """
+        space = self._space
+        now = self.record([*saved.bodies, *saved.shapes, *saved.joints], leaving=set())
+        (old_level, old_movers), (level, movers) = now.level_and_movers(), saved.level_and_movers()
+        wanted = _described(level, saved)
+        rebuild = not wanted == self._built_level == _described(old_level, now)
+        self._built_level = None
+        old_movers.remove_from(space)
+        if rebuild:
+            old_level.remove_from(space)
+        clear_impulses(list(saved.joints))
+
+        changed = [shape for shape, state in saved.shapes.items() if now.shapes[shape] != state]
+        for shape in changed:
+            saved.shapes[shape].write(shape)
+        for body, state in saved.bodies.items():
+            if rebuild or state.body_type != pymunk.Body.STATIC or now.bodies[body] != state:
+                state.write(body)
+        for joint, settings in saved.joints.items():
+            settings.write(joint)
+        for name, value in saved.settings.items():
+            setattr(space, name, value)
+        set_last_step(space, saved.last_step)
+
+        if rebuild:
+            level.add_to(space)
+        movers.add_to(space)
+        _finish(saved, movers)
+        self._built_level = wanted
+        return now.with_attributes, rebuild or bool(changed)
+
+
+def _described(level: Members, state: SpaceState) -> object:
+    bodies = [state.static_body, *level.bodies]
+    return (
+        level,
+        list(map(state.bodies.__getitem__, bodies)),
+        list(map(state.shapes.__getitem__, level.shapes)),
+    )
+
+
+def _finish(saved: SpaceState, movers: Members) -> None:
+    # Adding a shape that has mass makes pymunk work out its body's mass again.
+    for weighed in {saved.shapes[shape].body for shape in movers.shapes if saved.shapes[shape].mass}:
+        if weighed is not None:
+            saved.bodies[weighed].write(weighed)
+    for body in saved.asleep:
+        body.sleep()
+    # A body that has yet to enter the space would take in with it any shape that it was given later.
+    for body, state in saved.bodies.items():
+        if state.body_type != pymunk.Body.STATIC and body.space is None:
+            for shape in [shape for shape in body.shapes if shape not in saved.shapes]:
+                shape.body = None
+
+
+def _sleeps_alone(body: pymunk.Body) -> bool:
+    if not body.is_sleeping or len(body.constraints):
+        return False
+    contacts: list[object] = []
+    body.each_arbiter(contacts.append)
+    return not contacts

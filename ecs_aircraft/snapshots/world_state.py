@@ -1,0 +1,126 @@
+"""Records a whole simulation in memory, and restores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+from weakref import WeakSet
+
+from ..core.event_queue import Event
+from ..core.requirements import waive_requirements
+from ..physics.carry_over import CarryOver, read_carry_over, write_carry_over
+from ..physics.pymunk_private import is_locked
+from ..physics.zone_shapes import ZoneShapes
+from ..runtime import Runtime
+from .errors import SnapshotError
+from .graph import Graph, Layouts
+from .layouts import random_state, unpack_random_state
+from .space_state import SpaceKeeper, SpaceState
+
+
+@dataclass(eq=False)
+class WorldState:
+    """It refers to the world's own objects. `graph` and `space` have what those held."""
+
+    time: float
+    owed: float
+    units_per_meter: float
+    next_entity: int
+    entities: dict[int, dict[type, Any]]
+    random: dict[str, Sequence[Any]]
+    events: list[tuple[Event, int | None]]
+    systems: dict[str, object]
+    carry_over: CarryOver
+    space: SpaceState
+    graph: Graph
+
+
+class Snapshots:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._space = SpaceKeeper(runtime.physics.space)
+        self.layouts = Layouts({})
+        self._taken: WeakSet[WorldState] = WeakSet()
+        runtime.events.may_return = self._holds
+
+    def _holds(self, entity: int, components: object) -> bool:
+        return any(state.entities.get(entity) is components for state in self._taken)
+
+    def ignore(self, kind: type, names: Sequence[str]) -> None:
+        if is_dataclass(kind) and (unknown := set(names) - {field.name for field in fields(kind)}):
+            raise ValueError(f"{kind.__name__} has no field {min(unknown)!r}")
+        before = self.layouts.ignored.get(kind, frozenset())
+        after = before.union(names) if names and before is not None else None
+        self.layouts = Layouts({**self.layouts.ignored, kind: after})
+
+    def _refuse_in_step(self, method: str) -> None:
+        physics = self._runtime.physics
+        if physics.stepping or is_locked(physics.space):
+            raise RuntimeError(
+                f"sim.{method} cannot be called inside a pymunk callback; call it after the step"
+            )
+
+    def take(self) -> WorldState:
+        self._refuse_in_step("snapshot")
+        runtime, world = self._runtime, self._runtime.world
+        entities = dict(world.entities)
+        for entity in world.deleted:
+            entities.pop(entity, None)
+        carry_over, leaving = read_carry_over(runtime.physics)
+        events = runtime.events.undelivered()
+        systems = {
+            name: state
+            for name, system in runtime.loop.schedule.systems_by_name().items()
+            if (state := system.snapshot_state()) is not None
+        }
+        graph, seen = Graph(self.layouts), set[int]()
+        held = graph.record([*entities.values(), events, systems, carry_over], seen)
+        space, recorded = self._space.record(held, leaving), set[int]()
+        # What the game has hung on bodies and shapes may lead to more of them.
+        while marked := [item for item in space.with_attributes if id(item) not in recorded]:
+            recorded.update(map(id, marked))
+            more = graph.record([value for item in marked for value in graph.add([item])], seen)
+            if more:
+                space = self._space.record(held := held + more, leaving)
+        state = WorldState(
+            runtime.loop.time,
+            runtime.loop.timestep.owed,
+            runtime.physics.bodies.units_per_meter,
+            world.next_id(),
+            entities,
+            {name: random_state(stream) for name, stream in runtime.random.by_name.items()},
+            events,
+            systems,
+            carry_over,
+            space,
+            graph,
+        )
+        self._taken.add(state)
+        return state
+
+    def restore(self, state: WorldState) -> None:
+        self._refuse_in_step("restore")
+        runtime, physics = self._runtime, self._runtime.physics
+        if state.space.static_body is not physics.space.static_body:
+            raise SnapshotError(
+                "This snapshot is of another simulation's space; save it, and restore what you load"
+            )
+        marked, shapes_changed = self._space.restore(state.space)
+        for item in set(marked).difference(state.space.with_attributes):
+            if (layout := state.graph.layouts[type(item)]) and layout.write:
+                layout.write(item, ())
+        state.graph.restore()
+        runtime.world.replace_entities(state.entities, state.next_entity)
+        runtime.tables.after_restore()
+        waive_requirements(runtime.tables)
+        if shapes_changed:
+            physics.zones.shapes = ZoneShapes()
+        write_carry_over(physics, state.carry_over)
+        runtime.lifecycle.after_restore()
+        runtime.loop.set_time(state.time, state.owed)
+        runtime.random.set_states({name: unpack_random_state(each) for name, each in state.random.items()})
+        runtime.events.drop_undelivered()
+        for event, also in state.events:
+            runtime.lifecycle.post(event, also)
+        for name, system in runtime.loop.schedule.systems_by_name().items():
+            system.on_restore(state.systems.get(name))
+        runtime.sync()
