@@ -128,6 +128,8 @@ def build(game, seed, crowded):
             for k in range(14)
             for offset in [pymunk.Vec2d(dice.uniform(3, 5), 0).rotated(k * math.tau / 14)]
         ]
+        for body in map(game.body, boxes[:5]):  # a joint needs its bodies to be in the space
+            game.space.add(body, *body.shapes)
         game.space.add(
             pymunk.PinJoint(*map(game.body, boxes[:2])), pymunk.GearJoint(*map(game.body, boxes[3:5]), 0, 2)
         )

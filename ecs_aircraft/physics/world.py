@@ -216,6 +216,8 @@ class PhysicsWorld:
         bodies, space = self.bodies, self.space
         bodies.add_waiting()
         bodies.read()
+        if len(bodies.unsound()):
+            return  # the next tick names the entity
         self.proximity.refresh()
         late = np.isin(bodies.entities, [entry.entity for entry in entries]) & bodies.moving
         if not some(late):

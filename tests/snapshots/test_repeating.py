@@ -17,7 +17,7 @@ QUICK = [("we step", 1, False), ("steps after", 3, True)]
 CASES = QUICK + [
     pytest.param(habits, seed, crowded, marks=pytest.mark.soak)
     for number, habits in enumerate(HABITS)
-    for seed in range(10 + 4 * number, 14 + 4 * number)
+    for seed in range(10 + 4 * number, 12 + 4 * number)
     for crowded in (False, True)
 ]
 

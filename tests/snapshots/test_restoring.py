@@ -267,16 +267,16 @@ def test_a_level_can_be_unloaded_after_a_restore(air_world, request):
 
 
 def test_what_only_a_dropped_snapshot_held_is_freed(air_world):
-    plane = flying(air_world)
-    air_world.run()
-    body, snapshot = weakref.ref(air_world.body(plane)), air_world.sim.snapshot()
-    esper.delete_entity(plane)
-    air_world.run(frames=3)
-    del snapshot
+    air_world.space.add(body := pymunk.Body(1, 1), pymunk.Circle(body, 1))
+    entity = esper.create_entity(bag := Bag())
+    held, snapshot = [weakref.ref(body), weakref.ref(bag)], air_world.sim.snapshot()
+    air_world.space.remove(body, *body.shapes)
+    esper.delete_entity(entity)
+    del snapshot, body, bag
     air_world.sim.snapshot()
     air_world.run(frames=3)
     gc.collect()
-    assert body() is None
+    assert [each() for each in held] == [None, None]
 
 
 def test_mistakes_are_named(air_world):
