@@ -4,7 +4,7 @@
 
 All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
 input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
-Exits with 1 if the 95th percentile is over the limit.
+Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms.
 """
 
 import argparse
@@ -55,11 +55,11 @@ def build(sim):
 
 
 def top_up_projectiles(centre, dice):
-    """They fly under the aircraft, so that the count in view stays the same."""
+    """They fly under the aircraft and hit nothing. About seven are fired and deleted in each frame."""
     for _ in range(PROJECTILES - len(esper.get_component(air.Projectile))):
-        place = centre + Vec2d(dice.uniform(-130, 130), dice.uniform(-50, 50))
+        place = centre + Vec2d(dice.uniform(-130, 130), dice.uniform(-40, 40))
         velocity = Vec2d(90, 0).rotated(dice.uniform(0, math.tau)) + Vec2d(SPEED, 0)
-        esper.create_entity(air.Projectile(place, velocity, 80, lifetime=dice.uniform(0.5, 1)))
+        esper.create_entity(air.Projectile(place, velocity, 80, lifetime=dice.uniform(0.5, 0.9)))
 
 
 def in_view(game, points, heights):
@@ -83,23 +83,29 @@ def main():
         recorder.clear()
         began = clock()
         top_up_projectiles(game.camera.pose.position, dice)
-        game.update(1 / 60)
-        updated = clock()
+        esper.process(1 / 60)
+        simulated = clock()
+        game.input.update(pygame.event.get())
+        for part in (game.camera, game.renderer, game.inspector):
+            part.update(1 / 60)
         game.draw()
-        frames.append((1000 * (updated - began), 1000 * (clock() - updated)))
+        frames.append((1000 * (simulated - began), 1000 * (clock() - simulated)))
         if frame > WARM_UP and frame % 60 == 0:
             shots = sim.table(air.Projectile)
             seen = in_view(game, sim.bodies(fleet).position, sim.table(air.Altitude, fleet)["height"])
             fewest = np.minimum(fewest, (seen, in_view(game, shots["position"], shots["height"])))
     if options.picture:
         pygame.image.save(game.window.surface(), options.picture)
-    update, draw = np.mean(frames[WARM_UP:], axis=0)
-    median, high, worst = np.percentile(np.sum(frames[WARM_UP:], axis=1), [50, 95, 100])
     print(f"at least {fewest[0]} aircraft and {fewest[1]} projectiles in view")
-    print(
-        f"ms of CPU: update {update:.1f}, draw {draw:.1f}; median {median:.1f}, 95% {high:.1f}, worst {worst:.1f}"
-    )
-    return int(high > LIMIT_MS)
+    print(f"{'ms of CPU':24}{'median':>8}{'95%':>8}{'worst':>8}")
+    simulation, drawing = np.transpose(frames[WARM_UP:])
+    for name, times in {
+        "simulation and sound": simulation,
+        "kit": drawing,
+        "whole frame": simulation + drawing,
+    }.items():
+        print(f"{name:24}" + "".join(f"{each:8.1f}" for each in np.percentile(times, [50, 95, 100])))
+    return int(np.percentile(simulation + drawing, 95) > LIMIT_MS)
 
 
 if __name__ == "__main__":

@@ -49,14 +49,19 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
     back = np.minimum((sim.time - sim.drawn_time) + np.array([[0], [TRACER_SECONDS]]), shots["age"])
     points = shots["position"] - shots["velocity"] * back * sim.units_per_meter
     pixels, scales = camera.project(points, shots["height"] - shots["climb_rate"] * back)
+    # A slow one, such as a bomb, would be too short to see.
+    pixels[1] += np.where(np.abs(pixels[1] - pixels[0]) < 3, 3 * camera.unit, 0)
     x, y = pixels[0].real, pixels[0].imag
     seen = np.flatnonzero((x > -60) & (x < camera.size[0] + 60) & (y > -60) & (y < camera.size[1] + 60))
-    looks = dict(esper.get_component(Appearance))
-    usual, width = "projectile" if "projectile" in sprites else None, max(2, round(3 * camera.unit))
-    ends = as_pairs(pixels.T[seen]).tolist()
-    for row, entity, (head, tail) in zip(seen.tolist(), shots.entities[seen].tolist(), ends, strict=True):
-        look = looks.get(entity, PLAIN)
-        if name := look.sprite or usual:
+    looks, usual = dict(esper.get_component(Appearance)), "projectile" if "projectile" in sprites else None
+    width, rows = (
+        max(2, round(2.4 * camera.unit)),
+        zip(seen.tolist(), shots.entities[seen].tolist(), strict=True),
+    )
+    for (row, entity), (head, tail) in zip(rows, as_pairs(pixels.T[seen]).tolist(), strict=True):
+        if not usual and entity not in looks:
+            pygame.draw.line(screen, TRACER, tail, head, width)
+        elif name := (look := looks.get(entity, PLAIN)).sprite or usual:
             size = (look.length or 2.0) * scales[0, row] * camera.enlargement
             picture = placed(sprites[name], size, camera.screen_angle(cmath.phase(shots["velocity"][row])))
             blit_centred(screen, picture, complex(*head), look.opacity)

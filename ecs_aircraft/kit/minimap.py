@@ -14,6 +14,8 @@ from .outlines import world_outline
 from .paint import GREY, INK, RED, WHITE, Color, as_pairs, clamp
 
 WIDEST, TALLEST = 216, 160
+# Pixels across the picture that the map is shrunk from.
+DETAIL = 640
 # Metres across the map, when nothing gives its bounds.
 USUAL_WIDTH = 2400.0
 
@@ -32,6 +34,7 @@ class Minimap(Widget):
     marks: list[tuple[tuple[float, float], Color]] = field(default_factory=list)
     """Places to show, each with its colour."""
     _ground: Ground | None = field(default=None, init=False, repr=False)
+    _land: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
     _painted: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
@@ -83,24 +86,29 @@ class Minimap(Widget):
         return BB(x - half, y - half * TALLEST / WIDEST, x + half, y + half * TALLEST / WIDEST)
 
     def _backdrop(self, sim: air.Simulation, box: BB, scale: float) -> pygame.Surface:
-        self._ground = ground = self._ground or Ground(sim, self.level, y_up=self.y_up)
-        if not self.picture:
-            ground.refresh()
+        picture = self.picture or self._ground_picture(sim, box)
         roofs = sim.table(air.Obstacle).entities
-        key = box, scale, self.picture or (ground.version, len(roofs))
+        key = picture, box, scale, None if self.picture else roofs.tobytes()
         if self._painted is None or self._painted[0] != key:
-            size = [max(4, round(side * scale)) for side in (box.right - box.left, box.top - box.bottom)]
-            picture = self.picture
-            if not picture:
-                picture, corner = (
-                    pygame.Surface((size[0] * 4, size[1] * 4), 0, 32),
-                    complex(box.left, box.bottom),
-                )
-                ground.paint(picture, corner, 1 / scale / 4)
+            if not self.picture:
+                picture, zoom = picture.copy(), picture.get_width() / (box.right - box.left)
                 for body in sim.table(air.RigidBody, roofs)["body"]:
                     for shape in body.shapes:
-                        outline = as_pairs((world_outline(shape) - corner) * scale * 4).tolist()
-                        pygame.draw.polygon(picture, (226, 214, 200), outline)
+                        outline = (world_outline(shape) - complex(box.left, box.bottom)) * zoom
+                        pygame.draw.polygon(picture, (226, 214, 200), as_pairs(outline).tolist())
                 picture = pygame.transform.flip(picture, False, self.y_up)
+            size = [max(1, round(side * scale)) for side in (box.right - box.left, box.top - box.bottom)]
             self._painted = key, pygame.transform.smoothscale(picture, size)
         return self._painted[1]
+
+    def _ground_picture(self, sim: air.Simulation, box: BB) -> pygame.Surface:
+        """It is kept apart from the roofs, because a large map is slow to paint."""
+        self._ground = ground = self._ground or Ground(sim, self.level, y_up=self.y_up)
+        ground.refresh()
+        if self._land is None or self._land[0] != (box, ground.version):
+            sides = box.right - box.left, box.top - box.bottom
+            texel = max(sides) / DETAIL
+            picture = pygame.Surface([max(8, round(side / texel)) for side in sides], 0, 32)
+            ground.paint(picture, complex(box.left, box.bottom), texel)
+            self._land = (box, ground.version), picture
+        return self._land[1]
