@@ -10,6 +10,7 @@ from pathlib import Path
 
 import ecs_aircraft as air
 
+from . import starter
 from .game.aircraft import PRESETS
 from .game.chart import ISLANDS
 from .game.missions import KEYS
@@ -20,6 +21,15 @@ FRAME_RATE = 60
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(arguments)
+    if options.new:
+        try:
+            starter.write_project(options.new)
+        except OSError as error:
+            return _fail(
+                f"cannot write {error.filename or options.new}: {error.strerror}. Nothing was changed"
+            )
+        print(starter.next_steps(options.new))
+        return 0
     if not find_spec("pygame"):
         return _fail("the demo needs pygame. Run `pip install pygame`, or `pip install pygame-ce`")
     # pygame is imported late, so that --help and the message above work without it.
@@ -99,6 +109,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     add("--record", type=_file(".wav"), metavar="FILE.wav", help="save the sound")
     add("--mute", action="store_true", help="play no sound; --record still gets it")
+    add("--new", type=Path, metavar="DIR", help="write a small game of your own into a folder, and quit")
     add("--version", action="version", version=f"%(prog)s {air.__version__}")
     options = parser.parse_args(arguments)
     if options.fly in KEYS and options.map != ISLANDS:

@@ -29,6 +29,7 @@ from .instruments import (
     default_instruments,
     draw_dial,
 )
+from .markers import Marker
 from .minimap import Minimap
 from .model_image import Attitude, ModelImage
 from .models import Model, aircraft_model
@@ -53,6 +54,7 @@ __all__ = [
     "HeightDial",
     "Input",
     "Inspector",
+    "Marker",
     "Material",
     "Minimap",
     "Model",

@@ -15,7 +15,7 @@ from .paint import SHADOW
 MOST_PIXELS = 4096
 
 
-class _Rgb:
+class Rgb:
     def accept(self, label: str, value: Any) -> tuple[int, ...] | None:
         try:
             return None if value is None else tuple(pygame.Color(value))[:3]
@@ -30,7 +30,7 @@ class _Rgb:
 class Appearance:
     """Changes how an aircraft, a body or a projectile is drawn. Each has a look without one."""
 
-    color: Annotated[tuple[int, int, int] | None, _Rgb()] = None
+    color: Annotated[tuple[int, int, int] | None, Rgb()] = None
     """Red, green and blue, or a name such as "red": an aircraft's paint, or the whole of anything else."""
     sprite: str | None = None
     """The name of a picture in `Renderer.sprites` to draw in its place, with its front to the right."""

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import esper
 import pygame
@@ -29,7 +30,7 @@ HELP_SECONDS = 12.0
 
 
 class Game:
-    """Opens a window on a simulation that steps its own space. `bindings` add your actions, or move ours."""
+    """Opens a window, and pygame.mixer, for a simulation. `bindings` add your actions, or move ours."""
 
     def __init__(
         self,
@@ -42,6 +43,9 @@ class Game:
     ) -> None:
         bindings = GAME_BINDINGS | check_bindings({} if bindings is None else bindings)
         self.sim, self.window = sim, Window(title)
+        if not isinstance(sim.mixer.output, air.Silent):
+            with suppress(pygame.error):  # With no audio device, the simulation warns once and runs silently.
+                pygame.mixer.init()
         self.input = Input(bindings)
         """The first player's."""
         self.pilots = PilotSystem(sim, self.input, y_up=y_up)

@@ -10,8 +10,9 @@ import ecs_aircraft as air
 from .canvas import Canvas, Point
 from .ground import Ground
 from .instruments import Widget
+from .markers import marked
 from .outlines import world_outline
-from .paint import GREY, INK, RED, WHITE, Color, as_pairs, clamp
+from .paint import GREY, INK, RED, WHITE, YELLOW, Color, as_pairs, clamp
 
 WIDEST, TALLEST = 216, 160
 # Pixels across the picture that the map is shrunk from.
@@ -61,7 +62,8 @@ class Minimap(Widget):
             ys = (top + (points.imag * flip).clip(0, height)) * canvas.unit - 1
             for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
                 canvas.screen.fill(RED if is_wreck else WHITE, (x, y, dot, dot))
-        for mark, color in self.marks:
+        markers = [(at, marker.color or YELLOW) for marker, at, _ in marked(sim)]
+        for mark, color in (*self.marks, *markers):
             canvas.disc(INK, place(*mark), 5.5)
             canvas.disc(color, place(*mark), 4)
         canvas.arrow(WHITE, place(*position), angle * flip, 6)

@@ -14,6 +14,7 @@ from .fleet import Fleet
 from .ground import Ground
 from .lines import draw_projectiles, draw_ropes
 from .map_art import entities_with_art
+from .markers import draw_arrows, draw_rings
 from .particles import Particles
 from .solids import Solids
 
@@ -36,12 +37,14 @@ class Renderer:
         self.layers: dict[str, Layer] = {
             "ground": self.ground.draw,
             "solids": self.solids.draw,
+            "rings": draw_rings,
             "shadows": self._fleet.draw_shadows,
             "dust": partial(self.particles.draw, in_front=False),
             "ropes": partial(draw_ropes, sprites=self.sprites),
             "aircraft": self._fleet.draw,
             "projectiles": partial(draw_projectiles, sprites=self.sprites),
             "smoke": partial(self.particles.draw, in_front=True),
+            "arrows": draw_arrows,
         }
         """What is drawn, from back to front. Replace or delete any of them; "aircraft" needs "shadows"."""
         self._time = sim.time

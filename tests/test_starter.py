@@ -1,0 +1,99 @@
+"""`ecs-aircraft --new DIR`, and the project that it writes."""
+
+import errno
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("pygame")
+
+from ecs_aircraft_demo.cli import main
+from playing import play
+
+import ecs_aircraft as air
+
+FILES = ["README.md", "deliveries.py", "game.py", "helicopter.toml", "map.tmx", "test_deliveries.py"]
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["--new", "games/my gäme"]) == 0
+    return tmp_path / "games/my gäme"
+
+
+def test_it_writes_the_project_beside_other_files_and_says_how_to_run_it(tmp_path, capsys):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert main(["--new", str(tmp_path)]) == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted([*FILES, "notes.txt"])
+    assert str(tmp_path / "game.py") in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("mine", "folder", "message"),
+    [
+        ("map.tmx", ".", "map.tmx: it already exists"),
+        ("game", "game", "game: it is not a folder"),
+        ("game", "game/inner", "inner: "),
+    ],
+)
+def test_it_never_overwrites_and_then_writes_nothing(tmp_path, capsys, mine, folder, message):
+    (tmp_path / mine).write_text("mine")
+    before = contents(tmp_path)
+    assert main(["--new", str(tmp_path / folder)]) == 1
+    assert message in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+def test_a_full_disk_leaves_no_half_project(tmp_path, monkeypatch, capsys):
+    real = Path.open
+
+    def open_until_full(path, mode="r", *arguments, **options):
+        if path.name == "map.tmx" and "x" in mode:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(path, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", open_until_full)
+    assert main(["--new", str(tmp_path / "a" / "b")]) == 1
+    assert "b: No space left" in capsys.readouterr().err
+    assert contents(tmp_path) == {}
+
+
+@pytest.mark.soak
+def test_its_own_tests_pass_from_another_folder(project):
+    result = subprocess.run(
+        [sys.executable, "-m", "pytest", project], capture_output=True, text=True, timeout=120
+    )
+    assert "2 passed" in result.stdout, result.stdout
+
+
+def test_its_game_takes_off_from_another_folder(project):
+    def script(player):
+        yield from player.press("w", seconds=1)
+        assert player.component(air.Altitude).height > 3
+        assert player.sim.check() == []
+
+    play(project / "game.py", script)
+
+
+@pytest.mark.soak
+def test_every_pad_can_be_reached_and_a_ditched_helicopter_flies_again(project):
+    def script(player):
+        level, courier = player.names["level"], player.names["courier"]
+        for pad in [each for each in level.objects if each.name == "pad"]:
+            yield from player.land_at(pad.centre, cruise=80)
+        yield from player.press(seconds=0.2)
+        assert courier.delivered == 4
+        player.sim.repose(player.names["player"], level.find("water")[0].centre, height=2)
+        yield from player.press("s", seconds=2)
+        assert player.component(air.DamageState).status is air.DamageStatus.CRASHED
+        yield from player.press("w", seconds=5)
+        assert player.component(air.Altitude).height > 5
+
+    play(project / "game.py", script, draw_every=300)
