@@ -17,6 +17,7 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter, deque
 from collections.abc import Callable
@@ -258,11 +259,15 @@ def memory():
 
 
 def start_up():
+    """With compiled bytecode for both sides, as pip leaves it. The first run writes it, and the median skips that."""
+    cache = tempfile.TemporaryDirectory()
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": cache.name, "PYTHONDONTWRITEBYTECODE": ""}
+
     def seconds(code, set_up=""):
         timed = (
             f"{set_up}\nimport time\nbegan = time.process_time()\n{code}\nprint(time.process_time() - began)"
         )
-        return float(subprocess.check_output([sys.executable, "-c", timed], text=True))
+        return float(subprocess.check_output([sys.executable, "-c", timed], text=True, env=environment))
 
     ours = (
         "import esper, ecs_aircraft as air\nsim = air.install()\n"
