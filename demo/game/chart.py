@@ -19,7 +19,7 @@ ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 SMALLEST_PLAY_AREA = 2400.0
 KINDS = (
     "land", "water", "out_of_bounds", "building", "runway", "apron", "taxiway", "road", "field", "forest",
-    "pad", "spawn", "checkpoint", "route", "boat", "windsock", "terrain",
+    "pad", "spawn", "checkpoint", "route", "boat", "windsock", "terrain", "ledge", "valley", "reef",
 )  # fmt: skip
 
 
@@ -59,7 +59,7 @@ class Runway:
 
 @dataclass(frozen=True)
 class Spot:
-    """A named circle: a helicopter pad or a checkpoint."""
+    """A named circle: a helicopter pad, a ledge or a checkpoint."""
 
     name: str
     centre: Vec2d
@@ -95,13 +95,17 @@ class Chart:
         )
         self._islands = _Areas(self.land)
         has_pictures = any(next(layer.sprites(), None) for layer in level.layers if layer.visible)
-        self.has_own_ground = bool(painted or level.terrain or has_pictures)
-        """Whether the map has tiles, images or terrain."""
+        self.has_own_ground = bool(painted or has_pictures)
+        """Whether the map has tiles or images."""
         self.runways = [
             Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
             for item in self.areas("runway")
         ]
         self.pads = [self._spot(item) for item in level.find("pad")]
+        self.ledges = [self._spot(item) for item in level.find("ledge")]
+        """Level places on cliffs."""
+        self.valley = next((item.outline for item in self.lines("valley")), ())
+        """Points along the middle of the valley's floor, if the map has one."""
         self.checkpoints = [self._spot(item) for item in level.find("checkpoint")]
         half = SMALLEST_PLAY_AREA / 2
         self.bounds = level.bounds.merge(BB.newForCircle(level.bounds.center(), half))

@@ -190,7 +190,7 @@ class Flight(esper.Processor):
             if impact.speed > 2:
                 self.tell(f"A knock at {impact.speed:.0f} m/s", good=False)
             return
-        if impact.other and impact.other.body is self.world.woods:
+        if impact.other and impact.other.body in self.world.woods:
             self._end("Into the trees", "Treetops are no place to land.")
             return
         if not self._has_flown:

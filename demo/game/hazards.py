@@ -108,7 +108,7 @@ def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout
     body = impact.other.body if impact.other else None
     if any(body is other.body for other in world.traffic.aircraft):
         return "Mid-air collision", f"You met another aircraft {limit}"
-    if body is world.woods:
+    if body in world.woods:
         return "Into the trees", f"You hit a tree {limit}"
     if body and impact.normal.length:
         name = next((item.name for item in world.chart.buildings if item.entity == impact.other_entity), "")

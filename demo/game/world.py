@@ -6,7 +6,6 @@ from itertools import count
 from pathlib import Path
 
 import esper
-import pymunk
 from pymunk import Vec2d
 
 import ecs_aircraft as air
@@ -14,15 +13,19 @@ from ecs_aircraft import kit
 
 from . import chimes
 from .aircraft import Aircraft
+from .boats import Boat, launch_boats
 from .chart import Chart
 from .sea import sea_round
 from .traffic import Traffic
-from .woods import TREE_HEIGHT, plant
+from .weather import Searchlight, Weather
+from .woods import Woods
 
 # Ample for flight: the library sweeps for collisions between ticks, and `drawn_pose` fills in the motion.
 TICK_RATE = 30
 # The advice on a map that makes no entity. A player cannot pass `classes=`, and bare runways make a good map here.
 FOR_PROGRAMMERS = re.compile("It made no entity|^  |classes=")
+SAVED = (Boat, Searchlight, Weather)
+"""The world's own components, for `Snapshot.load`."""
 _numbers = count()
 
 
@@ -58,16 +61,13 @@ class World:
         if chart.land:
             esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))
 
-        self.trees = plant(chart)
-        self.woods = pymunk.Body(body_type=pymunk.Body.STATIC)
-        # A body does not keep its shapes alive, and they only join the space at the first tick.
-        self._trunks = [pymunk.Circle(self.woods, tree.radius / 2, tree.position) for tree in self.trees]
-        if self.trees:
-            esper.create_entity(air.RigidBody(self.woods), air.Obstacle(TREE_HEIGHT))
+        self.woods = Woods(chart)
+        self.boats = launch_boats(self.sim, chart)
 
+        self.weather = Weather()
         self.wind = air.Wind((0, 0))
         self.listener = air.Listener((0, 0))
-        esper.create_entity(self.wind, self.listener)
+        esper.create_entity(self.wind, self.weather, self.listener)
         self.traffic = Traffic(self.sim, chart)
         self.sim.add_system(self.traffic, before=air.AutopilotSystem)
 

@@ -30,7 +30,7 @@ class Scene:
         self.world, chart = world, world.chart
         self.camera = kit.Camera(world.sim)
         self.renderer = renderer = kit.Renderer(self.camera, chart.level)
-        self._props, self._trees = Props(chart), Trees(world.trees)
+        self._props, self._trees = Props(chart), Trees(world.woods.trees)
         self._decks, self._buildings = Buildings(chart, decks=True), Buildings(chart, decks=False)
         self._flight: Flight | None = None
         self._time = self._drawn_at = 0.0
@@ -38,7 +38,7 @@ class Scene:
         """None for a map with tiles, images or terrain, whose ground the kit draws."""
         if chart.has_own_ground:
             renderer.add_layer(Ground(chart).draw, after="ground")
-            ours = [world.sim.entity_of(world.woods), *(item.entity for item in chart.buildings)]
+            ours = [*world.woods.entities, *(item.entity for item in chart.buildings)]
             renderer.solids.skip = {*renderer.solids.skip, *filter(None, ours)}
         else:
             self.backdrop = Backdrop(chart)

@@ -103,14 +103,15 @@ def test_touching_down_banked_says_so(islands):
 
 
 def test_trees_are_solid(islands):
-    tree = islands.world.trees[100].position
+    tree = islands.world.woods.trees[100].position
     flight = islands.put("trainer", tree - (60, 0), height=4, speed=40)
     islands.run(4)
     assert flight.outcome.title == "Into the trees"
 
 
 def test_a_treetop_is_no_landing_pad(islands):
-    flight = islands.put("helicopter", islands.world.trees[100].position, height=12)
+    tree = islands.world.woods.trees[100].position
+    flight = islands.put("helicopter", tree, height=islands.chart.ground(tree) + 12)
     islands.run(5, power=-1)
     assert flight.outcome.title == "Into the trees"
 
@@ -155,7 +156,7 @@ def test_the_sea_zone_is_everywhere_that_land_is_not(islands):
     for shore in dice.sample(shores, 300):
         point = shore + Vec2d(dice.uniform(-15, 15), dice.uniform(-15, 15))
         covered = any(box.contains_vect(point) and s.point_query(point).distance <= 0 for box, s in boxes)
-        assert covered == islands.chart.is_water(point), point
+        assert covered == islands.chart.is_water(point) or islands.chart.ground(point), point
         wet += covered
     assert 100 < wet < 200
 

@@ -1,0 +1,128 @@
+"""Boats: kinematic bodies with an `Obstacle` for a deck, so that a helicopter can land on one under way."""
+
+import cmath
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import esper
+import numpy as np
+import pymunk
+from numpy.typing import NDArray
+
+import ecs_aircraft as air
+
+from .chart import Chart, style
+from .geometry import Outline, turn
+
+
+class Hull(NamedTuple):
+    """In metres."""
+
+    length: float
+    beam: float
+    deck: float
+    landing: float
+    """How far ahead of the middle the open deck is. It is astern, so this is negative."""
+
+
+HULLS = {
+    "launch": Hull(14, 4.8, 1.2, -4),
+    "yacht": Hull(13, 4.2, 1.2, -3.5),
+    "trawler": Hull(26, 8.5, 2.5, -6.5),
+    "ferry": Hull(64, 18, 6, -20),
+}
+# The right half of every hull, in shares of its length and beam.
+PLAN = [(0.5, 0.0), (0.38, 0.3), (0.18, 0.5), (-0.42, 0.5), (-0.5, 0.38)]
+STATIONS = 400
+
+
+@dataclass(slots=True)
+class Boat:
+    entity: int
+    name: str
+    style: str
+    """A key of `HULLS`."""
+    speed: float
+    """m/s, which the game may change. It is 0 for a boat that lies moored."""
+    sailed: float = 0.0
+    """Metres along its route."""
+
+    @property
+    def hull(self) -> Hull:
+        return HULLS[self.style]
+
+    @property
+    def deck(self) -> float:
+        """Its height above the sea."""
+        return self.hull.deck
+
+    @property
+    def body(self) -> pymunk.Body:
+        return esper.component_for_entity(self.entity, air.RigidBody).body
+
+    @property
+    def landing_spot(self) -> pymunk.Vec2d:
+        """Where the middle of its open deck is now."""
+        return self.body.local_to_world((self.hull.landing, 0))
+
+
+class Route:
+    """An outline with its corners rounded off."""
+
+    def __init__(self, outline: Outline) -> None:
+        ring = np.array([complex(*point) for point in (*outline, outline[0])])
+        along = np.concatenate([[0], abs(np.diff(ring)).cumsum()])
+        self.length = float(along[-1])
+        self._stations = np.linspace(0, self.length, STATIONS)
+        near = (self._stations[:, None] + np.linspace(-40, 40, 17)) % self.length
+        self._points = np.interp(near, along, ring).mean(axis=1)
+
+    def at(self, metres: NDArray[np.float64]) -> NDArray[np.complex128]:
+        """The points, x + yj, so far along it."""
+        return np.asarray(np.interp(metres % self.length, self._stations, self._points))
+
+    def pose(self, metres: float, length: float) -> tuple[complex, float]:
+        """The place and heading of a hull whose bow and stern are both on the route."""
+        stern, bow = self.at(np.array([metres - length / 2, metres + length / 2])).tolist()
+        return (stern + bow) / 2, cmath.phase(bow - stern)
+
+
+class Sailing(esper.Processor):
+    """Steers by velocity, and never sets a position, so that a deck carries what stands on it."""
+
+    def __init__(self, routes: dict[int, Route]) -> None:
+        self.routes = routes
+        """By the boat's entity."""
+
+    def process(self, dt: float) -> None:
+        for entity, (boat, rigid) in esper.get_components(Boat, air.RigidBody):
+            if route := self.routes.get(entity):
+                boat.sailed += boat.speed * dt
+                body, (place, heading) = rigid.body, route.pose(boat.sailed, boat.hull.length)
+                velocity = (place - complex(*body.position)) / dt
+                body.velocity = velocity.real, velocity.imag
+                body.angular_velocity = turn(body.angle, heading) / dt
+
+
+def launch_boats(sim: air.Simulation, chart: Chart) -> list[Boat]:
+    """One for each of the map's `boat` objects. It sails round an outline, or lies moored at a point."""
+    boats, routes = [], {}
+    for item in chart.level.find("boat"):
+        kind, speed = style(item) if style(item) in HULLS else "launch", chart.number(item, "speed", 6)
+        hull, sails = HULLS[kind], len(set(item.outline)) > 1
+        boat = Boat(esper.create_entity(), item.name or f"the {kind}", kind, speed if sails else 0.0)
+        body = pymunk.Body(body_type=pymunk.Body.KINEMATIC if sails else pymunk.Body.STATIC)
+        body.position, body.angle = item.position, item.angle
+        if sails:
+            routes[boat.entity] = route = Route(item.outline)
+            place, body.angle = route.pose(0.0, hull.length)
+            body.position = place.real, place.imag
+        deck = pymunk.Poly(
+            body, [(x * hull.length, y * hull.beam * side) for x, y in PLAN for side in (1, -1)]
+        )
+        deck.friction = 1.0
+        for component in boat, air.RigidBody(body, {deck: "deck"}), air.Obstacle(hull.deck):
+            esper.add_component(boat.entity, component)
+        boats.append(boat)
+    sim.add_system(Sailing(routes))
+    return boats
