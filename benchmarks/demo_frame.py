@@ -18,8 +18,8 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_
 import numpy as np
 import pygame
 from ecs_aircraft_demo.app import App
+from ecs_aircraft_demo.game import KEYS
 from ecs_aircraft_demo.game.chart import ISLANDS
-from ecs_aircraft_demo.game.missions import KEYS
 from ecs_aircraft_demo.saves import Save
 
 import ecs_aircraft as air

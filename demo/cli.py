@@ -11,9 +11,9 @@ from pathlib import Path
 import ecs_aircraft as air
 
 from . import starter
+from .game import KEYS
 from .game.aircraft import PRESETS
 from .game.chart import ISLANDS
-from .game.missions import KEYS
 from .saves import Save, default_path
 
 FRAME_RATE = 60

@@ -5,16 +5,32 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
+from .geometry import turn
+
 PRESETS = {"trainer": air.presets.TRAINER, "twin": air.presets.TWIN, "helicopter": air.presets.HELICOPTER}
+"""Those of free flight and the traffic."""
+AIRCRAFT = PRESETS | {"jet": air.presets.JET, "turbine": air.presets.TURBINE_HELICOPTER}
 LIVE = (air.EngineState.STARTING, air.EngineState.RUNNING)
 
 
 class Aircraft:
-    def __init__(self, sim: air.Simulation, kind: str, pose: air.Pose, speed: float = 0.0) -> None:
-        """One that starts with speed starts with its engines running."""
-        self.kind = kind
+    def __init__(
+        self,
+        sim: air.Simulation,
+        kind: str,
+        pose: air.Pose,
+        speed: float = 0.0,
+        preset: air.Preset | None = None,
+    ) -> None:
+        """One that starts with speed starts with its engines running. `preset` replaces its kind's."""
+        self._sim, self.kind = sim, kind
         self.entity = sim.spawn(
-            PRESETS[kind], pose.position, pose.angle, height=pose.height, speed=speed, running=speed > 0
+            preset or AIRCRAFT[kind],
+            pose.position,
+            pose.angle,
+            height=pose.height,
+            speed=speed,
+            running=speed > 0,
         )
         self.engines = sim.engines(self.entity)
         self.body = esper.component_for_entity(self.entity, air.RigidBody).body
@@ -53,6 +69,20 @@ class Aircraft:
     @property
     def height(self) -> float:
         return self.altitude.height
+
+    @property
+    def clearance(self) -> float:
+        """The height above the ground or roof below, as the height dial has it."""
+        return (
+            0.0
+            if self.grounded
+            else max(self.height - self._sim.floor_at(self.position, self.height + 0.5), 0.0)
+        )
+
+    def off_course(self, target: Vec2d) -> float:
+        """How far it must turn right to go to a place, in radians. For a wing, that allows for drift."""
+        drifts = self.wing and not self.grounded
+        return turn(self.body.velocity.angle if drifts else self.body.angle, (target - self.position).angle)
 
     @property
     def speed(self) -> float:

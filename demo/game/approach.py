@@ -2,15 +2,30 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from enum import Enum, auto
 
-from .aircraft import Aircraft
+from pymunk import Vec2d
+
 from .chart import Runway
+from .coach import BRAKE, FULL_POWER, GRAVITY, NO_POWER, Cue
 from .geometry import clamp, turn
-from .steps import Guide, Sortie, needs_starting, slack
+from .steps import Guide, Sortie, needs_starting, safe_height
 
 # Multiples of the stall speed.
-APPROACH, TURNING = 1.3, 1.6
+APPROACH, TURNING = 1.32, 1.6
+# Metres above the ground: of the circuit, of the first turn after going round, and of the last gentle descent.
+CIRCUIT, SAFE_TO_TURN, FLARE = 40.0, 22.0, 4.0
+# What the brakes can be counted on for, m/s².
+BRAKING = 3.6
+
+
+class Leg(Enum):
+    INBOUND = auto()
+    """Lining up, and coming down the glide path."""
+    CLIMB_OUT = auto()
+    """The landing is given up. Straight ahead, until it is high enough to turn."""
+    OUTBOUND = auto()
+    """Back to where the approach begins."""
 
 
 @dataclass
@@ -18,7 +33,11 @@ class Land:
     """Down a glide path to a full stop on a runway."""
 
     runway: Runway
-    going_round: bool = False
+    leg: Leg = Leg.INBOUND
+    is_final: bool = False
+    """Whether it is lined up, and on its way down."""
+    side: float = 1.0
+    """Which side of the runway the way back is on: 1 for the right."""
 
     AIM = 70.0
     """Metres past the threshold at which the glide path meets the ground."""
@@ -29,47 +48,105 @@ class Land:
         return min(max(self.AIM - along, 0) * self.SLOPE, self.HIGHEST)
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
-        plane, runway = flight.aircraft, self.runway
-        along, across = runway.locate(plane.position)
+        plane = flight.aircraft
+        along, across = self.runway.locate(plane.position)
         if plane.grounded:
-            self.going_round = False
+            self.leg, self.is_final = Leg.INBOUND, False
             return self._roll_out(flight, along)
-        off_course = abs(turn(plane.body.velocity.angle, runway.angle))
-        too_late = plane.height > (runway.length - 150 - along) * 0.14
-        hopeless = too_late or off_course > 1.3 or abs(across) > 50 - min(along, 0) * 0.6
-        self.going_round = along > -450 - 200 * self.going_round and (self.going_round or hopeless)
-        # A bank raises the stall speed, so the turns are flown faster, and high enough to clear things.
-        turning = partial(Guide, height=40, speed=plane.stall_speed * TURNING)
-        if self.going_round:
-            entry = runway.at(-800, math.copysign(380, across))
-            guide = turning("Follow the arrow out, to come at the runway afresh", entry)
-        else:
-            target = runway.at(along + max(5 * plane.speed, abs(across) * 0.6))
-            if off_course > 0.7 or abs(across) > 40 - min(along, 0) / 8:
-                guide = turning(f"Follow the arrow to line up with {runway.name}", target)
-            else:
-                height, speed = self.path_height(along), plane.stall_speed * APPROACH
-                guide = Guide(self._advice(plane, along, height, speed), target, height, speed)
-        return needs_starting(flight) or guide
+        self._choose_leg(flight, along, across)
+        if waiting := needs_starting(flight):
+            return waiting
+        if self.leg is Leg.CLIMB_OUT:
+            return self._climb_out(flight)
+        if self.leg is Leg.OUTBOUND:
+            entry = self.runway.at(-1000, self.side * 2.3 * self._turn_radius(flight))
+            return self._circuit(flight, "Follow the arrow round, for another approach", entry)
+        target = self.runway.at(along + max(4.5 * plane.speed, abs(across) * 0.6))
+        if not self.is_final:
+            return self._circuit(flight, f"Follow the arrow to line up with {self.runway.name}", target)
+        return self._final(flight, along, target)
 
-    def _advice(self, plane: Aircraft, along: float, height: float, speed: float) -> str:
-        if plane.height < 5 and self.runway.holds(plane.position, 10):
-            return "Close the throttle [less], and tap [Climb] to touch gently"
-        if along > -1700 and plane.frame.airspeed > speed + 8 and plane.controls.throttle > 0.1:
-            return f"Throttle back [less] to about {speed:.0f} m/s"
-        if along < -1000:
-            return f"{self.runway.name} is {-along / 1000:.1f} km ahead"
-        if abs(plane.height - height) > slack(height):
-            return (
-                "High: nose down [Dive]" if plane.height > height else "Low: power [more] and nose up [Climb]"
+    def _choose_leg(self, flight: Sortie, along: float, across: float) -> None:
+        plane, runway = flight.aircraft, self.runway
+        off_course = abs(turn(plane.body.velocity.angle, runway.angle))
+        if self.leg is Leg.INBOUND and along > -450 and flight.has_fuel:
+            room = runway.length - along - plane.speed**2 / (2 * BRAKING)
+            # The last few metres of height take longest, since the wheels must touch gently.
+            is_late = plane.height / 0.11 + min(plane.height, FLARE) * 14 > room
+            is_wide = abs(across) > runway.width / 2 + 8 + max(plane.height * 2, -along * 0.6)
+            if is_late or is_wide or off_course > 1.3:
+                self.leg, self.side = (
+                    Leg.CLIMB_OUT,
+                    math.copysign(1, across if abs(across) > 60 else self.side),
+                )
+        if self.leg is Leg.CLIMB_OUT and plane.clearance > SAFE_TO_TURN:
+            self.leg = Leg.OUTBOUND
+        if self.leg is Leg.OUTBOUND and along < -650:
+            self.leg = Leg.INBOUND
+        slack = 1.8 if self.is_final else 1.0
+        is_lined_up = off_course < 0.6 * slack and abs(across) < (40 - min(along, 0) / 8) * slack
+        self.is_final = self.leg is Leg.INBOUND and is_lined_up
+
+    def _turn_radius(self, flight: Sortie) -> float:
+        return (flight.aircraft.stall_speed * TURNING) ** 2 / GRAVITY
+
+    def _climb_out(self, flight: Sortie) -> Guide:
+        plane = flight.aircraft
+        ahead = plane.position + plane.body.velocity.normalized() * 300
+        height = plane.height + CIRCUIT
+        power = FULL_POWER if plane.controls.throttle < 0.98 else None
+        cues = [None, flight.coach.pitch(height, 4), power]
+        return Guide(
+            "Go around: full power, and climb straight ahead",
+            ahead,
+            height,
+            plane.stall_speed * 1.4,
+            cues=cues,
+        )
+
+    def _circuit(self, flight: Sortie, prompt: str, target: Vec2d) -> Guide:
+        # A bank raises the stall speed, so the turns are flown faster.
+        height = CIRCUIT
+        if self.leg is Leg.INBOUND:
+            height = min(self.path_height(self.runway.locate(flight.aircraft.position).x), CIRCUIT + 10)
+        height = max(height, safe_height(flight, target, SAFE_TO_TURN + 5))
+        speed = flight.aircraft.stall_speed * TURNING
+        return Guide(prompt, target, height, speed, cues=flight.coach.fly(target, height, speed))
+
+    def _final(self, flight: Sortie, along: float, target: Vec2d) -> Guide:
+        plane, coach = flight.aircraft, flight.coach
+        height, speed = self.path_height(along), plane.stall_speed * APPROACH
+        steer = coach.steer(target, 0.05)
+        if plane.height < FLARE and along > -10:
+            # A wing that is slow sinks by itself, so the power stays on until the wheels are nearly down.
+            sink = Cue("Touch down", "Dive", hold=False) if plane.altitude.climb_rate > -1.3 else None
+            return Guide(
+                "Let the wheels touch gently",
+                target,
+                height,
+                speed,
+                cues=[steer, sink, coach.power(speed, -0.03)],
             )
-        return "On the glide path: hold it there"
+        slope = self.SLOPE * (0 < height < self.HIGHEST)
+        off = plane.height - height
+        pitch = coach.pitch(height, 1 + height / 12, -slope * plane.speed)
+        power = coach.power(speed, clamp(-slope - off / 200, -0.14, 0.05))
+        is_steady = along < -300 and abs(off) < 12 and plane.frame.airspeed > speed - 3
+        prompt = f"Final approach to {self.runway.name}"
+        stage = "final approach" if is_steady and along > -700 else ""
+        return Guide(prompt, target, height, speed, cues=[steer, pitch, power], stage=stage)
 
     def _roll_out(self, flight: Sortie, along: float) -> Guide | None:
-        plane = flight.aircraft
-        if not self.runway.holds(plane.position, 12):
-            onto = self.runway.at(clamp(along + 60, 20, self.runway.length - 20))
-            return needs_starting(flight) or Guide("Taxi onto the runway, and stop there", onto, 0, 8)
-        if plane.parked:
+        plane, runway, coach = flight.aircraft, self.runway, flight.coach
+        idle = NO_POWER if plane.controls.throttle > 0.02 else None
+        is_on = runway.holds(plane.position, 12)
+        if is_on and plane.parked:
             return None
-        return Guide("Close the throttle [less] and hold [brake] to stop", self.runway.at(along + 150), 0, 0)
+        if is_on or plane.speed > 9:
+            ahead = runway.at(along + 150) if plane.speed > 9 else None
+            steer = coach.steer(ahead) if ahead else None
+            return Guide("Stop on the runway", ahead, 0, 0, cues=[steer, BRAKE, idle])
+        onto = runway.at(clamp(along, 20, runway.length - 20))
+        creep = Cue("More power", "more", hold=False) if plane.controls.throttle < 0.25 else None
+        cues = [coach.steer(onto), None, creep if plane.speed < 5 else idle]
+        return needs_starting(flight) or Guide("Taxi onto the runway, and stop there", onto, 0, 6, cues=cues)

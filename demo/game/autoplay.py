@@ -3,9 +3,9 @@
 from pymunk import Vec2d
 
 from .aircraft import LIVE
-from .approach import APPROACH, Land
+from .approach import Land
 from .flight import Flight
-from .geometry import clamp, turn
+from .geometry import clamp
 from .steps import Roam, TakeOff, Transfer
 
 # The autopilot trails a falling height by about this many seconds.
@@ -25,7 +25,7 @@ class Autoplay:
         target, height, speed = guide.target, guide.height, guide.speed
         if isinstance(step, Transfer):
             height = 0.0
-        elif isinstance(step, Land) and height and speed == plane.stall_speed * APPROACH:
+        elif isinstance(step, Land) and step.is_final:
             height = step.path_height(step.runway.locate(plane.position).x + LAG * plane.speed)
         elif isinstance(step, Roam) and step.flown:
             target, height, speed = self._tour(), TOUR_HEIGHT, 45.0
@@ -34,11 +34,10 @@ class Autoplay:
             speed = plane.stall_speed * 1.5
         elif plane.rotor and height is not None and height <= flight.world.chart.floor(plane.position):
             height = max(height - 2, 0.0)  # Aiming under a roof is what puts the skids on it.
-        if plane.wing and target and plane.height > 12:
+        if plane.wing and target and plane.clearance > 8:
             # The courses need steeper turns than the autopilot's, so it is left only the height and the speed.
             most = clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.8, 0.3, 1)
-            off_course = turn(plane.body.velocity.angle, (target - plane.position).angle)
-            plane.controls.roll = clamp(3 * off_course, -most, most)
+            plane.controls.roll = clamp(3 * plane.off_course(target), -most, most)
             target = None
         plane.controls.brake = float(plane.grounded and speed == 0)
         plane.fly_itself(height, speed, target)

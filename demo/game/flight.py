@@ -1,8 +1,10 @@
 """The player's flight: a system that runs each tick, and decides what the library's events mean."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import esper
 from pymunk import Vec2d
@@ -10,8 +12,10 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 from ecs_aircraft import kit
 
-from . import chimes
+from . import chimes, gates
 from .aircraft import LIVE, Aircraft
+from .coach import Coach
+from .ghost import Ghosts, Run
 from .hazards import Lookout, cause_of
 from .landings import BRONZE, GOLD, SILVER, grade
 from .missions import Mission
@@ -22,12 +26,21 @@ from .world import World
 BOUNCE = 3.0
 # Metres. A touch before the aircraft has been this high is a skip on take-off, and is not graded.
 SKIP = 2.0
-# The share of full fuel flow that an idling engine takes.
-IDLE_FLOW = 0.2
 # How far back inside the edge an aircraft is put, m.
 TURNED_BACK = 25.0
 # Seconds of pushing against something before the player is told how to get away.
 STUCK = 3.0
+# Seconds added to the clock for a gate that is missed, and for each retry.
+PENALTY = 6.0
+# What a retry puts back, besides the world.
+PROGRESS = ("steps", "step", "seconds", "flown", "splits", "_run")
+
+
+class Split(NamedTuple):
+    name: str
+    seconds: float
+    behind: float | None
+    """Seconds behind the ghost, if there is one. Below 0 is ahead."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,7 @@ class Outcome:
     seconds: float
     medal: int = 0
     """0 for a failure."""
+    splits: tuple[Split, ...] = ()
 
 
 class Notice(NamedTuple):
@@ -45,52 +59,116 @@ class Notice(NamedTuple):
     time: float
 
 
+@dataclass(frozen=True)
+class StageReached(air.Event):
+    name: str
+
+
+class Stage(NamedTuple):
+    """A moment to try again from."""
+
+    name: str
+    snapshot: air.Snapshot
+    progress: dict[str, Any]
+    failed_engine: air.Engine | None
+
+
 class Flight(esper.Processor):
-    def __init__(self, world: World, mission: Mission) -> None:
-        self.world, self.mission = world, mission
+    def __init__(self, world: World, mission: Mission, ghosts: Ghosts | None = None) -> None:
+        self.world, self.mission, self._ghosts = world, mission, ghosts or Ghosts()
         sim = world.sim
-        self.aircraft = Aircraft(sim, mission.aircraft, mission.start, mission.speed)
-        self.player = kit.Pilot(starts_engines=False)
-        esper.add_component(self.aircraft.entity, self.player)
-        self.pilot: Callable[[float], None] | None = None
-        self._lookout = Lookout(world, self.aircraft)
+        self.aircraft = Aircraft(sim, mission.aircraft, mission.start, mission.speed, mission.preset)
         entity = self.aircraft.entity
+        self.player = kit.Pilot(starts_engines=False)
+        esper.add_component(entity, self.player)
+        self.pilot: Callable[[float], None] | None = None
+        self.suspended = False
+        """While a replay runs, the flight takes no notice of what happens."""
+        self._props = [prop for gate in mission.gates for prop in gates.build(gate)]
+        for prop in self._props:
+            esper.add_component(prop, kit.Appearance(opacity=0))  # The view draws gates itself.
+        self._cast: list[int] = []
+        self._lookout = Lookout(world, self.aircraft)
         self._subscriptions = [
             sim.on(air.Collided, self._on_collided, entity),
             sim.on(air.Crashed, self._on_crashed, entity),
             sim.on(air.BoundaryEntered, self._on_boundary, entity),
+            sim.on(air.FuelExhausted, self._on_fuel_exhausted, entity),
             sim.on(air.Respawned, lambda _: self._lookout.look_afresh(), entity),
+            sim.on(StageReached, self._on_stage, entity),
         ]
         sim.add_system(self, before=air.AutopilotSystem)
         self._reset()
 
     def _reset(self) -> None:
         plane, mission = self.aircraft, self.mission
+        _delete(self._cast)
+        self._cast = mission.cast(self.world.sim)
         self.steps = mission.steps()
         self.step = 0
-        self.seconds = self._stuck = 0.0
-        self.fuel = 1.0 if mission.fuel else None
-        self.sink = 0.0
+        self.seconds = self.flown = 0.0
+        """The clock, and the same without penalties."""
+        self.splits: list[Split] = []
+        self.failed_engine: air.Engine | None = None
+        self.ghost = self._ghosts.best(mission.key) if mission.has_ghost else None
+        self._run = Run()
+        self._stages: list[Stage] = []
+        self._reached: set[tuple[int, str]] = set()
+        self._has_flown = False
+        self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
+        if mission.fuel:
+            esper.add_component(plane.entity, air.Fuel(mission.fuel))
+        plane.reset()
+        self._resume()
+
+    def _resume(self) -> None:
+        """Forget how the last try ended."""
+        self.coach = Coach(self.aircraft)
+        self.sink = self._stuck = 0.0
         """Of the last landing, m/s."""
         self.guide = Guide("")
         self.hazard = ""
         self.notice: Notice | None = None
         self.outcome: Outcome | None = None
-        self.failed_engine: air.Engine | None = None
-        self.ditched = False
-        self._touched, self._has_flown = -BOUNCE, False
+        self._ditched, self._touched = False, -BOUNCE
         self._lookout.look_afresh()
-        self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
-        plane.reset()
         self.player.enabled = not self.pilot
 
     @property
     def won(self) -> bool:
         return bool(self.outcome and self.outcome.medal)
 
+    @property
+    def ditched(self) -> bool:
+        return self._ditched and not self.suspended
+
+    @property
+    def has_fuel(self) -> bool:
+        fuel = esper.try_component(self.aircraft.entity, air.Fuel)
+        return not fuel or fuel.amount > 0
+
     def restart(self) -> None:
         self.world.sim.respawn(self.aircraft.entity)
         self._reset()
+
+    def retries(self) -> list[tuple[str, Callable[[], None]]]:
+        """A label and an action for each of the last two stages that were reached, the later first."""
+        return [(f"Retry from {stage.name}", partial(self._retry, stage)) for stage in self._stages[:-3:-1]]
+
+    def _on_stage(self, event: StageReached) -> None:
+        """A snapshot is taken here and not in `process`, where it would hold half a tick."""
+        if not self.outcome and not self.suspended:
+            progress = deepcopy({name: getattr(self, name) for name in PROGRESS})
+            self._stages.append(Stage(event.name, self.world.sim.snapshot(), progress, self.failed_engine))
+
+    def _retry(self, stage: Stage) -> None:
+        self.world.sim.restore(stage.snapshot)
+        stage.progress["seconds"] += PENALTY
+        vars(self).update(deepcopy(stage.progress), failed_engine=stage.failed_engine)
+        del self._stages[self._stages.index(stage) + 1 :]
+        self._reached = {(kept.progress["step"], kept.name) for kept in self._stages}
+        self._resume()
+        self.tell(f"Another try: {PENALTY:g} s added")
 
     def hand_over(self, pilot: Callable[[float], None]) -> None:
         """Let something else fly, in the player's place."""
@@ -101,16 +179,20 @@ class Flight(esper.Processor):
             unsubscribe()
         self.world.sim.remove_system(Flight)
         self.world.listener.inside = None
-        esper.delete_entity(self.aircraft.entity, immediate=True)
+        _delete([self.aircraft.entity, *self._props, *self._cast])
 
     def switch_engines(self) -> None:
+        plane = self.aircraft
+        stop = plane.any_engine(*LIVE)
         if self.outcome:
             return
-        stop = self.aircraft.any_engine(*LIVE)
-        for engine in self.aircraft.engines:
+        if stop and self.failed_engine and not plane.grounded:
+            self.tell("The left engine will not restart", good=False)
+            return
+        for engine in plane.engines:
             if stop and engine.state in LIVE:
                 engine.state = air.EngineState.STOPPING
-            elif not stop and self.fuel != 0 and engine is not self.failed_engine:
+            elif not stop and self.has_fuel and engine is not self.failed_engine:
                 engine.state = air.EngineState.STARTING
 
     def fail_engine(self) -> None:
@@ -122,76 +204,114 @@ class Flight(esper.Processor):
     def tell(self, words: str, good: bool = True) -> None:
         self.notice = Notice(words, good, self.world.sim.time)
 
+    def split(self, name: str, fault: str = "") -> None:
+        """Note the time at a gate. A `fault` there costs time."""
+        self.seconds += PENALTY * bool(fault)
+        best = self.ghost.splits[len(self.splits) :] if self.ghost else []
+        self.splits.append(split := Split(name, self.seconds, self.seconds - best[0] if best else None))
+        self._run.splits.append(self.seconds)
+        if fault:
+            self.tell(f"{fault}: {PENALTY:g} s added", good=False)
+        elif split.behind is not None:
+            self.tell(
+                f"{name}: {abs(split.behind):.1f} s {'behind' if split.behind > 0 else 'ahead'}",
+                split.behind <= 0,
+            )
+
     def process(self, dt: float) -> None:
         plane = self.aircraft
         if self.ditched:
             plane.body.velocity *= 1 - 2.5 * dt
-        if self.outcome:
+        if self.outcome or self.suspended:
             return
+        if self.mission.has_ghost:
+            self._run.record(
+                self.flown + dt / 2,
+                air.Pose(plane.position, plane.body.angle, plane.height),
+                plane.frame.bank,
+            )
         # The clock waits for a newcomer to read the first prompt.
         if self.seconds or plane.any_engine(*LIVE):
             self.seconds += dt
+            self.flown += dt
         if self.pilot:
             self.pilot(dt)
         self._has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
-        self._burn_fuel(dt)
-        self.hazard = self._lookout.watch(dt)
         self._advance(dt)
+        if not self.outcome:
+            self.hazard = self._lookout.watch(dt, self.guide)
+            self._note_stage()
 
     def _advance(self, dt: float) -> None:
         guide = self.steps[self.step].follow(self, dt)
         while guide is None:
-            self.step += 1
-            if self.step == len(self.steps):
+            if self.step == len(self.steps) - 1:
                 self._finish()
                 return
+            self.step += 1
             guide = self.steps[self.step].follow(self, dt)
+        if self.outcome:
+            return
         plane = self.aircraft
         pushing = plane.wing is not None and plane.controls.throttle > 0.5 and not plane.controls.brake
         straining = pushing and plane.speed < 0.5
         self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
         if self._stuck > STUCK:
-            guide = replace(guide, prompt="Stuck? Press [restart] to start again")
+            guide = replace(guide, prompt="Stuck? Hold [restart] to start again", cues=())
         self.guide = guide
-        if self.fuel == 0 and plane.parked:
-            self._end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
+        if self.mission.fuel and not self.has_fuel and plane.parked:
+            self.end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
 
-    def _burn_fuel(self, dt: float) -> None:
-        if self.fuel and self.aircraft.any_engine(air.EngineState.RUNNING):
-            flow = IDLE_FLOW + (1 - IDLE_FLOW) * self.aircraft.controls.throttle
-            self.fuel = max(0.0, self.fuel - flow * dt / self.mission.fuel)
-            if not self.fuel:
-                self.switch_engines()
-                self.tell("Out of fuel: glide it in", good=False)
+    def _note_stage(self) -> None:
+        """Never while there is a warning: a retry from there could be lost before it began."""
+        stage = self.step, self.guide.stage
+        if self.guide.stage and stage not in self._reached and not self.hazard and self.has_fuel:
+            self._reached.add(stage)
+            self.world.sim.post(StageReached(self.aircraft.entity, self.guide.stage))
 
     def _finish(self) -> None:
-        timely = next((m for m in (GOLD, SILVER) if self.seconds <= self.mission.par[m]), BRONZE)
-        if self.mission.lands:
+        mission = self.mission
+        timely = next((m for m in (GOLD, SILVER) if self.seconds <= mission.par[m]), BRONZE)
+        if mission.lands:
             landing = grade(self.sink)
-            detail = f"{landing.name} landing, {self.sink:.1f} m/s"
-            self._end("Well flown!", detail, min(timely, landing.medal))
+            self.end(
+                "Well flown!", f"{landing.name} landing, {self.sink:.1f} m/s", min(timely, landing.medal)
+            )
         else:
-            self._end("Well flown!", "Course complete", timely)
+            self.end("Well flown!", "Course complete", timely)
+        if mission.has_ghost and not self.pilot:
+            self._ghosts.offer(mission.key, self._run)
         chimes.chime(self.world.sim, chimes.FANFARE)
-        if not self.aircraft.grounded:
-            self.aircraft.fly_itself(150, 45, self.world.chart.bounds.center())
+        if not (plane := self.aircraft).grounded:
+            plane.fly_itself(plane.height + 150, mission.speed or 45, self.world.chart.bounds.center())
 
-    def _end(self, title: str, detail: str, medal: int = 0) -> None:
-        self.outcome = Outcome(title, detail, self.seconds, medal)
+    def end(self, title: str, detail: str, medal: int = 0) -> None:
+        """With no medal, it is a failure."""
+        self.outcome = Outcome(title, detail, self.seconds, medal, tuple(self.splits))
         self.guide, self.hazard = Guide(""), ""
         self.player.enabled = False
         self.aircraft.let_go()
 
+    def _on_fuel_exhausted(self, event: air.FuelExhausted) -> None:
+        if not self.suspended:
+            self.tell("Out of fuel: glide it in", good=False)
+
     def _on_collided(self, event: air.Collided) -> None:
         impact, plane = event.impact, self.aircraft
-        if self.outcome or plane.crashed or self.world.is_afloat(plane):
+        if plane.crashed or self.world.is_afloat(plane):
+            return
+        # The library wrecks an aircraft at 15 m/s. In this game, so does a drop that the gear cannot take.
+        if not impact.normal.length and impact.closing_speed > plane.frame.airframe.gear_limit:
+            self.world.sim.crash(plane.entity, impact)
+            return
+        if self.outcome or self.suspended:
             return
         if impact.normal.length:
             if impact.speed > 2:
                 self.tell(f"A knock at {impact.speed:.0f} m/s", good=False)
             return
         if impact.other and impact.other.body in self.world.woods:
-            self._end("Into the trees", "Treetops are no place to land.")
+            self.end("Into the trees", "Treetops are no place to land.")
             return
         if not self._has_flown:
             return
@@ -202,19 +322,21 @@ class Flight(esper.Processor):
         self.tell(f"{landing.name} landing: {self.sink:.1f} m/s", good=landing.medal == GOLD)
 
     def _on_crashed(self, event: air.Crashed) -> None:
-        if not self.outcome and not self.world.is_afloat(self.aircraft):
-            self._end(*cause_of(event, self.aircraft, self.world, self._lookout))
+        if not self.outcome and not self.suspended and not self.world.is_afloat(self.aircraft):
+            self.end(*cause_of(event, self.aircraft, self.world, self._lookout))
 
     def _on_boundary(self, event: air.BoundaryEntered) -> None:
         """A zone only reports. This game sinks what touches water, and turns back what reaches the edge."""
         plane, sim = self.aircraft, self.world.sim
+        if self.suspended:
+            return
         if event.zone_type is air.ZoneType.WATER and not self.ditched:
-            self.ditched = True
+            self._ditched = True
             sim.play(air.clips.SPLASH, plane.position, volume=min(0.05 + plane.speed / 400, 0.15))
             for engine in plane.engines:
                 engine.state = air.EngineState.OFF
             if not self.outcome:
-                self._end("In the water", "It does not float. Keep your height until there is land below.")
+                self.end("In the water", "It does not float. Keep your height until there is land below.")
         elif event.zone_type is air.ZoneType.OUT_OF_BOUNDS and not plane.crashed and not self.ditched:
             inward = self._way_back()
             speed = 0.0 if plane.grounded else max(plane.speed, plane.stall_speed * 1.3)
@@ -226,3 +348,8 @@ class Flight(esper.Processor):
         home = (bounds.center() - plane.position).normalized()
         at_map_edge = not bounds.contains_vect(plane.position - home * TURNED_BACK)
         return home if at_map_edge or plane.speed < 0.1 else -plane.body.velocity.normalized()
+
+
+def _delete(entities: list[int]) -> None:
+    for entity in entities:
+        esper.delete_entity(entity, immediate=True)

@@ -1,6 +1,6 @@
-"""The five missions, and free flight."""
+"""The missions, and free flight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from pymunk import Vec2d
@@ -8,11 +8,11 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from .approach import Land
-from .chart import Chart, Spot
+from .chart import Chart
+from .checkpoints import Checkpoints
+from .gates import Gate, course, start
 from .landings import GOLD, SILVER
-from .steps import Checkpoints, LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
-
-KEYS = ("circuit", "rescue", "race", "delivery", "engine-out")
+from .steps import LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,40 +31,53 @@ class Mission:
     wind: tuple[float, float] = (0.0, 0.0)
     gust: float = 0.0
     fuel: float = 0.0
-    """Seconds of it at full throttle; 0 is no limit."""
+    """kg; 0 is no limit."""
     lands: bool = True
+    preset: air.Preset | None = None
+    """Flown in place of the usual one for `aircraft`."""
+    gates: Sequence[Gate] = ()
+    """Those that stand in the world, solid, for as long as the mission lasts."""
+    cast: Callable[[air.Simulation], list[int]] = lambda sim: []
+    """Makes the other entities that each try needs."""
+    has_ghost: bool = False
 
 
 def campaign(chart: Chart) -> list[Mission]:
     """For the built-in map, whose objects are found by name."""
     runways = {runway.name: runway for runway in chart.runways}
     pads = {pad.name: pad for pad in chart.pads}
-    spawns = {item.name: item for item in chart.level.find("spawn")}
     home, strip = runways["Gannet Field"], runways["Crofter Strip"]
     skerry, hospital, harbour = pads["Skerry Pad"], pads["Hospital"], pads["Harbour Pad"]
-
-    def start(name: str, height: float = 0.0) -> air.Pose:
-        return air.Pose(spawns[name].position, spawns[name].angle, height)
-
-    def course(name: str) -> list[Spot]:
-        return [ring for ring in chart.checkpoints if ring.name.startswith(name)]
-
+    circuit, race, delivery = (course(chart, name) for name in ("Circuit", "Race", "Delivery"))
     lessons = (
         "Climb over the lake, and fly through the ring",
-        "Hold [left] to bank towards the next ring",
-        "Level off near 40 m with [Climb][Dive]",
-        "Ease the throttle [less] to half. The runway is off your left wing",
-        "Turn left, back towards the runway",
+        "The arrow points to the next ring",
+        "With no key held, it flies level",
+        "Fly back alongside the runway",
+        "One more ring, and then the landing",
     )
-    thrift = ("Climb to 40 m at full power", "Level off, and ease the throttle [less] to half to save fuel")
+    thrift = ("Fly through the ring", "Low and slow saves fuel")
+
+    def rescue() -> list[Step]:
+        out = LandOnPad(skerry, "Follow the arrow to the lighthouse", 22)
+        back = LandOnPad(hospital, "Follow the arrow to the hospital's roof", 45)
+        return [
+            TakeOff(),
+            out,
+            Transfer(out, "Carrying the keeper aboard…", boarding=True),
+            TakeOff(stage="the lighthouse"),
+            back,
+            Transfer(back, "The doctors are taking him in…", boarding=False),
+        ]
+
     return [
         Mission(
             "circuit",
             "First solo",
             "Start the trainer, take off, fly once round Gannet Island and land. Prompts will guide you.",
             "trainer",
-            start("Runway"),
-            lambda: [TakeOff(home), Checkpoints(course("Circuit"), 40, 42, lessons), Land(home)],
+            start(chart, "Runway"),
+            lambda: [TakeOff(home), Checkpoints(circuit, 43, lessons, stages=(1, 4)), Land(home, side=-1)],
             {GOLD: 150, SILVER: 200},
             wind=(-3, 0),
         ),
@@ -74,29 +87,22 @@ def campaign(chart: Chart) -> list[Mission]:
             "The keeper of Skerry Light is hurt. Land there, shut down to load, and fly him to the hospital roof.",
             "helicopter",
             air.Pose(harbour.centre, 0.9, harbour.height),
-            lambda: [
-                TakeOff(),
-                LandOnPad(
-                    skerry, "Hold [forward] to fly to the lighthouse, and steer with [left][right]", 20
-                ),
-                Transfer(skerry, "Carrying the keeper aboard…", boarding=True),
-                TakeOff(),
-                LandOnPad(hospital, "To the hospital. Its roof is 24 m up, so climb to 45", 45),
-                Transfer(hospital, "The doctors are taking him in…", boarding=False),
-            ],
+            rescue,
             {GOLD: 140, SILVER: 190},
             wind=(2, 1),
         ),
         Mission(
             "race",
             "Harbour run",
-            "Ten gates against the clock, round the skerry and over the rooftops. Stay low, and mind the tower.",
+            "Under the bridge, between the pylons and up over the rooftops, against the ghost of your best run.",
             "trainer",
-            start("Race Start", 35),
-            lambda: [Checkpoints(course("Race"), 45, 58, ceiling=60)],
+            start(chart, "Race"),
+            lambda: [Checkpoints(race, 70, stages=(5,))],
             {GOLD: 80, SILVER: 105},
             speed=55,
             lands=False,
+            gates=race,
+            has_ghost=True,
         ),
         Mission(
             "delivery",
@@ -104,22 +110,22 @@ def campaign(chart: Chart) -> list[Mission]:
             "The vet's medicine must reach the grass strip on Crofter Isle. The wind is across it, and the tank "
             "is nearly dry.",
             "trainer",
-            start("Runway"),
-            lambda: [TakeOff(home), Checkpoints(course("Delivery"), 40, 38, thrift), Land(strip)],
+            start(chart, "Runway"),
+            lambda: [TakeOff(home), Checkpoints(delivery, 40, thrift, stages=(1,)), Land(strip, side=-1)],
             {GOLD: 100, SILVER: 135},
             wind=(-7, 0.5),
             gust=1.5,
-            fuel=64,
+            fuel=0.7,
         ),
         Mission(
             "engine-out",
             "One engine home",
             "An engine is about to fail. The twin will pull towards it and barely climb. Bring it to Gannet Field.",
             "twin",
-            start("Twin Start", 95),
-            lambda: [LoseEngine(5), Land(home.reversed())],
+            start(chart, "Twin"),
+            lambda: [LoseEngine(4), Land(home.reversed())],
             {GOLD: 85, SILVER: 130},
-            speed=62,
+            speed=58,
             wind=(3, 0),
         ),
     ]

@@ -1,6 +1,6 @@
 """The steps that missions are made of. Each tells the player what to do until it is done."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,8 @@ import ecs_aircraft as air
 from . import chimes
 from .aircraft import LIVE, Aircraft
 from .chart import Runway, Spot
+from .coach import FULL_POWER, Coach, Cue, stopping_distance
+from .geometry import clamp
 from .world import World
 
 # The speed to lift off at, as a multiple of the stall speed.
@@ -24,11 +26,16 @@ class Guide:
     """What to tell and show the player. Autoplay flies by the same figures."""
 
     prompt: str
-    """`[more]` is drawn as a key."""
+    """What is going on. `[more]` is drawn as a key, but a prompt that has cues leaves the keys to them."""
     target: Vec2d | None = None
     height: float | None = None
+    """Above the sea."""
     speed: float | None = None
     progress: float | None = None
+    cues: Sequence[Cue | None] = ()
+    """For steering, height and power, in that order."""
+    stage: str = ""
+    """Names this moment as one to try again from, the first time that it is given."""
 
 
 class Sortie(Protocol):
@@ -36,11 +43,14 @@ class Sortie(Protocol):
 
     world: World
     aircraft: Aircraft
+    coach: Coach
     seconds: float
-    fuel: float | None
     failed_engine: air.Engine | None
 
+    @property
+    def has_fuel(self) -> bool: ...
     def tell(self, words: str, good: bool = True) -> None: ...
+    def split(self, name: str, fault: str = "") -> None: ...
     def fail_engine(self) -> None: ...
 
 
@@ -52,10 +62,9 @@ class Step(Protocol):
 def needs_starting(flight: Sortie) -> Guide | None:
     """What to say to a player who has no power, if they could have some."""
     plane = flight.aircraft
-    if plane.any_engine(air.EngineState.STARTING):
-        engine = plane.engines[-1]
-        return Guide("Cranking…", progress=engine.rpm / engine.stall_rpm)
-    if not plane.any_engine(air.EngineState.RUNNING) and flight.fuel != 0:
+    if cranking := [engine for engine in plane.engines if engine.state is air.EngineState.STARTING]:
+        return Guide("Cranking…", progress=cranking[0].rpm / cranking[0].stall_rpm)
+    if not plane.any_engine(air.EngineState.RUNNING) and flight.has_fuel:
         several = len(plane.engines) > 1 and not flight.failed_engine
         return Guide("Press [engine] to start the engine" + "s" * several)
     if plane.grounded and not plane.spun_up:
@@ -63,70 +72,41 @@ def needs_starting(flight: Sortie) -> Guide | None:
     return None
 
 
+def safe_height(flight: Sortie, target: Vec2d, above: float) -> float:
+    """So many metres over the highest ground in the next ten seconds of the way to a place."""
+    plane, chart = flight.aircraft, flight.world.chart
+    way = target - plane.position
+    way *= min(1.0, (100 + 10 * plane.speed) / max(abs(way), 1))
+    if terrain := chart.level.terrain:
+        points = [complex(*(plane.position + way * (i / 12))) for i in range(13)]
+        return float(terrain.height_at(points).max()) + above
+    return above
+
+
 @dataclass
 class TakeOff:
     runway: Runway | None = None
-    is_fast: bool = False
+    stage: str = ""
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
-        if flight.world.chart.clearance(plane.position, plane.height) > AIRBORNE:
+        if plane.clearance > AIRBORNE:
             return None
         if waiting := needs_starting(flight):
             return waiting
         if plane.rotor:
-            return Guide("Hold [more] to lift off" if plane.grounded else "Keep climbing with [more]")
-        ahead = self.runway.at(self.runway.locate(plane.position).x + 250) if self.runway else None
-        rotate = plane.stall_speed * ROTATE
-        if plane.height > 2:
-            return Guide("Flying! Keep holding [Climb]", ahead)
-        if plane.controls.throttle < 0.95:
-            return Guide("Hold [more] for full throttle", ahead, progress=plane.controls.throttle)
-        self.is_fast = plane.frame.airspeed > rotate - 4 * self.is_fast  # A gust must not change the prompt.
-        if not self.is_fast:
-            prompt = f"Keep straight with [left][right] until {rotate:.0f} m/s"
-            return Guide(prompt, ahead, progress=max(plane.frame.airspeed, 0) / rotate)
-        return Guide("Hold [Climb] to lift off", ahead)
-
-
-@dataclass
-class Checkpoints:
-    rings: list[Spot]
-    height: float
-    speed: float
-    advice: tuple[str, ...] = ()
-    """A prompt for each ring."""
-    ceiling: float = math.inf
-    passed: int = 0
-
-    PENALTY = 6.0
-    NEAR_MISS = 220.0
-
-    def follow(self, flight: Sortie, dt: float) -> Guide | None:
-        plane = flight.aircraft
-        ring = self.rings[self.passed]
-        if ring.holds(plane.position) and 0 < plane.height <= self.ceiling:
-            self.passed += 1
-            chimes.chime(flight.world.sim, chimes.PROGRESS)
-        elif self._has_missed(ring, plane):
-            # Going back for it would take a wing the best part of a minute.
-            self.passed += 1
-            flight.seconds += self.PENALTY
-            fault = "Too high" if plane.height > self.ceiling else "Missed"
-            flight.tell(f"{fault}: {self.PENALTY:g} s added", good=False)
-        if self.passed == len(self.rings):
-            return None
-        count = f"Gate {self.passed + 1} of {len(self.rings)}: stay below {self.ceiling:g} m"
-        prompt = self.advice[self.passed] if self.advice else count
-        if plane.grounded:
-            prompt = "Take off again: full throttle [more], then [Climb] in the green"
-        target = self.rings[self.passed].centre
-        return needs_starting(flight) or Guide(prompt, target, self.height, self.speed)
-
-    def _has_missed(self, ring: Spot, plane: Aircraft) -> bool:
-        away = plane.position - ring.centre
-        left_behind = away.dot(plane.body.velocity.normalized()) > ring.radius
-        return left_behind and abs(away) < self.NEAR_MISS and not plane.grounded
+            return Guide("Lift off", cues=[None, Cue("Rise", "more"), None], stage=self.stage)
+        ahead = self.runway.at(self.runway.locate(plane.position).x + 200) if self.runway else None
+        steer = flight.coach.steer(ahead, 0.04) if ahead else None
+        power = FULL_POWER if plane.controls.throttle < 0.98 else None
+        rotate = round(plane.stall_speed * ROTATE)
+        if not plane.grounded:
+            return Guide("Flying! Climb away", ahead, cues=[steer, Cue("Climb", "Climb"), power])
+        # As the dial rounds it, so that the prompt never goes before the dial shows its number.
+        if round(plane.frame.airspeed) >= rotate:
+            return Guide("Lift off", ahead, cues=[steer, Cue("Climb", "Climb"), power])
+        progress = clamp(plane.frame.airspeed / rotate, 0, 1)
+        return Guide(f"Roll straight until {rotate} m/s", ahead, progress=progress, cues=[steer, None, power])
 
 
 @dataclass
@@ -134,34 +114,41 @@ class LandOnPad:
     pad: Spot
     errand: str
     cruise_height: float
-    arriving: bool = False
+    """Above the sea, and enough for whatever stands on the way."""
+    is_settling: bool = False
+
+    HOVER = 10.0
+    """Metres above the pad at which to arrive."""
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
-        plane, pad = flight.aircraft, self.pad
-        distance = abs(pad.centre - plane.position)
-        if plane.parked and pad.holds(plane.position) and abs(plane.height - pad.height) < 0.5:
+        plane, pad, coach = flight.aircraft, self.pad, flight.coach
+        distance, above = abs(pad.centre - plane.position), plane.height - pad.height
+        if plane.parked and pad.holds(plane.position) and abs(above) < 0.5:
             return None
-        stopping_distance = 30 + plane.speed + plane.speed**2 / 12
-        self.arriving = distance < stopping_distance + 120 * self.arriving
-        if pad.holds(plane.position) and plane.speed < 5:
-            prompt, height = "Tap [less] to settle gently onto the pad", pad.height
-        elif plane.height < pad.height + 3 and distance < 400:
-            prompt, height = f"Climb [more] above the pad, which is {pad.height:.0f} m up", pad.height + 12
-        elif self.arriving:
-            prompt, height = (
-                "Let go of [forward] to slow down, then tap it to creep over the pad",
-                pad.height + 12,
-            )
-        else:
-            prompt, height = self.errand, self.cruise_height
-        return needs_starting(flight) or Guide(prompt, pad.centre, height)
+        if waiting := needs_starting(flight):
+            return waiting
+        is_over = distance < pad.radius * (0.95 if self.is_settling else 0.7) and above > -0.5
+        self.is_settling = is_over and plane.speed < (6 if self.is_settling else 3)
+        if self.is_settling:
+            sink = None if plane.grounded else Cue("Sink", "less", hold=above > 4.5)
+            return Guide("Settle gently onto the pad", pad.centre, pad.height, cues=[None, sink, None])
+        is_arriving = distance < stopping_distance(plane) + 60
+        height = pad.height + self.HOVER if distance < 50 else self.cruise_height
+        height = max(height, safe_height(flight, pad.centre, self.HOVER))
+        is_high_enough = plane.height > min(height - 6, pad.height + 4) and not plane.grounded
+        steer = coach.steer(pad.centre, 0.1) if distance > pad.radius / 2 else None
+        forward = coach.approach(pad.centre, pad.radius / 2) if is_high_enough else None
+        prompt = f"Let it slow down, and stop over {pad.name}" if is_arriving else self.errand
+        stage = "final approach" if is_arriving and distance > 100 else ""
+        return Guide(prompt, pad.centre, height, cues=[steer, coach.pitch(height, 4), forward], stage=stage)
 
 
 @dataclass
 class Transfer:
     """People go aboard or get off, which they will only do with the engine shut down."""
 
-    pad: Spot
+    landing: LandOnPad
+    """What to do if the helicopter leaves the pad."""
     words: str
     boarding: bool
     progress: float = 0.0
@@ -169,10 +156,9 @@ class Transfer:
     SECONDS = 4.0
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
-        plane = flight.aircraft
-        if landing := LandOnPad(self.pad, "Go back to the pad", self.pad.height + 15).follow(flight, dt):
+        if landing := self.landing.follow(flight, dt):
             return landing
-        if plane.any_engine(*LIVE):
+        if flight.aircraft.any_engine(*LIVE):
             return Guide("Press [engine] to shut down: nobody comes near a running engine", speed=0)
         self.progress += dt / self.SECONDS
         if self.progress < 1:
@@ -204,8 +190,3 @@ class Roam:
         self.flown += dt
         prompt = "Fly where you like: every landing is graded" if self.flown < 8 else ""
         return needs_starting(flight) or Guide(prompt)
-
-
-def slack(height: float) -> float:
-    """How far from a wanted height is near enough."""
-    return 4 + height / 6

@@ -1,62 +1,104 @@
 """What to do next, where to go, what is about to go wrong, and which keys there are."""
 
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from pymunk import Vec2d
 
 from ecs_aircraft import kit
 from ecs_aircraft.kit import Canvas
-from ecs_aircraft.kit.paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW
+from ecs_aircraft.kit.paint import GREEN, GREY, INK, RED, WHITE, YELLOW, Color
 
 from ..game.flight import Flight
 from ..game.hazards import HARD_SINK
-from ..game.steps import slack
 from ..view.overview import overview
 from ..view.scene import Scene
 from .medals import clock
 
 ARROW_ORBIT = 92
 NOTICE_SECONDS = 3.5
-WING_KEYS = [("[more][less]", "Throttle"), ("[forward][back]", "Climb, dive"), ("[left][right]", "Turn")]
+# Each control's cue has a place of its own, so that the eye knows where to look.
+CUE_SPACING = 250
+# The key list leaves after so many seconds in the air, once three of its rows have been used.
+LEARNING_SECONDS, LEARNT_ROWS = 15.0, 3
+Rows = Sequence[tuple[str, str]]
+WING_KEYS = [("[more][less]", "Throttle"), ("[Climb][Dive]", "Climb, dive"), ("[left][right]", "Turn")]
 WING_KEYS += [("[slide_left][slide_right]", "Rudder"), ("[brake]", "Brake")]
 ROTOR_KEYS = [("[more][less]", "Rise, sink"), ("[forward][back]", "Forward, back"), ("[left][right]", "Turn")]
 ROTOR_KEYS += [("[slide_left][slide_right]", "Slide")]
 
 
+class Advice(NamedTuple):
+    """All that the screen tells the player to do."""
+
+    headline: str
+    is_warning: bool
+    cues: list[str]
+    """For steering, height and power; each may be empty."""
+    arrow: float | None
+    """The way to point the nose."""
+
+
+def advice(flight: Flight, pull_to_climb: bool = False) -> Advice:
+    """One voice at a time: a warning silences the prompt and its cues."""
+    plane, guide = flight.aircraft, flight.guide
+    arrow = None
+    if guide.target and abs(guide.target - plane.position) > 8:
+        arrow = plane.body.angle + plane.off_course(guide.target)
+    if flight.hazard:
+        return Advice(
+            _named(flight.hazard, pull_to_climb), True, [], None if "turn" in flight.hazard else arrow
+        )
+    cues = [_named(str(cue or ""), pull_to_climb) for cue in guide.cues]
+    return Advice(_named(guide.prompt, pull_to_climb), False, cues, arrow)
+
+
+def _named(words: str, pull_to_climb: bool) -> str:
+    climb, dive = ("[back]", "[forward]") if pull_to_climb else ("[forward]", "[back]")
+    return words.replace("[Climb]", climb).replace("[Dive]", dive)
+
+
 class Hud:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        self.marks: list[tuple[Vec2d, Color]] = []
+        """For the minimap, besides the guide's target."""
         chart, backdrop = scene.world.chart, scene.backdrop
         picture = overview(chart, backdrop.terrain) if backdrop else None
         self._minimap = kit.Minimap(level=chart.level, bounds=chart.bounds, picture=picture)
-        self._fuel = kit.Gauge((464, -110), "FUEL")
+        self._fuel = kit.FuelGauge()
         dials = [kit.SpeedDial(), kit.HeightDial(), kit.ClimbDial(hard_sink=HARD_SINK), kit.RpmDial()]
         self._widgets = [*dials, kit.PowerGauge(), self._fuel, self._minimap]
+        self._practice: dict[tuple[tuple[str, str], ...], float] = {}
+        self._drawn_at = 0.0
 
-    def draw(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
-        def named(words: str) -> str:
-            climb, dive = ("[back]", "[forward]") if pull_to_climb else ("[forward]", "[back]")
-            return words.replace("[Climb]", climb).replace("[Dive]", dive)
-
-        self._minimap.marks = [(flight.guide.target, YELLOW)] if flight.guide.target else []
-        self._fuel.read = lambda _: flight.fuel
+    def draw(self, canvas: Canvas, flight: Flight, pull_to_climb: bool, keys: Rows | None = None) -> None:
+        """`keys` replaces the rows of the key list."""
+        self._minimap.marks = [*self.marks, *([(flight.guide.target, YELLOW)] if flight.guide.target else [])]
+        self._fuel.capacity = flight.mission.fuel or None
         for widget in self._widgets:
             widget.draw(canvas, flight.world.sim, flight.aircraft.entity)
         self._draw_heading(canvas, flight)
-        self._draw_keys(canvas, flight, pull_to_climb)
-        middle = canvas.width / 2
         if flight.outcome:
             if not flight.outcome.medal:
-                self._draw_failure(canvas, flight.outcome.title, named(flight.outcome.detail))
+                self._draw_failure(canvas, flight.outcome.title, flight.outcome.detail)
             return
-        self._draw_pointer(canvas, flight)
-        if flight.guide.prompt:
-            canvas.label(named(flight.guide.prompt), (middle, 38), 19)
-        if flight.guide.progress is not None:
-            canvas.bar(middle - 120, 66, 240, 8, flight.guide.progress, YELLOW)
-        if flight.hazard:
+        self._draw_keys(canvas, flight, pull_to_climb, keys)
+        told, middle = advice(flight, pull_to_climb), canvas.width / 2
+        self._draw_pointer(canvas, flight, told.arrow)
+        if told.is_warning:
             flashing = RED if flight.world.sim.time % 0.6 < 0.4 else (176, 44, 40)
-            canvas.label(named(flight.hazard), (middle, 102), 22, WHITE, (*flashing, 240))
-        if flight.notice and flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
-            canvas.label(flight.notice.words, (middle, 156), 22, GREEN if flight.notice.good else YELLOW)
+            canvas.label(told.headline, (middle, 60), 22, WHITE, (*flashing, 240))
+        elif told.headline:
+            canvas.label(told.headline, (middle, 36), 19)
+            if flight.guide.progress is not None:
+                canvas.bar(middle - 120, 60, 240, 8, flight.guide.progress, YELLOW)
+        for place, cue in enumerate(told.cues, -1):
+            if cue:
+                canvas.label(cue, (middle + place * CUE_SPACING, 92), 17, YELLOW)
+        if flight.notice and 0 <= flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
+            canvas.label(flight.notice.words, (middle, 146), 22, GREEN if flight.notice.good else YELLOW)
 
     def _draw_heading(self, canvas: Canvas, flight: Flight) -> None:
         mission = flight.mission
@@ -64,39 +106,49 @@ class Hud:
         canvas.text(mission.name, (30, 37), 16, YELLOW)
         if mission.par:
             canvas.text(clock(flight.seconds), (30, 62), 20)
-        if (steps := len(flight.steps)) > 1:
+        if flight.ghost:
+            canvas.text(f"ghost {clock(flight.ghost.splits[-1])}", (194, 63), 13, GREY, 1)
+        elif (steps := len(flight.steps)) > 1:
             for step in range(steps):
                 canvas.disc(GREEN if step < flight.step else GREY, (194 - 11 * (steps - step), 61), 3.5)
 
-    def _draw_keys(self, canvas: Canvas, flight: Flight, pull_to_climb: bool) -> None:
-        rows = list(ROTOR_KEYS if flight.aircraft.rotor else WING_KEYS)
-        if pull_to_climb and flight.aircraft.wing:
-            rows[1] = ("[forward][back]", "Dive, climb")
-        sound = "Cockpit sound" if flight.world.listener.inside is None else "Outside sound"
-        rows += [("[engine]", "Engine"), ("[cockpit]", sound), ("[restart]", "Restart"), ("[pause]", "Pause")]
+    def _draw_keys(self, canvas: Canvas, flight: Flight, pull_to_climb: bool, keys: Rows | None) -> None:
+        """Until they are learnt. They come back on the ground, where there is time to read."""
+        plane, now = flight.aircraft, flight.world.sim.time
+        flying = tuple(keys or (ROTOR_KEYS if plane.rotor else WING_KEYS))
+        rows = [(_named(names, pull_to_climb), meaning) for names, meaning in flying]
+        presses = flight.world.sim.get_system(kit.PilotSystem).inputs[0].presses
+        used = sum(any(presses[action] for action in re.findall(r"\w+", names)) for names, _ in rows)
+        passed, self._drawn_at = min(max(now - self._drawn_at, 0.0), 0.25), now
+        self._practice[flying] = practice = self._practice.get(flying, 0.0) + passed * (not plane.grounded)
+        if practice > LEARNING_SECONDS and (used >= LEARNT_ROWS or flight.pilot) and not plane.parked:
+            return
+        if not keys:
+            sound = "Cockpit sound" if flight.world.listener.inside is None else "Outside sound"
+            rows += [
+                ("[engine]", "Engine"),
+                ("[cockpit]", sound),
+                ("[restart]", "Hold to restart"),
+                ("[pause]", "Pause"),
+            ]
         canvas.table(tuple(rows), (canvas.width - 16, canvas.height - 14))
 
-    def _draw_pointer(self, canvas: Canvas, flight: Flight) -> None:
-        """An arrow that circles the aircraft, and beside it the height, where the eyes are."""
-        plane, guide = flight.aircraft, flight.guide
-        pose = self._scene.camera.pose
-        at = self._scene.camera.to_screen(pose.position, pose.height) / canvas.unit
-        way = guide.target - pose.position if guide.target else Vec2d.zero()
-        if abs(way) > 22:
-            canvas.arrow(YELLOW, at + way.normalized() * ARROW_ORBIT, way.angle, 12)
+    def _draw_pointer(self, canvas: Canvas, flight: Flight, arrow: float | None) -> None:
+        """An arrow that circles the aircraft, and beside it the height dial's number, where the eyes are."""
+        sim, plane = flight.world.sim, flight.aircraft
+        position, _, height = sim.drawn_pose(plane.entity)
+        at = self._scene.camera.to_screen(position, height) / canvas.unit
+        way = Vec2d.zero() if arrow is None else Vec2d.from_polar(ARROW_ORBIT, arrow)
+        if arrow is not None:
+            canvas.arrow(YELLOW, at + way, arrow, 12)
         if not plane.grounded:
-            clearance = flight.world.chart.clearance(plane.position, plane.height)
-            off = 0.0 if guide.height is None else plane.height - guide.height
-            remark, color = "", WHITE
-            if abs(off) > slack(plane.height - off) and plane.wing:
-                remark, color = ("  high", BLUE) if off > 0 else ("  low", YELLOW)
+            above = max(height - sim.floor_at(position, height + 0.5), 0.0)
             side = -1 if way.y > 0 and way.x < 0 else 1  # Clear of the arrow, and of the shadow on the right.
-            canvas.label(f"{clearance:.0f} m{remark}", at + Vec2d(-62, 52 * side), 13, color, (*INK, 150))
+            canvas.label(f"{above:.0f} m", at + Vec2d(-62, 52 * side), 13, WHITE, (*INK, 150))
 
     def _draw_failure(self, canvas: Canvas, title: str, detail: str) -> None:
         width = max(canvas.measure(detail, 17), canvas.measure(title, 32)) + 72
         middle = canvas.width / 2
-        canvas.panel(middle - width / 2, 16, width, 146)
+        canvas.panel(middle - width / 2, 16, width, 106)
         canvas.text(title, (middle, 52), 32, (255, 122, 104), 0.5)
         canvas.text(detail, (middle, 92), 17, WHITE, 0.5)
-        canvas.text("[restart] Go again      [pause] Menu", (middle, 133), 17, YELLOW, 0.5)

@@ -1,4 +1,4 @@
-"""Draws the step in hand into the world: rings, gates, the glide path, the pad and the stretcher."""
+"""Draws the step in hand into the world: rings, the glide path, the pad, the stretcher and the ghost."""
 
 import math
 
@@ -7,42 +7,76 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
-from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit import Attitude, Camera, ModelImage, aircraft_model
 from ecs_aircraft.kit.paint import (
     GREEN,
     INK,
     RED,
-    SHADOW,
-    SHADOW_OFFSET,
     WHITE,
     YELLOW,
     Color,
     circle,
+    clamp,
     fill,
-    glaze,
     stroke,
 )
 
+from ..game.aircraft import AIRCRAFT
 from ..game.approach import Land
-from ..game.chart import Spot
+from ..game.checkpoints import Checkpoints
 from ..game.flight import Flight
-from ..game.steps import Checkpoints, LandOnPad, Transfer
+from ..game.steps import LandOnPad, Transfer
+from .gates import draw_gates
 
 DASHES = 12
+GHOST_OPACITY = 0.45
 
 
-def draw_markers(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+    """All of a mission's things that are under the aircraft."""
+    draw_gates(screen, camera, flight.mission.gates, overhead=False)
     if flight.outcome:
         return
     match flight.steps[flight.step]:
         case Checkpoints() as course:
-            _draw_course(screen, camera, flight, course, time)
+            _draw_course(screen, camera, course, time)
         case Land() as landing:
             _draw_glide_path(screen, camera, landing, time)
         case LandOnPad(pad=pad):
-            _ring(screen, camera, pad, pad.height, YELLOW, time, 1.25 + 0.06 * math.sin(time * 4))
+            _ring(
+                screen,
+                camera,
+                pad.centre,
+                pad.radius * (1.25 + 0.06 * math.sin(time * 4)),
+                pad.height,
+                YELLOW,
+                time,
+            )
         case Transfer() as transfer if transfer.progress:
             _draw_stretcher(screen, camera, flight.aircraft.position, transfer)
+    _draw_ghost(screen, camera, flight, time)
+    draw_touch_down(screen, camera, flight, camera.pose)
+
+
+def draw_overhead(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+    """The bridges and wires that the aircraft is flying under."""
+    draw_gates(screen, camera, flight.mission.gates, overhead=True)
+
+
+def _draw_ghost(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+    sim = flight.world.sim
+    if flight.ghost and (found := flight.ghost.at(flight.flown - (sim.time - sim.drawn_time))):
+        (position, angle, height), bank = found
+        at, scale = (
+            camera.to_screen(position, height),
+            camera.project(np.array([complex(*position)]), height)[1][0],
+        )
+        if camera.shows(at, 100):
+            model = aircraft_model(AIRCRAFT[flight.aircraft.kind])
+            spins = [(time * 20, 1.0)] * len(model.spinners)
+            ModelImage(model, at, scale * camera.enlargement, Attitude(angle, bank), spins).draw(
+                screen, GHOST_OPACITY
+            )
 
 
 def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose: air.Pose) -> None:
@@ -65,37 +99,38 @@ def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose
     pygame.draw.aalines(screen, WHITE, True, circle(spot, 9 * camera.unit).tolist())
 
 
-def _draw_course(
-    screen: pygame.Surface, camera: Camera, flight: Flight, course: Checkpoints, time: float
-) -> None:
-    # At the aircraft's own height, a ring is exactly where it looks.
-    height = min(flight.world.sim.drawn_pose(flight.aircraft.entity).height, course.ceiling)
-    rings = course.rings
-    for index in range(course.passed, min(course.passed + 2, len(rings))):
-        ring, color = rings[index], YELLOW if index == course.passed else WHITE
-        centre = camera.to_screen(ring.centre, height)
-        if not camera.sees_near(ring.centre, ring.radius + 50):
+def _draw_course(screen: pygame.Surface, camera: Camera, course: Checkpoints, time: float) -> None:
+    gates = course.gates
+    for index in range(course.passed, min(course.passed + 2, len(gates))):
+        gate, color = gates[index], YELLOW if index == course.passed else WHITE
+        if not camera.sees_near(gate.centre, gate.radius + 50):
             continue
-        before, after = rings[max(index - 1, 0)].centre, rings[min(index + 1, len(rings) - 1)].centre
-        if course.ceiling < math.inf:
-            side = (after - before).perpendicular_normal() * ring.radius
-            for foot in (ring.centre + side, ring.centre - side):
-                _pylon(screen, camera, foot, course.ceiling)
-        _ring(screen, camera, ring, height, color, time)
-        if after != ring.centre:
-            _chevron(screen, color, centre, (after - ring.centre).angle, 16 * camera.unit)
+        # At the aircraft's own height, a gate is exactly where it looks.
+        height = gate.ground + clamp(camera.pose.height - gate.ground, gate.low, gate.high)
+        if gate.ends:
+            left, right = (camera.to_screen(end, height) for end in gate.ends)
+            for dash in range(1, 2 * DASHES, 2):
+                a, b = (left.interpolate_to(right, (dash + k) / (2 * DASHES + 1)) for k in (0, 1))
+                stroke(screen, color, a, b, 5 * camera.unit)
+        else:
+            _ring(screen, camera, gate.centre, gate.radius, height, color, time)
+        if index + 1 < len(gates):
+            onward = (gates[index + 1].centre - gate.centre).normalized()
+            at = camera.to_screen(gate.centre + onward * 22 * bool(gate.ends), height)
+            _chevron(screen, color, at, onward.angle, 16 * camera.unit)
 
 
 def _ring(
     screen: pygame.Surface,
     camera: Camera,
-    spot: Spot,
+    middle: Vec2d,
+    size: float,
     height: float,
     color: Color,
     time: float,
-    size: float = 1.0,
 ) -> None:
-    centre, radius = camera.to_screen(spot.centre, height), spot.radius * size * camera.scale_at(height)
+    centre = camera.to_screen(middle, height)
+    radius = size * float(camera.project(np.array([complex(*middle)]), height)[1][0])
     if camera.shows(centre, radius):
         outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
         inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
@@ -107,19 +142,6 @@ def _ring(
 def _chevron(screen: pygame.Surface, color: Color, at: Vec2d, angle: float, size: float) -> None:
     shape = [(0.6, 0), (-0.2, 1), (-0.6, 1), (0.15, 0), (-0.6, -1), (-0.2, -1)]
     fill(screen, color, [at + Vec2d(*point).rotated(angle) * size for point in shape])
-
-
-def _pylon(screen: pygame.Surface, camera: Camera, foot: Vec2d, height: float) -> None:
-    tip = foot + Vec2d(*SHADOW_OFFSET) * height
-    glaze(
-        screen, SHADOW, [camera.to_screen(point) for point in (foot + Vec2d(-2, 4), foot + Vec2d(2, -4), tip)]
-    )
-    for band in range(4):
-        low, high = (height * level / 4 for level in (band, band + 1))
-        color, radius = RED if band % 2 else WHITE, (4.2 - band * 0.75) * camera.scale_at(low)
-        pygame.draw.circle(screen, color, camera.to_screen(foot, low), radius)
-        stroke(screen, color, camera.to_screen(foot, low), camera.to_screen(foot, high), 2 * radius)
-    pygame.draw.circle(screen, YELLOW, camera.to_screen(foot, height), radius * 1.3)
 
 
 def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time: float) -> None:
@@ -137,11 +159,12 @@ def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time
 
 
 def _draw_stretcher(screen: pygame.Surface, camera: Camera, aircraft: Vec2d, transfer: Transfer) -> None:
-    door = transfer.pad.centre + Vec2d(transfer.pad.radius * 1.3, transfer.pad.radius * 0.3)
+    pad = transfer.landing.pad
+    door = pad.centre + Vec2d(1.3, 0.3) * pad.radius
     walked = transfer.progress if transfer.boarding else 1 - transfer.progress
     middle, way = door.interpolate_to(aircraft, walked), (aircraft - door).normalized()
-    scale = camera.scale_at(transfer.pad.height)
-    back, front = (camera.to_screen(middle + way * metres, transfer.pad.height) for metres in (-1.7, 1.7))
+    scale = camera.scale_at(pad.height)
+    back, front = (camera.to_screen(middle + way * metres, pad.height) for metres in (-1.7, 1.7))
     stroke(screen, WHITE, back, front, scale * 1.3)
     stroke(screen, RED, back, back.interpolate_to(front, 0.62), scale * 0.9)
     for bearer in (back, front):

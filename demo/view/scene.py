@@ -13,7 +13,7 @@ from ..game.world import World
 from .backdrop import Backdrop
 from .buildings import Buildings
 from .ground import Ground
-from .markers import draw_markers, draw_touch_down
+from .markers import draw_mission, draw_overhead
 from .props import Props
 from .trees import Trees
 
@@ -46,6 +46,7 @@ class Scene:
             renderer.layers["solids"] = lambda screen, camera: None
         renderer.add_layer(self._draw_scenery, after="solids")
         renderer.add_layer(self._draw_markers, after="shadows")
+        renderer.add_layer(self._draw_overhead, after="aircraft")
         renderer.effects.is_dusty = lambda at: not any(way.paved and way.holds(at) for way in chart.runways)
         for each in world.traffic.aircraft:
             esper.add_component(each.entity, kit.Appearance(TRAFFIC_PAINT[each.kind]))
@@ -102,5 +103,8 @@ class Scene:
 
     def _draw_markers(self, screen: pygame.Surface, camera: kit.Camera) -> None:
         if self._flight:
-            draw_markers(screen, camera, self._flight, self._time)
-            draw_touch_down(screen, camera, self._flight, camera.pose)
+            draw_mission(screen, camera, self._flight, self._time)
+
+    def _draw_overhead(self, screen: pygame.Surface, camera: kit.Camera) -> None:
+        if self._flight:
+            draw_overhead(screen, camera, self._flight, self._time)

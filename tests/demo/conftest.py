@@ -49,7 +49,7 @@ class Islands:
     """The game's rules, with nothing drawn."""
 
     def __init__(self, path, audio, traffic):
-        self.audio = audio
+        self.audio, self.is_built_in = audio, path == ISLANDS
         self.input = kit.Input()
         self.world = World(path, self.input, audio)
         self.chart = self.world.chart
@@ -60,7 +60,7 @@ class Islands:
                 esper.delete_entity(other.entity, immediate=True)
 
     def fly(self, key):
-        missions = free_flights(self.chart) + (campaign(self.chart) if self.chart.checkpoints else [])
+        missions = free_flights(self.chart) + (campaign(self.chart) if self.is_built_in else [])
         self.flight = Flight(self.world, next(mission for mission in missions if mission.key == key))
         self.plane = self.flight.aircraft
         self.run(0)  # lets go of the keys

@@ -18,7 +18,7 @@ def crash_sounds(islands):
 def test_holding_the_keys_takes_off_and_crosses_the_lake(islands):
     flight, plane = islands.fly("trainer"), islands.plane
     flight.switch_engines()
-    islands.run(30, lambda: "lift off" in flight.guide.prompt, power=1)
+    islands.run(30, lambda: "Lift off" in flight.guide.prompt, power=1)
     assert islands.chart.runways[0].holds(plane.position)
     warnings = islands.run(40, lambda: plane.position.x > islands.named("Mirror Lake").centre.x, push=1)
     assert islands.chart.is_water(plane.position)

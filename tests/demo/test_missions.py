@@ -1,9 +1,13 @@
+import esper
 import pytest
+from ecs_aircraft_demo.game import KEYS
 from ecs_aircraft_demo.game.approach import Land
 from ecs_aircraft_demo.game.autoplay import Autoplay
+from ecs_aircraft_demo.game.gates import course
 from ecs_aircraft_demo.game.landings import BRONZE, GOLD, SILVER, grade
-from ecs_aircraft_demo.game.missions import KEYS, campaign
+from ecs_aircraft_demo.game.missions import campaign
 from ecs_aircraft_demo.game.steps import Transfer
+from pymunk import Vec2d
 
 import ecs_aircraft as air
 
@@ -44,9 +48,11 @@ def test_nobody_is_loaded_until_the_engine_is_shut_down(islands):
     assert loading.progress >= 1
 
 
-@pytest.mark.parametrize(("aside", "height", "penalty"), [(0, 50, 0), (0, 80, 6), (90, 50, 6)])
+@pytest.mark.parametrize(("aside", "height", "penalty"), [(0, 20, 0), (0, 40, 6), (90, 20, 6)])
 def test_a_gate_that_is_missed_or_overflown_costs_time(islands, aside, height, penalty):
-    flight = islands.put("race", islands.named("Race 1").centre - (70, -aside), height=height, speed=55)
+    gate = course(islands.chart, "Race")[0]
+    way = (gate.ends[0] - gate.ends[1]).perpendicular().angle
+    flight = islands.put("race", gate.centre + Vec2d(-70, aside).rotated(way), way, height, speed=55)
     islands.run(3)
     assert flight.steps[0].passed == 1
     assert flight.seconds == pytest.approx(3.1 + penalty, abs=0.1)
@@ -63,8 +69,8 @@ def test_the_clock_waits_for_the_engine(islands):
 
 def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
     flight = islands.put("delivery", islands.chart.runways[0].at(30))
-    flight.fuel = 0.01
-    islands.run(1, until=lambda: flight.fuel == 0)
+    esper.component_for_entity(islands.plane.entity, air.Fuel).amount = 0.001
+    islands.run(1, until=lambda: not flight.has_fuel)
     flight.switch_engines()
     assert islands.plane.engines[0].state is air.EngineState.STOPPING
     islands.run(10, brake=1)

@@ -116,8 +116,8 @@ def win_the_race(player):
     app = player.app
     app.fly(app.missions[2])
     course = app.flight.steps[0]
-    course.passed = len(course.rings) - 1
-    app.world.sim.repose(app.flight.aircraft.entity, course.rings[-1].centre - (70, 0), height=40, speed=55)
+    course.passed = len(course.gates) - 1
+    app.world.sim.repose(app.flight.aircraft.entity, course.gates[-1].centre - (40, 0), height=20, speed=55)
     player.wait(2.5)
 
 

@@ -1,0 +1,135 @@
+"""Turns a wanted course, height and speed into cues: which key to tap or hold, one for each control.
+
+A player acts late and an aircraft answers later still, so a cue ends while the aircraft is still on its way.
+"""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+from .aircraft import Aircraft
+from .geometry import clamp
+
+# Seconds from a cue's end until the aircraft has stopped turning or climbing.
+LEAD = 1.1
+GRAVITY, AIR_DENSITY = 9.81, 1.225
+# The share of an engine's power that a propeller turns into thrust, at the speeds that missions ask for.
+PROPELLER = 0.72
+# Below this height a steep bank would put a wing tip into the ground, m.
+TIP_ROOM = 7.0
+TAP, HOLD = 1, 2
+
+
+class Cue(NamedTuple):
+    """One thing to do with one key."""
+
+    words: str
+    action: str
+    """`Climb` and `Dive` stand for whichever keys do that under the player's settings."""
+    hold: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.words}: {'hold' if self.hold else 'tap'} [{self.action}]"
+
+
+FULL_POWER, NO_POWER = Cue("Full power", "more"), Cue("Close the throttle", "less")
+BRAKE = Cue("Brake", "brake")
+
+
+class Coach:
+    """Each method gives the cue for one control, or None while that control is best left alone."""
+
+    def __init__(self, plane: Aircraft) -> None:
+        self._plane = plane
+        self._levels: dict[str, int] = defaultdict(int)
+
+    def fly(self, target: Vec2d, height: float, speed: float, near: float = 4.0) -> list[Cue | None]:
+        """For a wing in the air, which may be `near` metres off its height."""
+        slope = clamp((height - self._plane.height) / (6 * speed), -0.08, 0.1)
+        return [self.steer(target), self.pitch(height, near), self.power(speed, slope)]
+
+    def steer(self, target: Vec2d, near: float = 0.07) -> Cue | None:
+        """Towards a place, until it is `near` radians off the course."""
+        plane = self._plane
+        off = plane.off_course(target)
+        level = self._level("steer", off, plane.body.angular_velocity * LEAD, near, near + 0.13)
+        may_hold = plane.rotor or (plane.speed < 10 if plane.grounded else plane.clearance > TIP_ROOM)
+        side = "right" if level > 0 else "left"
+        return Cue(f"Turn {side}", side, bool(may_hold) and abs(level) == HOLD) if level else None
+
+    def pitch(self, height: float, near: float, climb: float = 0.0) -> Cue | None:
+        """To a height, which itself moves at `climb` m/s."""
+        plane = self._plane
+        coming = (plane.altitude.climb_rate - climb) * (LEAD if plane.rotor else LEAD + 0.4)
+        is_fast_enough = plane.frame.airspeed > plane.stall_speed * (
+            1.1 if self._levels["pitch"] > 0 else 1.17
+        )
+        if height > plane.height and plane.wing and not is_fast_enough:
+            height = plane.height
+        level = self._level("pitch", height - plane.height, coming, near, near + plane.speed / 16)
+        if level > 0 and plane.rotor:
+            return Cue("Rise", "more", level == HOLD)
+        if level < 0 and plane.rotor:
+            return Cue("Sink", "less", level == -HOLD)
+        if level > 0:
+            return Cue("Climb", "Climb", level == HOLD)
+        if level < 0:
+            # A held dive sinks at up to a sixth of the speed, which takes room to stop.
+            return Cue("Descend", "Dive", level == -HOLD and plane.clearance > plane.speed / 3.4)
+        return None
+
+    def power(self, speed: float, slope: float = 0.0) -> Cue | None:
+        """A wing's throttle, for an airspeed on a path that rises by `slope`."""
+        plane = self._plane
+        if not plane.any_engine(air.EngineState.RUNNING):
+            return None
+        throttle, wanted = plane.controls.throttle, _throttle_for(plane, speed, slope)
+        level = self._level("power", clamp(wanted, 0, 1) - throttle, 0.0, 0.2, 0.5)
+        if wanted > 1.1 and throttle < 0.98:
+            return FULL_POWER
+        if wanted < -0.1 and throttle > 0.02:
+            return NO_POWER
+        words, action = ("More power", "more") if level > 0 else ("Less power", "less")
+        return Cue(words, action, abs(level) == HOLD) if level else None
+
+    def approach(self, target: Vec2d, near: float) -> Cue | None:
+        """A helicopter's forward speed, to stop `near` metres from a place."""
+        plane = self._plane
+        ahead = (target - plane.position).dot(plane.body.rotation_vector)
+        if abs(plane.off_course(target)) > 0.5:
+            ahead = 0.0  # Turn first.
+        level = self._level("approach", ahead, stopping_distance(plane), near, 45)
+        return Cue("Fly forward", "forward", level == HOLD) if level > 0 else None
+
+    def _level(self, control: str, error: float, coming: float, tap: float, hold: float) -> int:
+        """0, TAP or HOLD, with the sign of the error, of which `coming` is already being made good.
+
+        A cue never points away from the goal, and starts later than it stops, so that it does not flicker.
+        """
+        sign = int(math.copysign(1, error))
+        left, before = (error - coming) * sign, self._levels[control] * sign
+        level = TAP if left > (tap / 3 if before > 0 else tap) and abs(error) > tap / 3 else 0
+        if level and left > (hold / 2 if before == HOLD else hold):
+            level = HOLD
+        self._levels[control] = level * sign
+        return level * sign
+
+
+def stopping_distance(plane: Aircraft) -> float:
+    """How far a helicopter goes once its pilot has been told to let go, m."""
+    return plane.speed * 2.2 + plane.speed**2 / 13
+
+
+def _throttle_for(plane: Aircraft, speed: float, slope: float) -> float:
+    """What overcomes the drag, climbs the slope and closes on the speed in a few seconds. It may be out of range."""
+    assert plane.wing
+    frame, now = plane.wing.airframe, max(plane.wing.airspeed, plane.stall_speed)
+    pressure = AIR_DENSITY / 2 * now**2 * frame.wing_area
+    drag = pressure * frame.parasite_drag + frame.induced_drag * (frame.mass * GRAVITY) ** 2 / pressure
+    each = min(frame.static_thrust, PROPELLER * (frame.power or math.inf) / now)
+    thrust = each * sum(engine.state is air.EngineState.RUNNING for engine in plane.engines)
+    return (drag + frame.mass * (GRAVITY * slope + (speed - plane.wing.airspeed) / 8)) / thrust

@@ -1,0 +1,67 @@
+"""A player who knows nothing about flying, and does what the screen says, late, through key events."""
+
+import re
+from collections import deque
+
+import esper
+import pygame
+from ecs_aircraft_demo.game.world import TICK_RATE
+from ecs_aircraft_demo.ui.hud import advice
+
+KEYS = {"more": "w", "less": "s", "forward": "UP", "back": "DOWN", "left": "LEFT", "right": "RIGHT"}
+KEYS |= {"brake": "SPACE", "engine": "e"}
+OPPOSITES = [{"more", "less"}, {"forward", "back"}, {"left", "right"}]
+
+
+class Newcomer:
+    """It is given only the HUD's words. It holds each key that they name, or taps it if they say to."""
+
+    def __init__(self, hands, delay=0.3, tap=0.13, pause=0.37):
+        self._hands, self._tap, self._beat = hands, tap, tap + pause
+        self._seen = deque([[]] * round(delay * TICK_RATE))
+        self._named_for, self._down = {}, set()
+
+    def read(self, lines):
+        """One tick's look at the screen. Returns the actions that it pressed."""
+        self._seen.append(lines)
+        asked = {
+            key: how
+            for line in self._seen.popleft()
+            for how, key in re.findall(r"(tap |Press )?\[(\w+)\]", line)
+        }
+        self._named_for = {key: self._named_for.get(key, -1) + 1 for key in asked}
+        down = set()
+        for key, ticks in self._named_for.items():
+            beat = {"tap ": self._beat, "Press ": 2.0}.get(asked[key])
+            if not beat or ticks / TICK_RATE % beat < self._tap:
+                down.add(key)
+        changed, self._down = sorted(down ^ self._down), down
+        return [action for key in changed for action in self._hands.handle(event(key, key in down))]
+
+
+def event(action, is_down):
+    name = KEYS[action]
+    code, place = getattr(pygame, f"K_{name}"), getattr(pygame, f"KSCAN_{name.upper()}")
+    return pygame.event.Event(pygame.KEYDOWN if is_down else pygame.KEYUP, key=code, scancode=place)
+
+
+def play(islands, seconds=300, until=lambda: False, **habits):
+    """Let a newcomer fly, and check all that the screen says on the way. Returns each new thing that it said."""
+    flight, newcomer, said = islands.flight, Newcomer(islands.input, **habits), []
+    for _ in range(round(seconds * TICK_RATE)):
+        told = advice(flight, flight.player.pull_to_climb)
+        lines = [line for line in (told.headline, *told.cues) if line]
+        if "engine" in newcomer.read(lines):
+            flight.switch_engines()
+        if not said or lines != said[-1]:
+            said.append(lines)
+        check(lines)
+        esper.process(1 / TICK_RATE)
+        if flight.outcome or until():
+            break
+    return said
+
+
+def check(lines):
+    named = set(re.findall(r"\[(\w+)\]", " ".join(lines)))
+    assert not any(pair <= named for pair in OPPOSITES), f"it contradicts itself: {lines}"
