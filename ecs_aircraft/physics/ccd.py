@@ -170,11 +170,14 @@ class Sweep:
     def _ends_in_contact(self, pairs: ShapePairs, pair: Ints, a: Ints, b: Ints, normal: np.ndarray) -> Flags:
         """Whether each pair overlaps where the step ends, so that the solver pushes it back the way that it came."""
         paths = self._paths
-        ours, theirs = (
-            paths.placed(pairs.ours.take(pair), a, 1.0),
-            paths.placed(pairs.theirs.take(pair), b, 1.0),
-        )
         relative = paths.travel[a] - paths.travel[b]
+        # Look a little further on: exactly half way through, pymunk may push either way, or not at all.
+        bite = BITE * self._bodies.units_per_meter
+        time = 1 + bite / np.maximum(np.abs(relative), bite * 10)
+        ours, theirs = (
+            paths.placed(pairs.ours.take(pair), a, time),
+            paths.placed(pairs.theirs.take(pair), b, time),
+        )
         ending = touch(ours, theirs, relative)
         overlapping = (ending.enter <= 0) & (ending.leave >= 0)
         return overlapping & (dot(ending.normal, normal) > 0) & (dot(ending.normal, relative) > 0)

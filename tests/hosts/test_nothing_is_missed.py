@@ -130,6 +130,24 @@ def test_a_launch_from_rest_just_before_the_step_is_swept(game):
     assert crash_speeds(game) == {plane: pytest.approx(300)}
 
 
+@pytest.mark.parametrize("build", [drone, square_drone])
+def test_a_step_that_would_end_exactly_half_way_through_is_swept(game, build):
+    """Round numbers give this, and pymunk has no normal for shapes whose centres meet."""
+    planes, step = [], game.habits.step_length
+    for lane, travel in enumerate([0.25, 0.5, 0.625, 0.75, 1.0] * 3):
+        y, speed = lane * 16, travel / step
+        pole = pymunk.Circle(game.space.static_body, 0.125 * game.scale, game.units((4, y)))
+        game.space.add(
+            [game.segment((4, y - 4), (4, y + 4)), game.box(3.875, y - 4, 4.125, y + 4), pole][lane // 5]
+        )
+        body = pymunk.Body(10, math.inf)
+        _shapes = build(body, game.scale)  # a body does not keep its shapes alive
+        body.position, body.velocity = game.units((4 - 4 * travel, y)), game.units((speed, 0))
+        planes.append(esper.create_entity(air.RigidBody(body)))
+    game.play(10 * step)
+    assert [plane for plane in planes if game.where(plane).x > 4] == []
+
+
 def test_a_wall_that_the_game_has_just_built_or_moved_is_swept(game):
     gate = pymunk.Body(body_type=pymunk.Body.STATIC)
     game.space.add(gate, game.box(0, -5, 0.2, 5, gate))
