@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -19,6 +18,8 @@ PROGRAMS = {path.name: path.read_text("utf-8") for path in sorted(ROOT.glob("exa
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL), 1)
 }
+QUICK = "adding.md 1", "kit.md 1", "testing.md 1"
+"""The rest are soak tests, as each starts Python again."""
 ARGUMENTS = {"swarm.py": ["200", "1"]}
 OUTPUT = {
     "README.md 1": r"in WATER\ncrashed at 2\d m/s\n",
@@ -36,37 +37,28 @@ OUTPUT = {
 }
 
 
-@pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    """They run side by side, since several wait on a real clock."""
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.soak) for name in PROGRAMS]
+)
+def test_it_runs_and_does_what_it_says(name, tmp_path):
     pytest.importorskip("pygame")
-
-    def run(name, folder):
-        shutil.copytree(ROOT / "tests/tiled/maps", folder, dirs_exist_ok=True)
-        shutil.copy(ROOT / "examples/hit_points.py", folder)
-        shutil.copy(folder / "cove.tmx", folder / "island.tmx")
-        (folder / "program.py").write_text(PROGRAMS[name], "utf-8")
-        runner = ["-m", "pytest"] if "def test_" in PROGRAMS[name] else []
-        command = [sys.executable, *runner, "program.py", *ARGUMENTS.get(name, [])]
-        environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-        return subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120
-        )
-
-    with ThreadPoolExecutor(3) as pool:
-        yield {name: pool.submit(run, name, tmp_path_factory.mktemp("program")) for name in PROGRAMS}
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_it_runs(runs, name):
-    result = runs[name].result()
+    shutil.copytree(ROOT / "tests/tiled/maps", tmp_path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "examples/hit_points.py", tmp_path)
+    shutil.copy(tmp_path / "cove.tmx", tmp_path / "island.tmx")
+    (tmp_path / "program.py").write_text(PROGRAMS[name], "utf-8")
+    runner = ["-m", "pytest"] if "def test_" in PROGRAMS[name] else []
+    command = [sys.executable, *runner, "program.py", *ARGUMENTS.get(name, [])]
+    environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    result = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
+    )
     assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stdout + result.stderr
-    assert len(PROGRAMS[name].splitlines()) < 100
+    assert re.fullmatch(OUTPUT.get(name, "(?s).*"), result.stdout)
 
 
-@pytest.mark.parametrize("name", OUTPUT)
-def test_it_does_what_it_says(runs, name):
-    assert re.fullmatch(OUTPUT[name], runs[name].result().stdout)
+def test_programs_are_short_and_every_expected_output_has_one():
+    assert [name for name, code in PROGRAMS.items() if len(code.splitlines()) >= 100] == []
+    assert {*OUTPUT, *QUICK} - PROGRAMS.keys() == set()
 
 
 def test_every_public_name_is_documented():

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import esper
 import numpy as np
+import pytest
 from host_game import HABITS, HostGame
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -93,12 +94,13 @@ class Scene(HostGame):
         assert np.isfinite(self.audio.samples()).all()
 
 
-@settings(max_examples=60)
-@given(
-    st.sampled_from(list(HABITS.values())),
-    st.lists(st.tuples(ACTIONS, st.integers(0, 8)), min_size=12, max_size=30),
-)
-def test_the_invariants_hold_through_any_sequence(habits, script):
+@pytest.mark.parametrize("examples", [5, pytest.param(60, marks=pytest.mark.soak)])
+def test_the_invariants_hold_through_any_sequence(examples):
+    scripts = st.lists(st.tuples(ACTIONS, st.integers(0, 8)), min_size=12, max_size=30)
+    settings(max_examples=examples)(given(st.sampled_from(list(HABITS.values())), scripts)(play_and_check))()
+
+
+def play_and_check(habits, script):
     with ExitStack() as stack:
         scenes = [stack.enter_context(Scene(habits)) for _ in range(2)]
         for action, frames in [(("spawn", PRESETS[1], (0, 30), 0, 60), 1), *script]:
@@ -114,6 +116,7 @@ def test_the_invariants_hold_through_any_sequence(habits, script):
                 scene.check_nothing_is_left()
 
 
+@pytest.mark.soak
 def test_memory_is_flat_over_30_000_spawns_and_deletes(air_world):
     air_world.zone(at=(0, 0), radius=1e4, zone_type=air.ZoneType.OUT_OF_BOUNDS)
     air_world.sim.close()

@@ -1,4 +1,4 @@
-"""Each test flies 1,000 seeded trials at once, in lanes, for each way of stepping."""
+"""The first tests fly many seeded trials at once, in lanes, for each way of stepping."""
 
 import math
 import random
@@ -11,7 +11,8 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-TRIALS, LANE = 1000, 2000
+LANE = 2000
+many_trials = pytest.mark.parametrize("count", [60, pytest.param(1000, marks=pytest.mark.soak)])
 
 
 def drone(body, scale):
@@ -42,9 +43,9 @@ def launch(game, rng, build, target, course, seconds):
     return esper.create_entity(air.RigidBody(body), air.DamageState()), velocity
 
 
-def trials(seed):
+def trials(seed, count):
     rng = random.Random(seed)
-    for lane in range(TRIALS):
+    for lane in range(count):
         build = rng.choice([drone, square_drone, aeroplane, aeroplane])
         yield (
             rng,
@@ -67,9 +68,10 @@ def crash_speeds(game):
     return {crash.entity: crash.speed for crash in game.events(air.Crashed)}
 
 
-def test_nothing_passes_through_a_thin_wall(game):
+@many_trials
+def test_nothing_passes_through_a_thin_wall(game, count):
     flights = []
-    for rng, build, centre, course, seconds in trials(1):
+    for rng, build, centre, course, seconds in trials(1, count):
         normal = Vec2d(1, 0).rotated(course + rng.uniform(-1.1, 1.1))
         game.space.add(thin_wall(game, rng, centre, normal))
         flights.append((*launch(game, rng, build, centre, course, seconds), centre, normal))
@@ -82,9 +84,10 @@ def test_nothing_passes_through_a_thin_wall(game):
     assert [plane for plane, velocity, *_ in flights if speeds.get(plane, 0) < velocity.length - 14] == []
 
 
-def test_no_pole_is_missed(game):
+@many_trials
+def test_no_pole_is_missed(game, count):
     planes = set()
-    for rng, build, centre, course, seconds in trials(2):
+    for rng, build, centre, course, seconds in trials(2, count):
         aside = Vec2d(0, rng.uniform(-0.45, 0.45)).rotated(course)
         game.space.add(pymunk.Circle(game.space.static_body, 0.1 * game.scale, game.units(centre + aside)))
         planes.add(launch(game, rng, build, centre, course, seconds)[0])
@@ -92,9 +95,10 @@ def test_no_pole_is_missed(game):
     assert planes - crash_speeds(game).keys() == set()
 
 
-def test_no_thin_zone_is_missed(game):
+@many_trials
+def test_no_thin_zone_is_missed(game, count):
     expected = Counter()
-    for rng, build, centre, course, seconds in trials(3):
+    for rng, build, centre, course, seconds in trials(3, count):
         normal = Vec2d(1, 0).rotated(course + rng.uniform(-1.1, 1.1))
         zone = esper.create_entity(air.BoundaryZone([thin_wall(game, rng, centre, normal)]))
         expected[launch(game, rng, build, centre, course, seconds)[0], zone] = 1
@@ -103,9 +107,10 @@ def test_no_thin_zone_is_missed(game):
         assert Counter((event.entity, event.zone) for event in game.events(kind)) == expected
 
 
-def test_no_aircraft_passes_through_another(game):
+@many_trials
+def test_no_aircraft_passes_through_another(game, count):
     planes = set()
-    for rng, build, centre, course, seconds in trials(4):
+    for rng, build, centre, course, seconds in trials(4, count):
         crossing = course + rng.choice([math.pi, rng.uniform(0.8, math.tau - 0.8)])
         planes.add(launch(game, rng, build, centre, course, seconds)[0])
         planes.add(launch(game, rng, rng.choice([drone, aeroplane]), centre, crossing, seconds)[0])

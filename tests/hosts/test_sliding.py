@@ -18,7 +18,9 @@ def lay_floor(game, kind, length=2.0, end=400):
 
 
 @pytest.mark.parametrize("kind", ["boxes", "segments"])
-@pytest.mark.parametrize("speed", [17, 31, 83])
+@pytest.mark.parametrize(
+    "speed", [pytest.param(17, marks=pytest.mark.soak), pytest.param(31, marks=pytest.mark.soak), 83]
+)
 def test_sliding_along_tiles_is_no_impact(game, kind, speed):
     lay_floor(game, kind, length=1.7)
     plane = game.plane(at=(0, 0.995), velocity=(speed, 0))
@@ -27,6 +29,7 @@ def test_sliding_along_tiles_is_no_impact(game, kind, speed):
     assert game.where(plane).x == pytest.approx(speed * game.sim.time, rel=0.01)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("kind", ["boxes", "segments"])
 def test_speeding_up_along_tiles_is_no_crash(game, kind):
     lay_floor(game, kind, length=1.0)

@@ -15,6 +15,7 @@ def sortie(game, preset):
     return (*game.where(plane), esper.component_for_entity(plane, air.Altitude).height)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("preset", [air.presets.TWIN, air.presets.HELICOPTER], ids=lambda preset: preset.name)
 @pytest.mark.parametrize("habits", ["sub-steps in pixels", "0, 1 or 5 steps"])
 def test_flight_is_the_same_in_their_steps_units_gravity_and_damping(preset, habits):

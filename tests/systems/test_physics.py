@@ -18,7 +18,7 @@ def hits(game, entity):
 def test_an_obstacle_is_hit_only_below_its_roof(game, height, crashes, speed):
     game.building(15, -10, 25, 10, height=20)
     plane = game.plane(air.Altitude(height), velocity=(speed, 0))
-    game.play(2)
+    game.play(40 / speed)
     assert len(game.events(air.Crashed)) == crashes
     assert (game.where(plane).x == pytest.approx(speed * game.sim.time)) != crashes
 
@@ -94,13 +94,14 @@ def test_a_repose_onto_a_roof_is_not_thrown_off(game):
     assert (game.where(plane), hits(game, plane)) == ((101, 2), [])
 
 
-def test_a_helicopter_rides_on_a_moving_deck(game):
+@pytest.mark.parametrize("seconds", [2, pytest.param(15, marks=pytest.mark.soak)])
+def test_a_helicopter_rides_on_a_moving_deck(game, seconds):
     ship = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
     ship.velocity = game.units((3, 0))
     game.box(-30, -10, 30, 10, ship)
     esper.create_entity(air.RigidBody(ship), air.Obstacle(8))
     helicopter = game.spawn(air.presets.HELICOPTER, height=8)
-    for _ in range(150):
+    for _ in range(seconds * 10):
         game.plane(at=(0, 900))  # whatever else comes and goes
         game.play(0.1)
         esper.delete_entity(max(esper.get_entities()))
