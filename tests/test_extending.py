@@ -43,6 +43,7 @@ def busy_scene(world):
     return events, [body.position for body in world.space.bodies], world.audio.samples().tobytes()
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("how", ["put back", "subclassed"])
 def test_every_built_in_system_can_be_put_back_or_replaced_by_a_games_subclass(how):
     with AirWorld() as world:

@@ -33,6 +33,7 @@ def busy_run(frame_seconds):
         return ticks[:420]
 
 
+@pytest.mark.soak
 def test_ticks_are_the_same_bit_for_bit_at_any_frame_rate():
     rng, steady = random.Random(1), busy_run(lambda: 1 / 60)
     assert busy_run(lambda: 1 / 144) == steady

@@ -12,6 +12,7 @@ from ecs_aircraft.audio import Recorder, Silent, Speakers
 needs_pygame = pytest.mark.skipif(not find_spec("pygame"), reason="needs pygame or pygame-ce")
 
 
+@pytest.mark.soak
 @needs_pygame
 def test_no_call_of_pygame_mixer_waits_for_the_audio_lock_with_the_gil(tmp_path):
     soundfile.write(tmp_path / "music.wav", sine(440), 44100)

@@ -101,6 +101,7 @@ def test_it_flies_a_route_in_order_in_a_wind(fly, preset, speed, size):
     assert max(misses) < 1.5 * (15 + speed / 2)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("preset", "velocity", "spin", "start"),
     [

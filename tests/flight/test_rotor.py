@@ -4,6 +4,7 @@ import ecs_aircraft as air
 from ecs_aircraft.presets import HELICOPTER
 
 
+@pytest.mark.soak
 def test_the_rotor_takes_time_to_spin_up_and_down(fly):
     craft = fly(HELICOPTER, running=False)
     craft.engines[0].state = air.EngineState.STARTING
@@ -24,6 +25,7 @@ def test_the_throttle_is_governed_and_the_load_follows_the_work(fly):
     assert (craft.engines[0].rpm, resting < 0.35, craft.engines[0].load > 0.9) == (2700, True, True)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     "controls", [{"pitch": -1}, {"pitch": 1}, {"roll": 1}, {"pitch": -1, "roll": -1, "yaw": -1}]
 )

@@ -41,6 +41,7 @@ def test_speeding_up_along_tiles_is_no_crash(game, kind):
     assert game.meters(game.body(plane).velocity).x > 50
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("kind", ["boxes", "segments"])
 def test_landing_and_rolling_on_wheels_is_no_crash_and_no_sound(game, kind):
     lay_floor(game, kind)
@@ -76,6 +77,7 @@ def test_a_spinning_wheel_lands_on_tiles_at_its_sink_rate(game):
     assert max(hit.impact.speed for hit in game.events(air.Collided)) == pytest.approx(2.8, abs=0.3)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("speed", [17, 20, 25, 30, 44])
 def test_a_hull_put_exactly_on_tiles_slides_under_a_games_strong_gravity(game, speed):
     lay_floor(game, "boxes", length=1, end=100)

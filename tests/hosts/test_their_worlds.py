@@ -145,6 +145,7 @@ def test_after_clear_database_a_reused_id_inherits_nothing(air_world):
     assert air_world.events(air.Event)[seen:] == [air.BoundaryEntered(new, lake, air.ZoneType.WATER)]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     "ending", ["", "sim.close()", "import gc; del sim, space; gc.collect()", "raise SystemExit"]
 )

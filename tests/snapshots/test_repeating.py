@@ -13,7 +13,7 @@ from ecs_aircraft import components
 from ecs_aircraft.snapshots.comparing import first_difference
 
 NOT_COMPONENTS = air.Aircraft, air.Airframe, air.RotorAirframe, air.WingAirframe, air.Impact, air.RayHit
-QUICK = [("we step", 1, False), ("steps after", 3, True)]
+QUICK = [("we step", 1, False)]
 CASES = QUICK + [
     pytest.param(habits, seed, crowded, marks=pytest.mark.soak)
     for number, habits in enumerate(HABITS)

@@ -18,6 +18,7 @@ def deck(game, height, y=0):
     return esper.create_entity(air.RigidBody(body), air.Obstacle(height))
 
 
+@pytest.mark.soak
 def test_helicopters_land_on_heaving_decks_and_stay_there(game):
     decks = [part(deck(game, 8, 100 * k), air.Obstacle) for k in range(8)]
     fleet = [game.spawn(air.presets.HELICOPTER, (0, 100 * k), height=10, running=True) for k in range(8)]
@@ -48,6 +49,7 @@ def test_a_roofs_own_speed_counts_in_the_impact(game, rise, sink, closing):
     )
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("rider", ["trainer", "helicopter", "crate", "weightless"])
 @pytest.mark.parametrize("game", ["we step", "0, 1 or 5 steps"], indirect=True)
 def test_a_turning_deck_carries_what_stands_on_it_heading_too(game, rider):
@@ -65,6 +67,7 @@ def test_a_turning_deck_carries_what_stands_on_it_heading_too(game, rider):
     )
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("step", "crashes"), [(0.001, 0), (0.15, 0), (-0.15, 0), (0.17, 1)])
 def test_a_low_step_is_rolled_over(game, step, crashes):
     game.building(-20, -30, 10, 30, height=10)
@@ -75,6 +78,7 @@ def test_a_low_step_is_rolled_over(game, step, crashes):
     assert part(plane, air.Altitude).height == 10 + step * (not crashes)
 
 
+@pytest.mark.soak
 def test_a_helicopter_settles_on_a_parked_aircraft_and_lifts_off_again(game):
     parked, above = (
         game.spawn(air.presets.TRAINER),

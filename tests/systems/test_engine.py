@@ -47,6 +47,7 @@ def test_stopping_winds_down_to_off(air_world):
     assert (engine.rpm, changes(air_world)) == (0, [(RUNNING, STOPPING), (STOPPING, OFF)])
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("first", air.EngineState)
 @pytest.mark.parametrize(("then", "settled"), [(OFF, 0), (STARTING, 750), (RUNNING, 750), (STOPPING, 0)])
 def test_any_state_may_follow_any_other(air_world, first, then, settled):

@@ -89,6 +89,7 @@ def test_no_ridge_or_edge_is_jumped(game):
     assert (game.where(west).x, altitude.height) == (pytest.approx(100, abs=0.01), 5)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("angle", [0, math.pi], ids=["uphill", "downhill"])
 @pytest.mark.parametrize("game", ["we step", "0, 1 or 5 steps"], indirect=True)
 def test_an_aeroplane_rolls_over_a_slope_with_no_impact_and_a_helicopter_lifts_off_it(game, angle):
