@@ -18,6 +18,7 @@ class Player:
 
     def __init__(self, game, names):
         self.game, self.sim, self.names, self._held = game, game.sim, names, set()
+        self.draw_next_frame = False
 
     def hold(self, *keys):
         """Have these keys down, and no others."""
@@ -89,10 +90,11 @@ def play(path, script, *, fps=30, draw_every=30, seed=1, audio=air.Silent):
     def played_frames(game, *arguments, **options):
         caller = sys._getframe(1)
         player = Player(game, (caller.f_back if caller.f_code.co_name == "run" else caller).f_globals)
-        player.dt, player.draw = 1 / fps, lambda: draw(game)
+        player.dt = 1 / fps
         steps = script(player)
         for number, dt in enumerate(frames(game, *arguments, **options)):
-            if number % draw_every == 0:
+            if number % draw_every == 0 or player.draw_next_frame:
+                player.draw_next_frame = False
                 draw(game)
             yield dt
             if not finished and next(steps, "end") == "end":

@@ -40,13 +40,19 @@ class Canvas:
 
     def paragraph(self, words: str, at: Point, width: float, size: float = 16, color: Color = WHITE) -> None:
         """Text wrapped to a width."""
-        font, lines = _font(round(size * self.unit) * OVERSAMPLE), [""]
-        for word in words.split():
-            if font.size(lines[-1] + word)[0] > width * self.unit * OVERSAMPLE:
-                lines.append("")
-            lines[-1] += word + " "
-        for row, line in enumerate(lines):
+        for row, line in enumerate(self.wrap(words, width, size)):
             self.text(line, (at[0], at[1] + row * size * 1.45), size, color)
+
+    def wrap(self, words: str, width: float, size: float) -> list[str]:
+        """Text cut into lines that fit a width."""
+        font, lines = _font(round(size * self.unit) * OVERSAMPLE), [""]
+        for word in re.findall(r"\S+ *", words.replace("\n", " ")):
+            # A key is about as wide as two letters, whatever its action is called.
+            line = re.sub(r"\[\w+\]", "Mn", lines[-1] + word.rstrip())
+            if lines[-1] and font.size(line)[0] > width * self.unit * OVERSAMPLE:
+                lines.append("")
+            lines[-1] += word
+        return [line.rstrip() for line in lines]
 
     def panel(self, x: float, y: float, width: float, height: float, color: tuple[int, ...] = PANEL) -> None:
         """A rounded box, from its top left corner."""

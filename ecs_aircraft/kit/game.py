@@ -1,8 +1,9 @@
 """A window and a loop, with all the parts of the kit in it."""
 
 import math
+import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import esper
@@ -27,6 +28,9 @@ LONGEST_FRAME = 0.25
 GAME_BINDINGS = {"pause": ["Esc", "pad Start"], "inspect": ["F3", "pad R3"], "full_screen": ["F11"]}
 HELP = "[engine] engine    [more][less] power    [forward][back][left][right] fly    [slide_left][slide_right] slide"
 HELP_SECONDS = 12.0
+ERROR_SECONDS = 10.0
+# Between the top left corner and the minimap.
+WIDEST_LINE = 740
 
 
 class Game:
@@ -63,6 +67,7 @@ class Game:
         """This frame's pygame events, less those that the inspector took."""
         self.running = True
         """Set it false to end `frames`."""
+        self._flown: int | None = None
         self.say(HELP, HELP_SECONDS)
 
     def fly(self, entity: int) -> None:
@@ -73,7 +78,30 @@ class Game:
                     esper.remove_component(other, Pilot)
             if not esper.has_component(entity, Pilot):
                 esper.add_component(entity, Pilot())
-        self.camera.target = entity
+        self.camera.target = self._flown = entity
+
+    def save(self, path: str | os.PathLike[str], components: Iterable[type] = ()) -> bool:
+        """Save the world to a file, and tell the player how that went. `components` are as for `Snapshot.save`."""
+        try:
+            self.sim.snapshot().save(path, components=components)
+        except (air.SnapshotError, OSError) as error:
+            self.say(f"Not saved. {error}", ERROR_SECONDS)
+            return False
+        self.say("Saved")
+        return True
+
+    def load(self, path: str | os.PathLike[str], components: Iterable[type] = ()) -> bool:
+        """Restore a saved world, and tell the player how that went. `components` lists your own classes."""
+        if not os.path.exists(path):
+            self.say("There is no saved game yet")
+            return False
+        try:
+            self.sim.restore(air.Snapshot.load(path, components=components))
+        except (air.SnapshotError, OSError) as error:
+            self.say(f"Not loaded. {error}", ERROR_SECONDS)
+            return False
+        self.say("Loaded")
+        return True
 
     def say(self, words: str, seconds: float = 3.0) -> None:
         """Show a line at the top of the screen for a while, in place of the last. `[fire]` is that action's key."""
@@ -112,6 +140,7 @@ class Game:
             self.pilots.ignore_presses()
         with self.sim.world():
             esper.process(dt)
+            self._follow_the_player()
         self.camera.update(dt)
         self.renderer.update(dt)
         self.inspector.update(dt)
@@ -126,7 +155,8 @@ class Game:
             for widget in self.instruments:
                 widget.draw(canvas, self.sim, self.camera.target)
         if self._words and self._words_left > 0:
-            canvas.label(self._words, (canvas.width / 2, 36), 17)
+            for row, line in enumerate(canvas.wrap(self._words, WIDEST_LINE, 17)):
+                canvas.label(line, (canvas.width / 2, 36 + 34 * row), 17)
         if self.sim.paused:
             canvas.label("Paused: [pause] goes on", (canvas.width / 2, canvas.height / 3), 24)
         self.inspector.timings["Drawing"] = time.perf_counter() - began
@@ -135,3 +165,11 @@ class Game:
         """Draw the inspector over everything, and put the frame in the window."""
         self.inspector.draw(self.canvas)
         self.window.show(cursor=self.inspector.visible)
+
+    def _follow_the_player(self) -> None:
+        """A restored snapshot may have the player in another aircraft."""
+        flown = [entity for entity, pilot in esper.get_component(Pilot) if pilot.player == 0]
+        if flown and self._flown not in flown:
+            if self.camera.target == self._flown:
+                self.camera.target = flown[0]
+            self._flown = flown[0]

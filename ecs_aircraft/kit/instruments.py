@@ -88,22 +88,22 @@ class ClimbDial(Widget):
     """The rate of climb, with red where the sink is more than the landing gear takes."""
 
     at: Point = (240, -150)
-    top: float = 10.0
-    """Each end of the scale, m/s."""
+    top: float | None = None
+    """Each end of the scale, m/s. None suits the aircraft."""
     hard_sink: float | None = None
     """Where the red begins, m/s. None is the airframe's `gear_limit`."""
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         climb = round(esper.component_for_entity(entity, air.Altitude).climb_rate, 1)
         aircraft = aircraft_component(entity)
-        limit = self.hard_sink or (aircraft.airframe.gear_limit if aircraft else self.top)
-        bands = ((0.0, max(0.5 - limit / self.top / 2, 0), RED), (0.5, 1.0, BLUE))
+        limit = self.hard_sink or (aircraft.airframe.gear_limit if aircraft else 0.0)
+        top = self.top or max(10.0, 2 * limit)
+        limit = limit or top
+        bands = ((0.0, max(0.5 - limit / top / 2, 0), RED), (0.5, 1.0, BLUE))
         caption = "level" if abs(climb) < 0.15 else "climbing" if climb > 0 else "sinking"
         reading = f"{climb:+.{int(abs(climb) < 10)}f}" if climb else "0"
         color = RED if climb < -limit else GREY
-        draw_dial(
-            canvas, corner, "CLIMB", "m/s", reading, [0.5 + climb / self.top / 2], bands, caption, color
-        )
+        draw_dial(canvas, corner, "CLIMB", "m/s", reading, [0.5 + climb / top / 2], bands, caption, color)
 
 
 @dataclass

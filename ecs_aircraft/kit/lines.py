@@ -15,6 +15,8 @@ from .paint import INK, as_pairs
 ROPE, TRACER = (238, 222, 178), (255, 232, 140)
 # A tracer is as long as the way that it flies in this time.
 TRACER_SECONDS = 0.02
+# Pixels.
+SHORTEST_TRACER = 9.0
 _ALONG = np.linspace(0, 1, 12)
 
 
@@ -50,12 +52,13 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
     points = shots["position"] - shots["velocity"] * back * sim.units_per_meter
     pixels, scales = camera.project(points, shots["height"] - shots["climb_rate"] * back)
     # A slow one, such as a bomb, would be too short to see.
-    pixels[1] += np.where(np.abs(pixels[1] - pixels[0]) < 3, 3 * camera.unit, 0)
+    trail, shortest = pixels[1] - pixels[0], SHORTEST_TRACER * camera.unit
+    pixels[1] = pixels[0] + np.maximum(np.abs(trail), shortest) * np.exp(1j * np.angle(trail))
     x, y = pixels[0].real, pixels[0].imag
     seen = np.flatnonzero((x > -60) & (x < camera.size[0] + 60) & (y > -60) & (y < camera.size[1] + 60))
     looks, usual = dict(esper.get_component(Appearance)), "projectile" if "projectile" in sprites else None
     width, rows = (
-        max(2, round(2.4 * camera.unit)),
+        max(2, round(2.8 * camera.unit)),
         zip(seen.tolist(), shots.entities[seen].tolist(), strict=True),
     )
     for (row, entity), (head, tail) in zip(rows, as_pairs(pixels.T[seen]).tolist(), strict=True):

@@ -90,7 +90,9 @@ def circle(
     centre: Sequence[float], radius: float, corners: int = 24, start: float = 0.0, sweep: float | None = None
 ) -> Array:
     """Points round a circle, or along an arc of it."""
-    angles = start + np.arange(corners) * (sweep / (corners - 1) if sweep else 2 * np.pi / corners)
+    angles = start + np.arange(corners) * (
+        sweep / (corners - 1) if sweep is not None else 2 * np.pi / corners
+    )
     return np.asarray((np.exp(1j * angles) * radius + complex(*centre)).view(float).reshape(-1, 2))
 
 

@@ -18,6 +18,9 @@ from .markers import draw_arrows, draw_rings
 from .particles import Particles
 from .solids import Solids
 
+# Seconds. More than any tick lasts.
+TIME_JUMP = 0.5
+
 Layer = Callable[[pygame.Surface, Camera], object]
 
 
@@ -63,7 +66,8 @@ class Renderer:
     def update(self, dt: float) -> None:
         """Move propellers and particles on by one frame. Call it after the camera's `update`."""
         sim = self.camera.sim
-        if sim.time < self._time:  # A snapshot was restored, so this smoke has not been made yet.
+        # A jump in time is a restored snapshot, which this smoke has no part in.
+        if not 0 <= sim.time - self._time <= dt + TIME_JUMP:
             self.particles.clear()
         self._time, dt = sim.time, 0.0 if sim.paused else dt
         with sim.world():

@@ -1,8 +1,10 @@
 """Applies an aircraft's TOML file to it again whenever the file is saved."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import esper
@@ -24,6 +26,8 @@ class PresetFile:
     """The file that this aircraft was made from. Saving it retunes the aircraft."""
 
     path: str
+    checksum: int | None = None
+    """Of the text that it is tuned to, so that an aircraft from an older snapshot is retuned too."""
 
 
 def spawn_from_file(
@@ -36,7 +40,7 @@ def spawn_from_file(
     """`sim.spawn` for a preset file, with a `PresetFile` so that it can be retuned."""
     entity = sim.spawn(air.load_preset(path), position, angle, **options)
     with sim.world():
-        esper.add_component(entity, PresetFile(os.fspath(path)))
+        esper.add_component(entity, PresetFile(os.fspath(path), _checksum(path)))
     return entity
 
 
@@ -58,11 +62,15 @@ class Retuner:
         with self._sim.world():
             users = esper.get_component(PresetFile)
             for path in {file.path for _, file in users}:
-                stamp = _stamp(path)
-                if self._stamps.setdefault(path, stamp) != stamp:
-                    self._stamps[path] = stamp
-                    if self._apply(path, [entity for entity, file in users if file.path == path]):
-                        applied.append(path)
+                stamp, checksum = _stamp(path), _checksum(path)
+                was_saved, self._stamps[path] = self._stamps.get(path, stamp) != stamp, stamp
+                files = {entity: file for entity, file in users if file.path == path}
+                is_behind = any(file.checksum not in (None, checksum) for file in files.values())
+                can_catch_up = checksum is not None and path not in self.errors
+                if (was_saved or (is_behind and can_catch_up)) and self._apply(path, list(files)):
+                    applied.append(path)
+                    for file in files.values():
+                        file.checksum = checksum
         return applied
 
     def _apply(self, path: str, entities: list[int]) -> bool:
@@ -85,6 +93,13 @@ def _stamp(path: str) -> object:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def _checksum(path: str | os.PathLike[str]) -> int | None:
+    try:
+        return zlib.crc32(Path(path).read_bytes())
+    except OSError:
+        return None
 
 
 def _check_fit(entity: int, preset: air.Preset, path: str) -> None:

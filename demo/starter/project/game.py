@@ -36,14 +36,8 @@ def on_zone(event):
         sim.crash(event.entity)
 
 
-def on_respawned(event):
-    for engine in sim.engines(event.entity):
-        engine.state = air.EngineState.RUNNING
-
-
 sim.on(Delivered, on_delivered)
 sim.on(air.BoundaryEntered, on_zone, entity=player)
-sim.on(air.Respawned, on_respawned, entity=player)
 
 for _ in game.frames():
     game.canvas.label(f"Delivered: {courier.delivered}", (90, 36), 17)
