@@ -104,7 +104,7 @@ class Sailing(esper.Processor):
                 body.angular_velocity = turn(body.angle, heading) / dt
 
 
-def launch_boats(sim: air.Simulation, chart: Chart) -> list[Boat]:
+def launch_boats(chart: Chart) -> tuple[list[Boat], Sailing]:
     """One for each of the map's `boat` objects. It sails round an outline, or lies moored at a point."""
     boats, routes = [], {}
     for item in chart.level.find("boat"):
@@ -124,5 +124,4 @@ def launch_boats(sim: air.Simulation, chart: Chart) -> list[Boat]:
         for component in boat, air.RigidBody(body, {deck: "deck"}), air.Obstacle(hull.deck):
             esper.add_component(boat.entity, component)
         boats.append(boat)
-    sim.add_system(Sailing(routes))
-    return boats
+    return boats, Sailing(routes)

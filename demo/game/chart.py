@@ -95,8 +95,8 @@ class Chart:
         )
         self._islands = _Areas(self.land)
         has_pictures = any(next(layer.sprites(), None) for layer in level.layers if layer.visible)
-        self.has_own_ground = bool(painted or has_pictures)
-        """Whether the map has tiles or images."""
+        self.has_own_ground = bool(painted or has_pictures or (level.terrain and not self.land))
+        """Whether the map has tiles or images, or terrain with no `land`."""
         self.runways = [
             Runway(item.name or "the runway", *long_axis(item.outline), style(item) != "grass")
             for item in self.areas("runway")

@@ -62,18 +62,23 @@ class World:
             esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))
 
         self.woods = Woods(chart)
-        self.boats = launch_boats(self.sim, chart)
+        self.boats, self.sailing = launch_boats(chart)
+        self.sim.add_system(self.sailing)
 
         self.weather = Weather()
         self.wind = air.Wind((0, 0))
         self.listener = air.Listener((0, 0))
         esper.create_entity(self.wind, self.weather, self.listener)
         self.traffic = Traffic(self.sim, chart)
-        self.sim.add_system(self.traffic, before=air.AutopilotSystem)
 
     @property
     def breeze(self) -> Vec2d:
         return Vec2d(*self.wind.velocity)
+
+    @property
+    def roughness(self) -> float:
+        """Of the sea: 0 in a calm, and 1 in a wet gale."""
+        return min(abs(self.breeze) / 16 + self.weather.rain * 0.25, 1.0)
 
     def is_afloat(self, aircraft: Aircraft) -> bool:
         """To the library water is ground with a zone over it, so meeting it hard is also a crash."""

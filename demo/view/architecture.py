@@ -7,12 +7,13 @@ are listed in the order to paint them.
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft.kit.paint import INK, RED, WHITE, YELLOW, Color, mix
 
-from ..game.chart import Spot, roof, style
+from ..game.chart import Chart, Spot, roof, style
 from ..game.geometry import Outline, clockwise, edges, long_axis
 from .ground import pad_marks
 
@@ -40,13 +41,18 @@ class Face(NamedTuple):
     corners: list[tuple[float, float, float]]
     smooth: bool = True
     """Whether its edges are worth smoothing."""
+    lit: bool = False
+    """A lighted window, which is only there after dark."""
 
 
 class Plan(NamedTuple):
     outline: Outline
     centre: Vec2d
     height: float
+    """Above its `base`."""
     seed: int
+    base: float
+    """The height of the ground that it stands on."""
 
     def inset(self, share: float, shift: tuple[float, float] = (0, 0)) -> Outline:
         return [self.centre + shift + (point - self.centre) * share for point in self.outline]
@@ -55,14 +61,14 @@ class Plan(NamedTuple):
         return colors[self.seed * 7 % len(colors)]
 
 
-def plan_of(item: air.LevelObject) -> Plan:
+def plan_of(chart: Chart, item: air.LevelObject) -> Plan:
     # A wall drawn as a line goes out and back, so that it has two sides.
     outline = clockwise(item.outline) if item.closed else [*item.outline, *item.outline[:0:-1]]
-    return Plan(outline, item.centre, min(roof(item), SKY), item.id)
+    base = min(chart.ground(item.centre), roof(item))
+    return Plan(outline, item.centre, min(roof(item) - base, SKY), item.id, base)
 
 
-def faces_of(item: air.LevelObject, pads: list[Spot]) -> list[Face]:
-    plan = plan_of(item)
+def faces_of(item: air.LevelObject, plan: Plan, pads: list[Spot]) -> list[Face]:
     faces = list(STYLES.get(style(item), _block)(plan) if item.closed else _plain((190, 186, 176))(plan))
     for pad in pads:
         faces += [_flat(m.color, [Vec2d(*p) for p in m.points], plan.height) for m in pad_marks(pad)]
@@ -93,6 +99,15 @@ def _windows(plan: Plan, color: Color, storey: float) -> Iterator[Face]:
             for floor in range(floors):
                 sill, lintel = ((floor + share) * plan.height / floors for share in (0.34, 0.72))
                 yield _wall(color, left, right, sill, lintel, smooth=False)
+                if (plan.seed + floor) % 5:
+                    start = (plan.seed * 3 + floor * 5) % 7 / 10
+                    for share in (start, (start + 0.42) % 0.8):
+                        ends = left.interpolate_to(right, share), left.interpolate_to(right, share + 0.2)
+                        yield _lit(*ends, sill, lintel)
+
+
+def _lit(a: Vec2d, b: Vec2d, low: float, high: float) -> Face:
+    return _wall(WHITE, a, b, low, high, smooth=False)._replace(lit=True)
 
 
 def _plain(color: Color) -> Callable[[Plan], Iterator[Face]]:
@@ -143,7 +158,13 @@ def _ridged(plan: Plan, wall: Color, tiles: Color, profile: list[tuple[float, fl
 
 
 def _house(plan: Plan) -> Iterator[Face]:
-    return _ridged(plan, plan.pick(PLASTER), plan.pick(TILES), [(-1, 0.52), (0, 1), (1, 0.52)])
+    faces = list(_ridged(plan, plan.pick(PLASTER), plan.pick(TILES), [(-1, 0.52), (0, 1), (1, 0.52)]))
+    yield from faces
+    # A roof light, since from above the eaves hide most of the walls.
+    a, b, _, d = np.array(faces[4 + plan.seed % 2].corners)
+    places = [(0.25, 0.3), (0.45, 0.3), (0.45, 0.7), (0.25, 0.7)]
+    corners = [a + (b - a) * (along + plan.seed % 3 * 0.15) + (d - a) * up for along, up in places]
+    yield Face(WHITE, [tuple(corner) for corner in corners], smooth=False, lit=True)
 
 
 def _hangar(plan: Plan) -> Iterator[Face]:

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit import Camera, Patch
 from ecs_aircraft.kit.paint import SHADOW, SHADOW_OFFSET, glaze, sunlit
 
 from ..game.chart import Chart, style
@@ -16,23 +16,34 @@ from .mesh import Mesh
 
 # Metres. A building this low is a deck: other things stand and cast shadows on it.
 DECK = 2.0
+# The night leaves this exact colour as it is.
+LAMPLIGHT = (255, 221, 131)
 
 
 class Buildings:
     def __init__(self, chart: Chart, decks: bool) -> None:
-        items = [
-            item for item in chart.buildings if not item.sprite and (plan_of(item).height <= DECK) == decks
-        ]
-        plans = [plan_of(item) for item in items]
+        planned = [(item, plan_of(chart, item)) for item in chart.buildings if not item.sprite]
+        planned = [(item, plan) for item, plan in planned if (plan.height <= DECK) == decks]
+        plans = [plan for _, plan in planned]
         under = [(pad, chart.building_at(pad.centre)) for pad in chart.pads]
-        built = [faces_of(item, [pad for pad, below in under if below is item]) for item in items]
+        built = [
+            faces_of(item, plan, [pad for pad, below in under if below is item]) for item, plan in planned
+        ]
         faces = [face for building in built for face in building]
         self._owner = np.repeat(np.arange(len(built)), [len(building) for building in built]).astype(int)
+        self._lit = np.array([face.lit for face in faces], bool)
         a, b, c = (np.array([face.corners[i] for face in faces]).reshape(-1, 3) for i in range(3))
         normals = np.cross(b - a, c - a)
         normals[np.abs(normals[:, :2]).sum(axis=1) < 1e-6] = (0, 0, 1)
         colors = sunlit(np.array([face.color for face in faces]).reshape(-1, 3), normals)
-        self._mesh = Mesh([face.corners for face in faces], colors, [face.smooth for face in faces])
+        self._mesh = Mesh(
+            [
+                [(x, y, z + plans[owner].base) for x, y, z in face.corners]
+                for face, owner in zip(faces, self._owner.tolist(), strict=True)
+            ],
+            [LAMPLIGHT if face.lit else color for face, color in zip(faces, colors, strict=True)],
+            [face.smooth for face in faces],
+        )
         self._centres = np.array([plan.centre for plan in plans]).reshape(-1, 2)
         self._low = np.array([np.min(plan.outline, axis=0) for plan in plans]).reshape(-1, 2)
         shadow_tips = [np.max(plan.outline, axis=0) + SHADOW_OFFSET * plan.height for plan in plans]
@@ -40,26 +51,30 @@ class Buildings:
         shadows = [
             (index, shadow)
             for index, plan in enumerate(plans)
-            if style(items[index]) != "aeroplane"
+            if style(planned[index][0]) != "aeroplane"
             for shadow in _shadows(plan)
         ]
         self._caster = np.array([index for index, _ in shadows], dtype=int)
         self._shadow_sizes = np.array([len(shadow) for _, shadow in shadows], dtype=int)
         self._shadow_points = np.array([point for _, shadow in shadows for point in shadow]).reshape(-1, 2)
 
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        seen = camera.sees(self._low, self._high, margin=10)
-        if not seen.any():
-            return
-        cast = seen[self._caster]
+    def draw_shadows(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        cast = view.sees(self._low, self._high)[self._caster]
         points = self._shadow_points[cast.repeat(self._shadow_sizes)]
-        pixels = camera.flat(points).clip(-30000, 30000).tolist()  # gfxdraw's coordinates are 16 bit.
+        pixels = np.floor(view.flat(points)).clip(-30000, 30000).tolist()  # gfxdraw's coordinates are 16 bit.
         for start, end in pairwise([0, *self._shadow_sizes[cast].cumsum().tolist()]):
             glaze(screen, SHADOW, pixels[start:end])
+
+    def draw(self, screen: pygame.Surface, camera: Camera, lit: bool = False) -> bool:
+        """With `lit`, windows are painted in `LAMPLIGHT`. Returns whether any building is in view."""
+        seen = camera.sees(self._low, self._high, margin=10)
+        if not seen.any():
+            return False
         # A building leans away from the eye, over those beyond it, so the furthest is painted first.
-        faces, distance = np.flatnonzero(seen[self._owner]), np.hypot(*(self._centres - camera.eye).T)
-        order = np.argsort(-distance[self._owner[faces]], kind="stable")
-        self._mesh.draw(screen, faces[order], camera.solid, least=20)
+        faces = np.flatnonzero(seen[self._owner] & (lit | ~self._lit))
+        order = np.argsort(-np.hypot(*(self._centres - camera.eye).T)[self._owner[faces]], kind="stable")
+        self._mesh.draw(screen, faces[order], camera.solid, least=5 if lit else 20)
+        return True
 
 
 def _shadows(plan: Plan) -> list[list[Vec2d]]:

@@ -10,8 +10,8 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
-from ecs_aircraft.kit import Camera
-from ecs_aircraft.kit.paint import INK, WHITE, YELLOW, Color, circle, mix
+from ecs_aircraft.kit import Camera, Patch
+from ecs_aircraft.kit.paint import INK, WHITE, YELLOW, Color, as_complex, as_pairs, circle, mix
 
 from ..game.chart import Chart, Runway, Spot, style
 from ..game.geometry import Outline, clockwise, long_axis
@@ -35,29 +35,43 @@ class Mark(NamedTuple):
     """Pixels to a metre below which it is too fine to draw."""
 
 
-class Ground:
-    def __init__(self, chart: Chart) -> None:
-        marks = [mark for item in chart.areas("field") for mark in _field(item)]
-        marks += [mark for runway in chart.runways if runway.paved for mark in _verge(runway)]
-        for item in chart.lines("taxiway"):
-            marks += _ribbon(item.outline, 15, mix(ASPHALT, CONCRETE, 0.3))
-        for item in chart.areas("apron"):
-            marks += _apron(item)
-        marks += [Mark(YELLOW, pair) for item in chart.lines("taxiway") for pair in pairwise(item.outline)]
-        roads = [[*item.outline, *item.outline[: item.closed]] for item in chart.lines("road")]
-        marks += [mark for road in roads for mark in _ribbon(road, 9, ROAD)]
-        marks += [mark for road in roads for mark in _dashes(road)]
-        marks += [mark for runway in chart.runways for mark in _runway(runway)]
-        marks += [mark for pad in chart.pads if not chart.building_at(pad.centre) for mark in pad_marks(pad)]
+class Marks:
+    def __init__(self, marks: list[Mark]) -> None:
         polygons = [clockwise([Vec2d(*point) for point in mark.points]) for mark in marks]
         self._mesh = Mesh(polygons, [mark.color for mark in marks])
         self._zoom = np.array([mark.zoom for mark in marks])
-        self._low = np.array([np.min(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
-        self._high = np.array([np.max(mark.points, axis=0) for mark in marks]).reshape(-1, 2)
+        self._low, self._high = self._mesh.boxes()
 
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        shown = camera.sees(self._low, self._high) & (self._zoom < camera.scale / camera.unit)
-        self._mesh.draw(screen, np.flatnonzero(shown), camera.flat, least=3)
+    def draw(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        shown = view.sees(self._low, self._high) & (self._zoom < zoom_of(view))
+        self._mesh.draw(screen, np.flatnonzero(shown), view.flat, least=3)
+
+
+def zoom_of(view: Camera | Patch) -> float:
+    """Pixels to a metre."""
+    return 1 / view.texel if isinstance(view, Patch) else view.scale
+
+
+def fields_and_roads(chart: Chart) -> Marks:
+    marks = _stream(chart.valley)
+    marks += [mark for item in chart.areas("field") for mark in _field(item)]
+    marks += [mark for ledge in chart.ledges for mark in _ledge(ledge)]
+    marks += [mark for runway in chart.runways if runway.paved for mark in _verge(runway)]
+    for item in chart.lines("taxiway"):
+        marks += _ribbon(item.outline, 15, mix(ASPHALT, CONCRETE, 0.3))
+    for item in chart.areas("apron"):
+        marks += _apron(item)
+    marks += [Mark(YELLOW, pair) for item in chart.lines("taxiway") for pair in pairwise(item.outline)]
+    roads = [[*item.outline, *item.outline[: item.closed]] for item in chart.lines("road")]
+    marks += [mark for road in roads for mark in _ribbon(road, 9, ROAD)]
+    marks += [mark for road in roads for mark in _dashes(road)]
+    return Marks(marks)
+
+
+def runways_and_pads(chart: Chart) -> Marks:
+    marks = [mark for runway in chart.runways for mark in _runway(runway)]
+    marks += [mark for pad in chart.pads if not chart.building_at(pad.centre) for mark in pad_marks(pad)]
+    return Marks(marks)
 
 
 def pad_marks(pad: Spot) -> Iterator[Mark]:
@@ -85,6 +99,33 @@ def _dashes(line: Outline) -> Iterator[Mark]:
         along = (b - a).normalized()
         for metres in range(6, min(int(abs(b - a)), 3000) - 6, 16):
             yield Mark(mix(ROAD, PAINT, 0.7), (a + along * metres, a + along * (metres + 6)), 2.0)
+
+
+def _stream(valley: Outline) -> list[Mark]:
+    """It winds down both halves of a valley from a tarn at the pass, and widens as it goes."""
+    if len(valley) < 3:
+        return []
+    corners = as_complex(np.array(valley))
+    along = np.concatenate([[0], abs(np.diff(corners)).cumsum()])
+    metres = np.linspace(0, along[-1], 500)
+    middle = np.interp(metres, along, corners)
+    share = abs(metres / along[-1] * 2 - 1)
+    winding = (np.sin(metres / 47) * 16 + np.sin(metres / 113) * 22) * np.minimum((1 - share) * 12, 1)
+    middle += winding * 1j * np.exp(1j * np.angle(np.gradient(middle)))
+    side = 1j * np.exp(1j * np.angle(np.gradient(middle)))
+    half = 2 + share * 4 + 34 * np.exp(-((share * 26) ** 2))
+    marks = []
+    for color, out in (((186, 186, 150), half + 2), ((70, 160, 190), half), ((48, 132, 176), half * 0.55)):
+        left, right = (as_pairs(middle + side * out * sign).tolist() for sign in (1, -1))
+        marks += [Mark(color, left[i : i + 11] + right[i : i + 11][::-1]) for i in range(0, 499, 10)]
+    return marks
+
+
+def _ledge(ledge: Spot) -> Iterator[Mark]:
+    """A patch of bare, level stone."""
+    for color, size in (((150, 146, 128), 1.25), ((184, 176, 152), 1.0)):
+        ragged = circle((0, 0), ledge.radius * size, 11) * (1 + 0.14 * np.sin(np.arange(11) * 2.4))[:, None]
+        yield Mark(color, (ragged + ledge.centre).tolist())
 
 
 def _field(item: air.LevelObject) -> Iterator[Mark]:

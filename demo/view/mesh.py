@@ -26,6 +26,14 @@ class Mesh:
         self._corners = np.array([corner for polygon in polygons for corner in polygon], dtype=float)
         self._smooth = np.ones(len(polygons), bool) if smooth is None else np.array(smooth, bool)
 
+    def boxes(self) -> tuple[Array, Array]:
+        """The least and the greatest corner of each polygon."""
+        if not len(self._starts):
+            return np.zeros((0, 2)), np.zeros((0, 2))
+        return np.minimum.reduceat(self._corners, self._starts), np.maximum.reduceat(
+            self._corners, self._starts
+        )
+
     def draw(
         self, screen: pygame.Surface, chosen: Indices, project: Callable[[Array], Array], least: float
     ) -> None:

@@ -5,43 +5,29 @@ from functools import cache, lru_cache
 
 import numpy as np
 import pygame
-from pymunk import Vec2d
+from numpy.typing import ArrayLike
 
-from ecs_aircraft.kit import Camera
-from ecs_aircraft.kit.paint import SHADOW, mix, noise
+from ecs_aircraft.kit import Camera, Patch
+from ecs_aircraft.kit.paint import SHADOW, mix
 
-from ..game.woods import Tree
-from .terrain import Terrain
+from .ground import zoom_of
 
 LEAVES = [(52, 118, 66), (66, 134, 64), (44, 104, 72), (88, 146, 62), (56, 124, 76), (128, 152, 58)]
-MOST_BUSHES = 6000
 # A sprite's size and the place of its trunk, in radii of the crown.
 WIDTH, HEIGHT, TRUNK = 2.7, 2.4, 1.05
 
 
 class Trees:
-    def __init__(self, trees: list[Tree]) -> None:
-        self._positions = np.array([tree.position for tree in trees]).reshape(-1, 2)
-        self._radii = np.array([tree.radius for tree in trees])
-        self._kinds = np.random.default_rng(2).integers(len(LEAVES), size=len(trees))
-        self._crown = float(self._radii.max(initial=0)) * 0.6
+    def __init__(self, positions: ArrayLike, radii: ArrayLike) -> None:
+        self._positions, self._radii = np.reshape(positions, (-1, 2)), np.asarray(radii)
+        self._kinds = np.random.default_rng(2).integers(len(LEAVES), size=len(self._radii))
 
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        shown = np.flatnonzero(camera.sees(self._positions, self._positions, margin=14))
-        radii = (self._radii[shown] * camera.scale_at(self._crown)).round().clip(1)
-        corners = camera.flat(self._positions[shown], self._crown) - radii[:, None] * TRUNK
+    def draw(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        shown = np.flatnonzero(view.sees(self._positions, self._positions, margin=14))
+        radii = (self._radii[shown] * zoom_of(view)).round().clip(1)
+        corners = np.floor(view.flat(self._positions[shown]) - radii[:, None] * TRUNK)
         sprites = map(_sprite, self._kinds[shown].tolist(), radii.tolist())
         screen.blits(list(zip(sprites, corners.tolist(), strict=True)), False)
-
-
-def undergrowth(terrain: Terrain) -> list[Tree]:
-    """Bushes in drifts over the grass. They are only there to show speed, and nothing hits them."""
-    dice = np.random.default_rng(5)
-    drifts = noise((terrain.inland.shape[0], terrain.inland.shape[1]), 90 / terrain.texel, 8)
-    cells = np.argwhere(terrain.inland & (dice.random(drifts.shape) < 0.012 + drifts.clip(0) ** 2 * 0.2))
-    cells = dice.permutation(cells)[:MOST_BUSHES]
-    positions = (cells + dice.random(cells.shape)) * terrain.texel + terrain.origin
-    return [Tree(Vec2d(x, y), dice.uniform(1.1, 2.5)) for x, y in positions.tolist()]
 
 
 @lru_cache(maxsize=400)

@@ -13,8 +13,10 @@ from .appearance import Appearance
 from .bindings import Bindings, check_bindings, default_bindings
 from .camera import Camera
 from .canvas import Canvas
+from .chunks import ChunkedPicture, Patch
 from .game import Game
 from .ground import Ground
+from .hills import Hills
 from .inputs import Input
 from .inspector import Inspector
 from .instruments import (
@@ -35,7 +37,6 @@ from .model_image import Attitude, ModelImage
 from .models import Model, aircraft_model
 from .particles import Material, Particles
 from .pilot import Pilot, PilotSystem
-from .relief import hill_shade
 from .renderer import Renderer
 from .retuning import PresetFile, Retuner, spawn_from_file
 from .window import Window
@@ -46,12 +47,14 @@ __all__ = [
     "Bindings",
     "Camera",
     "Canvas",
+    "ChunkedPicture",
     "ClimbDial",
     "FuelGauge",
     "Game",
     "Gauge",
     "Ground",
     "HeightDial",
+    "Hills",
     "Input",
     "Inspector",
     "Marker",
@@ -60,6 +63,7 @@ __all__ = [
     "Model",
     "ModelImage",
     "Particles",
+    "Patch",
     "Pilot",
     "PilotSystem",
     "PowerGauge",
@@ -75,7 +79,6 @@ __all__ = [
     "default_bindings",
     "default_instruments",
     "draw_dial",
-    "hill_shade",
     "paint",
     "particles",
     "spawn_from_file",

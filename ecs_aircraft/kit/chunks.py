@@ -2,45 +2,100 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from itertools import product
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 from PIL import Image
 from pymunk import Vec2d
 
 from .camera import Camera
+from .paint import Array, Points
 
-CHUNK = 256
-MOST_CHUNKS = 192
+CHUNK = 192
+MOST_CHUNKS = 400
+# How far the zoom may stray from a level of detail, in doublings: until the next level is begun, and until it is used
+# even if it is not ready. The gap above a half keeps a zoom that hovers at a step from repainting.
+BEGIN_LEVEL, FORCE_LEVEL = 0.58, 1.1
 
-Painter = Callable[[pygame.Surface, complex, float], None]
-"""Paints a surface, given its corner in the world and the units to a pixel. Its rows run towards +y."""
+Key = tuple[int, int, int]
+"""A chunk's column, row and level of detail."""
+
+
+class Patch:
+    """A surface that shows the ground from `corner`, x + yj, at `texel` units to a pixel. Its rows run towards +y.
+
+    It has a `Camera`'s `flat` and `sees`, so the same code can draw on either.
+    """
+
+    def __init__(self, surface: pygame.Surface, corner: complex, texel: float) -> None:
+        self.surface, self.corner, self.texel = surface, corner, texel
+        self.low = np.array([corner.real, corner.imag])
+        self.high = self.low + np.multiply(surface.get_size(), texel)
+
+    def flat(self, points: Array | Points) -> Array:
+        """The pixels of points `[..., 2]`."""
+        return np.asarray((points - self.low) / self.texel)
+
+    def sees(self, low: Array, high: Array, margin: float = 0.0) -> NDArray[np.bool_]:
+        """Which boxes, given by their corners `[n, 2]`, touch it."""
+        inside = (high >= self.low - margin) & (low <= self.high + margin)
+        return np.asarray(inside[..., 0] & inside[..., 1])
+
+    def sample(self, grid: Image.Image, origin: complex, spacing: float) -> Image.Image | None:
+        """Its part of a grid whose first point is at `origin`, smoothly resized to fit. None if that is all 0."""
+        box = (np.array([self.low, self.high]) - (origin.real, origin.imag)) / spacing + 0.5
+        first, last = np.floor(box[0]) - 1, np.ceil(box[1]) + 1
+        if (last - first).max() > 2 * max(*grid.size, CHUNK):  # The grid is a speck, so pad it no further.
+            (left, top), (right, bottom) = box.tolist()
+            return grid.transform(self.surface.get_size(), Image.Transform.EXTENT, (left, top, right, bottom))
+        part = grid.crop((*first.tolist(), *last.tolist()))
+        if not part.getbbox():
+            return None
+        left, top, right, bottom = (box - first).ravel().tolist()
+        return part.resize(self.surface.get_size(), Image.Resampling.BILINEAR, (left, top, right, bottom))
 
 
 class ChunkedPicture:
-    def __init__(self, paint: Painter, transparent: bool = False) -> None:
+    """A picture of the whole ground. `paint(patch)` is called for each square of it, at each level of detail."""
+
+    def __init__(self, paint: Callable[[Patch], None], transparent: bool = False) -> None:
         self._paint, self._flags = paint, pygame.SRCALPHA * transparent
-        self._chunk = lru_cache(maxsize=MOST_CHUNKS)(self._new_chunk)
+        self._chunks: dict[Key, pygame.Surface] = {}
         self._level = 0
         self._key: object = None
         self._sheet = self._buffer = pygame.Surface((0, 0))
 
     def clear(self) -> None:
-        self._chunk.cache_clear()
+        """Have it all painted again."""
+        self._chunks.clear()
         self._key = None
+
+    def prepare(self, camera: Camera) -> None:
+        """Paint one square that will soon be needed, so that `draw` need not paint many in one frame."""
+        wanted = _detail(camera)
+        level = round(wanted) if abs(wanted - self._level) > BEGIN_LEVEL else self._level
+        for margin in 0, CHUNK / 4, CHUNK * 0.7:
+            if missing := self._missing(camera, level, margin):
+                self._chunk(missing[0], camera.y_up)
+                return
+
+    def _missing(self, camera: Camera, level: int, margin: float) -> list[Key]:
+        keys = product(*_squares(camera, (0, 0), level, margin), [level])
+        return [key for key in keys if key not in self._chunks]
 
     def draw(self, screen: pygame.Surface, camera: Camera, shift: tuple[float, float] = (0, 0)) -> None:
         """`shift` moves the picture across the world."""
         units_per_pixel = camera.sim.units_per_meter / camera.scale
-        # The detail changes late, so that a zoom which hovers at a step does not keep repainting.
-        if abs(math.log2(units_per_pixel) - self._level) > 0.7:
-            self._level = round(math.log2(units_per_pixel))
+        wanted = _detail(camera)
+        off = abs(wanted - self._level)
+        if off > FORCE_LEVEL or (
+            off > BEGIN_LEVEL and (self._key is None or not self._missing(camera, round(wanted), 0))
+        ):
+            self._level = round(wanted)
         texel = 2.0**self._level
-        left, bottom, right, top = (
-            (edge - moved) / texel for edge, moved in zip(camera.view, (*shift, *shift), strict=True)
-        )
-        columns = range(math.floor(left / CHUNK), math.floor((right + 1) / CHUNK) + 1)
-        rows = range(math.floor(bottom / CHUNK), math.floor((top + 1) / CHUNK) + 1)
+        columns, rows = _squares(camera, shift, self._level, 0)
         self._assemble(columns, rows, camera.y_up)
 
         def on_sheet(pixel: tuple[int, int]) -> Vec2d:
@@ -62,12 +117,19 @@ class ChunkedPicture:
                 self._sheet = pygame.Surface(size, self._flags, 32)
             for y, row in enumerate(rows[::-1] if y_up else rows):
                 for x, column in enumerate(columns):
-                    self._sheet.blit(self._chunk(column, row, self._level, y_up), (x * CHUNK, y * CHUNK))
+                    self._sheet.blit(self._chunk((column, row, self._level), y_up), (x * CHUNK, y * CHUNK))
 
-    def _new_chunk(self, column: int, row: int, level: int, y_up: bool) -> pygame.Surface:
-        chunk = pygame.Surface((CHUNK, CHUNK), self._flags, 32)
-        self._paint(chunk, complex(column, row) * CHUNK * 2.0**level, 2.0**level)
-        return pygame.transform.flip(chunk, False, True) if y_up else chunk
+    def _chunk(self, key: Key, y_up: bool) -> pygame.Surface:
+        """The chunks are kept in the order of their last use, and the oldest are dropped."""
+        if (chunk := self._chunks.pop(key, None)) is None:
+            column, row, level = key
+            chunk = pygame.Surface((CHUNK, CHUNK), self._flags, 32)
+            self._paint(Patch(chunk, complex(column, row) * CHUNK * 2.0**level, 2.0**level))
+            chunk = pygame.transform.flip(chunk, False, True) if y_up else chunk
+        self._chunks[key] = chunk
+        if len(self._chunks) > MOST_CHUNKS * max(1, self._sheet.get_width() / 2560) ** 2:
+            del self._chunks[next(iter(self._chunks))]
+        return chunk
 
     def _draw_upright(self, screen: pygame.Surface, corner: Vec2d, zoom: float) -> None:
         first = Vec2d(math.floor(corner.x), math.floor(corner.y))
@@ -90,3 +152,20 @@ class ChunkedPicture:
             sheet.transform(screen.get_size(), Image.Transform.AFFINE, matrix).tobytes()
         )
         screen.blit(self._buffer, (0, 0))
+
+
+def _detail(camera: Camera) -> float:
+    """The level of detail that would fit the screen exactly: a texel is 2 to this power, in the space's units."""
+    return math.log2(camera.sim.units_per_meter / camera.scale)
+
+
+def _squares(camera: Camera, shift: tuple[float, float], level: int, margin: float) -> tuple[range, range]:
+    """The columns and rows that are within `margin` texels of the view."""
+    left, bottom, right, top = (
+        (edge - moved) / 2.0**level for edge, moved in zip(camera.view, (*shift, *shift), strict=True)
+    )
+    columns, rows = (
+        range(math.floor((low - margin) / CHUNK), math.floor((high + 1 + margin) / CHUNK) + 1)
+        for low, high in ((left, right), (bottom, top))
+    )
+    return columns, rows

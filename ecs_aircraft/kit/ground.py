@@ -7,27 +7,25 @@ from itertools import groupby
 
 import numpy as np
 import pygame
-from PIL import Image
 
 import ecs_aircraft as air
 
 from .camera import Camera
-from .chunks import ChunkedPicture
+from .chunks import ChunkedPicture, Patch
+from .hills import Hills
 from .map_art import MapArt, art_layers
 from .outlines import Area, zone_key
 from .paint import GRASS, SAND, SEA, SHALLOWS, Array, Vectors, as_pairs, blur, noise, ramp
-from .relief import hill_shade, terrain_key
+from .relief import terrain_key
 
 # Colours are worked out for one pixel in this many each way, and smoothed in between.
 COARSE = 4
 SHORE_METRES = 7.0
 # How many samples beyond a picture's edge may count towards its shores.
 MARGIN = 12
-CONTOUR_METRES = 10.0
 TEXTURE_METRES = 32.0
-LAND = {-1.0: (88, 144, 76), 0.0: GRASS, 1.0: (156, 184, 98), 2.0: (176, 170, 112), 3.0: (186, 178, 160)}
+LAND = {-1.0: (88, 144, 76), 0.0: GRASS, 1.0: (156, 184, 98)}
 WATER = {0.3: (150, 220, 208), 0.55: SHALLOWS, 0.85: (36, 136, 170), 1.0: SEA, 1.2: (18, 80, 130)}
-ROCK = (140, 130, 120)
 
 
 class Waters:
@@ -61,14 +59,17 @@ class Ground:
         self._sprites = {} if sprites is None else sprites
         self._waters = Waters(sim)
         self._key: object = None
-        self._hills: tuple[air.Terrain, air.Terrain, air.Terrain] | None = None
+        self._terrain: air.Terrain | None = None
+        self._hills: Hills | None = None
         self._picture = ChunkedPicture(self.paint)
         layers = art_layers(level) if level else []
         groups = [
             (moves, MapArt(list(group))) for moves, group in groupby(layers, lambda layer: layer.parallax)
         ]
         self._art = groups.pop(0)[1] if groups and groups[0][0] == (1, 1) else None
-        self._overlays = [(moves, ChunkedPicture(art.paint, transparent=True)) for moves, art in groups]
+        self._overlays = [
+            (moves, ChunkedPicture(partial(_paint_art, art), transparent=True)) for moves, art in groups
+        ]
         self.version = 0
         """Goes up whenever `refresh` finds that the ground has changed."""
 
@@ -76,6 +77,7 @@ class Ground:
         """Cover the whole screen."""
         self.refresh()
         self._picture.draw(screen, camera)
+        self._picture.prepare(camera)
         for (x, y), picture in self._overlays:
             assert self._level
             away = camera.view.center() - self._level.parallax_origin
@@ -87,23 +89,22 @@ class Ground:
         key = terrain_key(terrain), self._sprites.get("ground"), self._sprites.get("water")
         if self._waters.update() or key != self._key:
             self._key, self._heights = key, terrain and terrain.heights
-            self._hills = self._survey(terrain) if terrain else None
+            self._terrain = terrain
+            self._hills = Hills(terrain, self._sim.units_per_meter, self._y_up) if terrain else None
             self._picture.clear()
             self.version += 1
 
-    def paint(self, surface: pygame.Surface, corner: complex, texel: float) -> None:
-        """Paint the part of the world that starts at `corner`, x + yj, at `texel` units to a pixel."""
+    def paint(self, patch: Patch) -> None:
+        """Paint one part of the world."""
+        surface, corner, texel = patch.surface, patch.corner, patch.texel
         size, scale = surface.get_size(), self._sim.units_per_meter
         xs, ys = (np.linspace(0, side, side // COARSE + 1) * texel for side in size)
         points = np.asarray(corner + xs[:, None] + 1j * ys)
         patches = np.asarray(
             0.55 * _noise_at(points / scale / 9) + 0.25 * _noise_at(points / scale / 1.7 + 77j)
         )
-        heights, light, rock = (
-            (each.height_at(points) for each in self._hills) if self._hills else (0.0, 0.0, 0.0)
-        )
-        land = ramp(patches * 0.8 + heights, LAND).astype(np.float32)
-        land += (np.subtract(ROCK, land) + patches[..., None] * 22) * np.asarray(rock)[..., None]
+        heights = self._terrain.height_at(points) if self._terrain else 0.0
+        land = ramp(patches * 0.8, LAND).astype(np.float32)
         wet = self._wetness(corner, texel, points.shape, heights)
         if wet is not None:
             land += np.subtract(SAND, land) * (wet * 5 - 0.5).clip(0, 1)[..., None]
@@ -111,30 +112,12 @@ class Ground:
         if self._level and self._level.background:
             surface.fill(self._level.background)
         self._texture(surface, "ground", corner, texel)
-        if self._hills and texel < scale:
-            _draw_contours(surface, np.asarray(heights) / self._to_land_scale)
         if wet is not None:
             self._paint_water(surface, corner, texel, ramp(wet + patches * 0.1, WATER), heights)
         if self._art:
             self._art.paint(surface, corner, texel)
         if self._hills:
-            # The grid holds the light less one, plus a half, so that it reads 0 off its edge.
-            change = np.where(light, np.asarray(light) - 0.5, 0)[..., None].repeat(3, axis=2)
-            layer = pygame.Surface(size, 0, 32)
-            surface.blit(_smooth(layer, 255 + change * 255), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-            surface.blit(_smooth(layer, change * (170, 150, 90)), (0, 0), special_flags=pygame.BLEND_RGB_ADD)
-
-    def _survey(self, terrain: air.Terrain) -> tuple[air.Terrain, air.Terrain, air.Terrain]:
-        """Grids of its height on the `LAND` scale, its light and its rockiness."""
-        scale, heights = self._sim.units_per_meter, terrain.heights
-        steepness = np.hypot(*np.gradient(heights, terrain.spacing / scale))
-        self._to_land_scale = 2.4 / max(heights.max(), 120)
-        grid = partial(air.Terrain, origin=terrain.origin, spacing=terrain.spacing)
-        return (
-            grid(heights * self._to_land_scale),
-            grid(hill_shade(terrain, scale, self._y_up) - 0.5),
-            grid((steepness * 2.2 - 1.1).clip(0, 1)),
-        )
+            self._hills.paint(patch, cover=not (self._art or self._sprites.get("ground")))
 
     def _wetness(
         self, corner: complex, texel: float, shape: tuple[int, ...], heights: Array | float
@@ -146,9 +129,9 @@ class Ground:
         if not self._fill_water(mask, 1, start, step):
             return None
         wet = pygame.surfarray.array2d(mask).astype(np.float32)
-        if self._hills:
+        if self._terrain:
             xs, ys = (np.arange(side) * step for side in wet.shape)
-            wet *= _is_low(self._hills[0].height_at(start + xs[:, None] + 1j * ys))
+            wet *= _is_low(self._terrain.height_at(start + xs[:, None] + 1j * ys))
         reach = min(SHORE_METRES * self._sim.units_per_meter / step, MARGIN / 2)
         return blur(wet, reach)[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
@@ -189,23 +172,12 @@ class Ground:
                 surface.blit(tile, (x, y), special_flags=0 if own else pygame.BLEND_RGB_ADD)
 
 
-def _draw_contours(surface: pygame.Surface, heights: Array) -> None:
-    """A faint line at every 10 m of height, since shading alone does not show how high a hill is."""
-    if (heights.max() - 1) // CONTOUR_METRES == (heights.min() - 1) // CONTOUR_METRES:
-        return
-    width, height = surface.get_size()
-    grid = Image.fromarray(((heights.T - 1) / CONTOUR_METRES).astype(np.float32))
-    box = 0.5, 0.5, grid.width - 0.5, grid.height - 0.5
-    bands = np.floor(np.asarray(grid.resize((width + 1, height + 1), Image.Resampling.BILINEAR, box))).T.clip(
-        0
-    )
-    line = (bands[1:, :-1] != bands[:-1, :-1]) | (bands[:-1, 1:] != bands[:-1, :-1])
-    pixels = pygame.surfarray.pixels3d(surface)
-    pixels[line] = pixels[line] * 0.84
+def _paint_art(art: MapArt, patch: Patch) -> None:
+    art.paint(patch.surface, patch.corner, patch.texel)
 
 
 def _is_low(heights: Array) -> Array:
-    return np.asarray((1 - heights * 60).clip(0, 1))
+    return np.asarray((1 - heights).clip(0, 1))
 
 
 def _smooth(surface: pygame.Surface, colors: Array) -> pygame.Surface:

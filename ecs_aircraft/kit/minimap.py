@@ -8,6 +8,7 @@ from pymunk import BB, Vec2d
 import ecs_aircraft as air
 
 from .canvas import Canvas, Point
+from .chunks import Patch
 from .ground import Ground
 from .instruments import Widget
 from .markers import marked
@@ -111,6 +112,6 @@ class Minimap(Widget):
             sides = box.right - box.left, box.top - box.bottom
             texel = max(sides) / DETAIL
             picture = pygame.Surface([max(8, round(side / texel)) for side in sides], 0, 32)
-            ground.paint(picture, complex(box.left, box.bottom), texel)
+            ground.paint(Patch(picture, complex(box.left, box.bottom), texel))
             self._land = (box, ground.version), picture
         return self._land[1]

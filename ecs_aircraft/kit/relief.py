@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 import ecs_aircraft as air
 
-from .paint import SHADOW_OFFSET, Array, Vectors
+from .paint import Array, Vectors
 
 # Perspective counts from a ramp this steep at the foot of a cliff, or whatever flew over it would jump.
 STEEPEST = 0.7
@@ -16,13 +16,6 @@ STEEPEST = 0.7
 def terrain_key(terrain: air.Terrain | None) -> object:
     """Equal for as long as the ground has the same shape. Whoever keeps it must also keep `terrain.heights`."""
     return terrain and (id(terrain.heights), terrain.origin, terrain.spacing)
-
-
-def hill_shade(terrain: air.Terrain, units_per_meter: float = 1.0, y_up: bool = False) -> Array:
-    """The sunlight at each point of a terrain's grid: 1 on level ground, less in shade and more in the sun."""
-    along_y, along_x = np.gradient(terrain.heights, terrain.spacing / units_per_meter)
-    facing = along_x * SHADOW_OFFSET[0] + along_y * SHADOW_OFFSET[1] * (-1 if y_up else 1)
-    return np.asarray(1 + 0.42 * np.tanh(2.4 * facing) * np.where(facing > 0, 0.7, 1))
 
 
 class Relief:
