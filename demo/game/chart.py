@@ -59,7 +59,7 @@ class Runway:
 
 @dataclass(frozen=True)
 class Spot:
-    """A named circle: a helicopter pad, a ledge or a checkpoint."""
+    """A named circle: a helicopter pad or a ledge."""
 
     name: str
     centre: Vec2d
@@ -106,7 +106,6 @@ class Chart:
         """Level places on cliffs."""
         self.valley = next((item.outline for item in self.lines("valley")), ())
         """Points along the middle of the valley's floor, if the map has one."""
-        self.checkpoints = [self._spot(item) for item in level.find("checkpoint")]
         half = SMALLEST_PLAY_AREA / 2
         self.bounds = level.bounds.merge(BB.newForCircle(level.bounds.center(), half))
 

@@ -35,7 +35,7 @@ class Reefs(Marks):
                     shape = circle((0, 0), 1.5 + dice.random() ** 2 * 6, 7) * dice.uniform(0.65, 1.2, (7, 1))
                     for x, y in dice.normal(centre, 9, (5, 2)).tolist():
                         frond = circle((0, 0), dice.uniform(1, 4), 8) * dice.uniform(0.6, 1.2, (8, 1))
-                        weed.append(Mark(WEED, (frond + (x, y)).tolist()))
+                        weed.append(Mark(WEED, np.add(frond, (x, y)).tolist()))
                     foam.append(Mark(mix(FOAM, (84, 196, 196), 0.3), (shape * 1.5 + centre).tolist()))
                     rocks.append(Mark(WET_ROCK, (shape + centre).tolist()))
                     rocks.append(Mark((150, 142, 132), (shape * 0.6 + shape[4] * 0.25 + centre).tolist()))

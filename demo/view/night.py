@@ -78,7 +78,9 @@ class Night:
         screen.blit(self._whole, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
         radius = round(6 * camera.unit)
         for color, at in points:
-            screen.blit(_point(color, radius), (at.real - radius, at.imag - radius), None, pygame.BLEND_RGB_ADD)
+            screen.blit(
+                _point(color, radius), (at.real - radius, at.imag - radius), None, pygame.BLEND_RGB_ADD
+            )
 
     def _lamps_in_view(self, camera: Camera) -> list[Lamp]:
         lamps = [self._lamps[i] for i in np.flatnonzero(camera.sees(self._places, self._places, 30))]

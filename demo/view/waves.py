@@ -98,4 +98,6 @@ def _whitecap(size: int, heading: int, stage: int) -> pygame.Surface:
 
 
 def _grey(values: Array, color: tuple[int, int, int]) -> pygame.Surface:
-    return pygame.surfarray.make_surface((values[..., None] * np.array(color, np.float32)).astype(np.uint8)).convert()
+    return pygame.surfarray.make_surface(
+        (values[..., None] * np.array(color, np.float32)).astype(np.uint8)
+    ).convert()

@@ -55,7 +55,6 @@ class Islands:
         self.chart = self.world.chart
         self.flight = None
         if not traffic:
-            self.world.sim.remove_system(type(self.world.traffic))
             for other in self.world.traffic.aircraft:
                 esper.delete_entity(other.entity, immediate=True)
 
