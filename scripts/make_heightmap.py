@@ -71,6 +71,7 @@ def islands():
     ridges = sum((1 - abs(rough(size, size)) * 2) * size / 420 for size in (420, 190, 85, 38))
     crags = rough(42, 1) * 5 + rough(17, 2) * 2.5
     headlands = ease(rough(330, 3), -0.45, 0.05)
+    headlands = np.maximum(headlands, 1 - ease(metres_from(mask(LEVEL.find("ledge"))), 90, 200))
     from_lowland = metres_from(lowland())
     inland = metres_from(~mask(LEVEL.find("land")))
     heights = np.zeros(SHAPE)

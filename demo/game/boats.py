@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 import ecs_aircraft as air
 
 from .chart import Chart, style
-from .geometry import Outline, turn
+from .geometry import Outline, perimeter, round_outline, turn
 
 
 class Hull(NamedTuple):
@@ -70,12 +70,10 @@ class Route:
     """An outline with its corners rounded off."""
 
     def __init__(self, outline: Outline) -> None:
-        ring = np.array([complex(*point) for point in (*outline, outline[0])])
-        along = np.concatenate([[0], abs(np.diff(ring)).cumsum()])
-        self.length = float(along[-1])
+        self.length = perimeter(outline)
         self._stations = np.linspace(0, self.length, STATIONS)
-        near = (self._stations[:, None] + np.linspace(-40, 40, 17)) % self.length
-        self._points = np.interp(near, along, ring).mean(axis=1)
+        near = self._stations[:, None] + np.linspace(-40, 40, 17)
+        self._points = round_outline(outline, near).mean(axis=1)
 
     def at(self, metres: NDArray[np.float64]) -> NDArray[np.complex128]:
         """The points, x + yj, so far along it."""

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
 from pymunk import BB, Vec2d
 
 Outline = Sequence[Vec2d]
@@ -28,6 +30,17 @@ def area(outline: Outline) -> float:
 
 def clockwise(outline: Outline) -> Outline:
     return outline if area(outline) > 0 else outline[::-1]
+
+
+def perimeter(outline: Outline) -> float:
+    return sum(abs(b - a) for a, b in edges(outline))
+
+
+def round_outline(outline: Outline, metres: NDArray[np.float64]) -> NDArray[np.complex128]:
+    """The points, x + yj, that lie so far round an outline from its first corner."""
+    ring = np.array([complex(*point) for point in (*outline, outline[0])])
+    along = np.concatenate([[0], abs(np.diff(ring)).cumsum()])
+    return np.asarray(np.interp(metres % along[-1], along, ring))
 
 
 def box_round(points: Outline) -> BB:

@@ -13,8 +13,10 @@ from ecs_aircraft import kit
 
 from . import chimes
 from .aircraft import Aircraft
+from .ambience import Ambience
 from .boats import Boat, launch_boats
 from .chart import Chart
+from .mix import Balance
 from .sea import sea_round
 from .traffic import Traffic
 from .weather import Searchlight, Weather
@@ -70,15 +72,12 @@ class World:
         self.listener = air.Listener((0, 0))
         esper.create_entity(self.wind, self.weather, self.listener)
         self.traffic = Traffic(self.sim, chart)
+        self.sim.add_system(Balance(self.sim))
+        self.sim.add_system(Ambience(self.sim, chart))
 
     @property
     def breeze(self) -> Vec2d:
         return Vec2d(*self.wind.velocity)
-
-    @property
-    def roughness(self) -> float:
-        """Of the sea: 0 in a calm, and 1 in a wet gale."""
-        return min(abs(self.breeze) / 16 + self.weather.rain * 0.25, 1.0)
 
     def is_afloat(self, aircraft: Aircraft) -> bool:
         """To the library water is ground with a zone over it, so meeting it hard is also a crash."""

@@ -7,10 +7,10 @@ import numpy as np
 import pygame
 
 from ecs_aircraft.kit import Camera, Patch
-from ecs_aircraft.kit.paint import SAND, WHITE, Array, as_complex, mix
+from ecs_aircraft.kit.paint import SAND, WHITE, Array, as_complex, as_pairs, mix
 
 from ..game.chart import Chart, style
-from ..game.geometry import Outline, area, clockwise
+from ..game.geometry import Outline, area, clockwise, perimeter, round_outline
 
 # Metres between the points of a drawn shore, and points to a piece that is drawn or skipped as one.
 STEP = 7.0
@@ -102,12 +102,9 @@ def _clipped(pixels: Array, size: tuple[int, int]) -> list[list[float]]:
 
 
 def _shore(chart: Chart, outline: Outline, is_island: bool, is_sand: bool = False) -> _Shore:
-    corners = clockwise(outline)
-    ring = np.array([*corners, corners[0]])
-    along = np.concatenate([[0], np.hypot(*np.diff(ring, axis=0).T).cumsum()])
-    count = PIECE * math.ceil(min(max(along[-1], 1) / STEP, MOST_POINTS) / PIECE)
-    stations = np.linspace(0, along[-1], count, endpoint=False)
-    points = _smooth(np.column_stack([np.interp(stations, along, axis) for axis in ring.T]), 2)
+    length = perimeter(outline)
+    count = PIECE * math.ceil(min(max(length, 1) / STEP, MOST_POINTS) / PIECE)
+    points = _smooth(as_pairs(round_outline(clockwise(outline), np.arange(count) * length / count)), 2)
     tangent = _smooth(np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0), 6)
     outward = tangent[:, ::-1] * (1, -1) / np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
     x, y = points.T
@@ -118,7 +115,7 @@ def _shore(chart: Chart, outline: Outline, is_island: bool, is_sand: bool = Fals
     if is_sand:
         beach *= 1.7
     if is_island:
-        return _Shore(points, outward, np.minimum(beach, abs(area(outline)) / max(along[-1], 1)), True)
+        return _Shore(points, outward, np.minimum(beach, abs(area(outline)) / max(length, 1)), True)
     return _Shore(points, -outward, beach, False)
 
 

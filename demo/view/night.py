@@ -32,7 +32,7 @@ AFTERGLOW = {0.0: (0, 0, 0), 0.25: (20, 6, 0), 0.45: (48, 14, 12), 0.7: (20, 6, 
 OVERCAST = (0.66, 0.7, 0.76)
 # The darkness at which the lamps are lit.
 LIGHTING_UP = 0.4
-SEARCHLIGHT = (235, 225, 180)
+SEARCHLIGHT, GLARE = (190, 175, 120), (44, 32, 10)
 # The lighthouse's beam: its length in metres, and radians a second.
 BEAM, BEAM_TURN = 520.0, 0.7
 # A beam's outline, from 0 to 1 along its length. It is drawn as copies, each smaller and brighter than the last.
@@ -65,8 +65,8 @@ class Night:
             self._light, self._haze, self._beams = (pygame.Surface(half, 0, screen) for _ in range(3))
         self._light.fill(_ambient(weather))
         lamps = self._lamps_in_view(camera) if self.is_lit else []
-        points = self._add_pools(camera, lamps)
         self._haze.fill(ramp(np.array([weather.darkness]), AFTERGLOW)[0].tolist())
+        points = self._add_pools(camera, lamps)
         if self.is_lit:
             self._draw_beams(camera, time)
         pygame.transform.scale(self._light, camera.size, self._whole)
@@ -122,6 +122,8 @@ class Night:
                 radius = 2 * round(lamp.reach * scale / 4) + 2
                 corner = at.real / 2 - radius, at.imag / 2 - radius
                 self._light.blit(_pool(lamp.color, radius), corner, special_flags=pygame.BLEND_RGB_ADD)
+                if lamp.color == SEARCHLIGHT:
+                    self._haze.blit(_pool(GLARE, radius), corner, special_flags=pygame.BLEND_RGB_ADD)
             else:
                 points.append((lamp.color, at))
         return points

@@ -9,6 +9,7 @@ from ecs_aircraft import kit
 from ecs_aircraft.kit.paint import YELLOW
 
 from ..game.flight import Flight
+from ..game.weather import roughness
 from ..game.world import World
 from .backdrop import Backdrop, Painter
 from .boats import Boats
@@ -120,8 +121,9 @@ class Scene:
             self.backdrop.picture.prepare(camera)
         self._skipped = world.sim.time != self._drawn_at and not self._skipped
         self._drawn_at = world.sim.time
-        self._waves.draw(screen, camera, self._time, world.breeze, world.roughness)
-        self.backdrop.coast.draw_surf(screen, camera, self._time, world.roughness)
+        rough = roughness(world.weather, world.wind)
+        self._waves.draw(screen, camera, self._time, world.breeze, rough)
+        self.backdrop.coast.draw_surf(screen, camera, self._time, rough)
 
     def _draw_over_own_ground(self, screen: pygame.Surface, camera: kit.Camera) -> None:
         for draw in self._still:

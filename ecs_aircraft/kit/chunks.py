@@ -17,7 +17,7 @@ CHUNK = 192
 MOST_CHUNKS = 400
 # How far the zoom may stray from a level of detail, in doublings: until the next level is begun, and until it is used
 # even if it is not ready. The gap above a half keeps a zoom that hovers at a step from repainting.
-BEGIN_LEVEL, FORCE_LEVEL = 0.58, 1.1
+BEGIN_LEVEL, FORCE_LEVEL = 0.62, 1.1
 
 Key = tuple[int, int, int]
 """A chunk's column, row and level of detail."""
@@ -63,7 +63,7 @@ class ChunkedPicture:
     def __init__(self, paint: Callable[[Patch], None], transparent: bool = False) -> None:
         self._paint, self._flags = paint, pygame.SRCALPHA * transparent
         self._chunks: dict[Key, pygame.Surface] = {}
-        self._level = 0
+        self._level, self._prepares = 0, False
         self._key: object = None
         self._sheet = self._buffer = pygame.Surface((0, 0))
 
@@ -74,7 +74,7 @@ class ChunkedPicture:
 
     def prepare(self, camera: Camera) -> None:
         """Paint one square that will soon be needed, so that `draw` need not paint many in one frame."""
-        wanted = _detail(camera)
+        wanted, self._prepares = _detail(camera), True
         level = round(wanted) if abs(wanted - self._level) > BEGIN_LEVEL else self._level
         for margin in 0, CHUNK / 4, CHUNK * 0.7:
             if missing := self._missing(camera, level, margin):
@@ -90,9 +90,8 @@ class ChunkedPicture:
         units_per_pixel = camera.sim.units_per_meter / camera.scale
         wanted = _detail(camera)
         off = abs(wanted - self._level)
-        if off > FORCE_LEVEL or (
-            off > BEGIN_LEVEL and (self._key is None or not self._missing(camera, round(wanted), 0))
-        ):
+        can_wait = self._prepares and off < FORCE_LEVEL
+        if off > BEGIN_LEVEL and not (can_wait and self._missing(camera, round(wanted), 0)):
             self._level = round(wanted)
         texel = 2.0**self._level
         columns, rows = _squares(camera, shift, self._level, 0)

@@ -77,7 +77,6 @@ class Ground:
         """Cover the whole screen."""
         self.refresh()
         self._picture.draw(screen, camera)
-        self._picture.prepare(camera)
         for (x, y), picture in self._overlays:
             assert self._level
             away = camera.view.center() - self._level.parallax_origin

@@ -1,0 +1,187 @@
+"""The game's mix, measured on rendered samples at the default settings."""
+
+import esper
+import numpy as np
+import pyloudnorm
+import pytest
+from ecs_aircraft_demo.game import KEYS, mix
+from ecs_aircraft_demo.game.aircraft import AIRCRAFT, Aircraft
+from ecs_aircraft_demo.game.autoplay import Autoplay
+from ecs_aircraft_demo.game.world import TICK_RATE
+from ecs_aircraft_demo.saves import Settings
+from pymunk import Vec2d
+from scipy.signal import spectrogram
+
+import ecs_aircraft as air
+
+RATE = 44100
+METER = pyloudnorm.Meter(RATE)
+# The thirds of an octave that a laptop's speakers can play: 400 Hz to 8 kHz.
+BANDS = 1000 * 2 ** (np.arange(-4, 10) / 3)
+CRUISE = {"trainer": 45, "twin": 62, "jet": 110, "helicopter": 38, "turbine": 50}
+OPEN_SEA, RUNWAY, BEACH = (500, 150), (1450, 2350), (1210, 2332)
+
+
+class Studio:
+    """The islands, heard from the aircraft as the camera hears them."""
+
+    def __init__(self, islands):
+        self.islands, self.world, self.sim = islands, islands.world, islands.world.sim
+        mix.set_volumes(self.sim.mixer, Settings().volumes)
+        self.plane = None
+
+    def spawn(self, kind, position, height, speed):
+        if self.plane:
+            esper.delete_entity(self.plane.entity, immediate=True)
+        self.plane = Aircraft(self.sim, kind, air.Pose(Vec2d(*position), 0, height), speed)
+        return self.plane
+
+    def record(self, seconds, until=lambda: False):
+        ear = self.world.listener
+        self.islands.audio.clear()
+        for _ in range(round(seconds * TICK_RATE)):
+            ear.position, ear.height, ear.velocity = (
+                self.plane.position,
+                self.plane.height,
+                self.plane.body.velocity,
+            )
+            esper.process(1 / TICK_RATE)
+            if until():
+                break
+        return self.islands.audio.samples()
+
+
+@pytest.fixture
+def studio(open_map):
+    return Studio(open_map(audio=air.Recorder(RATE)))
+
+
+def cruise(studio, kind="trainer", position=OPEN_SEA, height=150):
+    studio.spawn(kind, position, height, CRUISE[kind]).fly_itself(height, CRUISE[kind], None)
+    studio.record(0.5)
+    return studio.record(1)
+
+
+def roll(studio, brake=0.0):
+    controls = studio.spawn("trainer", RUNWAY, 0, 22).controls
+    controls.throttle, controls.brake = 0, brake
+    studio.record(0.7)
+    return studio.record(0.6)
+
+
+def touch_down(studio):
+    plane = studio.spawn("trainer", RUNWAY, 1, 27)
+    plane.controls.throttle, plane.controls.pitch = 0.2, -0.25
+    studio.record(5, until=lambda: plane.grounded)
+    return studio.record(0.3)
+
+
+def stall(studio):
+    plane = studio.spawn("trainer", OPEN_SEA, 150, 22)
+    plane.controls.throttle = plane.controls.pitch = 1
+    return studio.record(0.8)
+
+
+def hover(studio, kind="turbine", position=BEACH):
+    studio.spawn(kind, position, 25, 0.1).fly_itself(25, 0, None)
+    return studio.record(5)
+
+
+def shower(studio):
+    studio.world.weather.rain = 0.7
+    return cruise(studio, "turbine")
+
+
+def band_levels(samples):
+    """Decibels in each band, in each 0.2 s."""
+    hertz, _, power = spectrogram(samples.mean(axis=1), RATE, "hann", RATE // 5, RATE // 10)
+    return 10 * np.log10(
+        [power[abs(np.log2((hertz + 1) / band)) < 1 / 6].sum(axis=0) + 1e-20 for band in BANDS]
+    )
+
+
+def loudest_moment(samples):
+    """The greatest momentary loudness: over 0.4 s, in LUFS."""
+    starts = range(0, len(samples) - RATE // 2, RATE // 20)
+    return max(METER.integrated_loudness(samples[start : start + RATE * 2 // 5 + 1]) for start in starts)
+
+
+def soak(*values):
+    return pytest.param(*values, marks=pytest.mark.soak)
+
+
+@pytest.mark.parametrize(
+    ("sound", "scene"),
+    [
+        ("tyres", roll),
+        ("horn", stall),
+        soak("wind", cruise),
+        soak("wind", lambda studio: cruise(studio, "twin")),
+        soak("wind", lambda studio: cruise(studio, "jet")),
+        soak("wind", lambda studio: cruise(studio, "helicopter")),
+        soak("wind", lambda studio: cruise(studio, "turbine")),
+        soak("chirp", touch_down),
+        soak("brakes", lambda studio: roll(studio, brake=1.0)),
+        soak("surf", hover),
+        soak("surf", lambda studio: hover(studio, "helicopter")),
+        soak("rain", shower),
+    ],
+)
+def test_a_sound_is_louder_than_all_the_rest_in_a_band_that_a_laptop_plays(studio, monkeypatch, sound, scene):
+    levels = dict(mix.LEVELS)
+    monkeypatch.setitem(mix.LEVELS, sound, 0.0)
+    rest = band_levels(scene(studio))
+    for name, level in levels.items():
+        monkeypatch.setitem(mix.LEVELS, name, level * (name == sound))
+    alone = band_levels(scene(studio))
+    # Surf and a chirp come and go, so each band is judged in the sound's better half.
+    margins = np.percentile(alone - rest, 75, axis=1)
+    print(f"{sound}: {margins.max():+.1f} dB at {BANDS[margins.argmax()]:.0f} Hz", margins.round())
+    assert margins.max() > 1
+
+
+def test_the_surf_fades_away_from_the_shore_and_comes_from_its_side(studio, monkeypatch):
+    for name in mix.LEVELS.keys() - {"surf"}:
+        monkeypatch.setitem(mix.LEVELS, name, 0.0)
+    heard = []
+    for position in OPEN_SEA, (1500, 2350), (1500, 2350), (2720, 2340):
+        studio.spawn("helicopter", position, 10, 0.1)
+        heard.append(studio.record(0.5).std(axis=0))
+    left, right = heard[-1]
+    assert left > 1.5 * right
+    assert left > 4 * heard[0].max()
+
+
+@pytest.mark.parametrize("kind", ["trainer", *(soak(kind) for kind in AIRCRAFT if kind != "trainer")])
+def test_even_a_slow_crash_is_ten_decibels_over_the_cruise(studio, kind):
+    steady = METER.integrated_loudness(cruise(studio, kind))
+    tower = studio.islands.named("Marram Tower").centre
+    plane = studio.spawn(kind, tower - (30, 0), 50, 17)
+    crash = studio.record(1.5)
+    print(f"{kind}: cruise {steady:.1f}, crash {loudest_moment(crash):.1f} LUFS, peak {abs(crash).max():.2f}")
+    assert plane.crashed
+    assert loudest_moment(crash) >= steady + 10
+    assert abs(crash).max() < 1
+
+
+def test_the_levels_come_back_after_a_snapshot_from_before_the_first_tick(studio):
+    plane = studio.spawn("trainer", OPEN_SEA, 100, 45)
+    start = studio.sim.snapshot()
+    studio.record(0.1)
+    studio.sim.restore(start)
+    studio.record(0.1)
+    assert esper.component_for_entity(plane.entity, air.CrashSound).base_volume == mix.LEVELS["crash"]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("key", KEYS)
+def test_a_whole_mission_is_between_minus_23_and_minus_16_lufs_and_never_clips(open_map, key):
+    studio = Studio(open_map(audio=air.Recorder(RATE), traffic=True))
+    flight = studio.islands.fly(key)
+    flight.hand_over(Autoplay(flight))
+    studio.plane = flight.aircraft
+    samples = studio.record(180, until=lambda: flight.outcome)
+    loudness = METER.integrated_loudness(samples)
+    print(f"{key}: {loudness:.1f} LUFS, peak {abs(samples).max():.2f}, {len(samples) / RATE:.0f} s")
+    assert -23 <= loudness <= -16
+    assert abs(samples).max() < 1
