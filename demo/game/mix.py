@@ -27,10 +27,10 @@ CRASH_HARSHNESS = 2.5
 ROTOR_WIND_SPEED, WING_WIND_SPEED = 40.0, 1.9
 
 
-def set_volumes(mixer: air.audio.Mixer, volumes: Mapping[str, float]) -> None:
+def set_volumes(sim: air.Simulation, volumes: Mapping[str, float]) -> None:
     """The player's settings, from 0 to 1: "Master", and each of the mixer's groups."""
-    mixer.volume = MASTER * volumes["Master"]
-    for name, group in mixer.groups.items():
+    sim.mixer.volume = MASTER * volumes["Master"]
+    for name, group in sim.mixer.groups.items():
         group.volume = volumes[name]
 
 

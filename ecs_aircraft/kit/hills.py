@@ -32,6 +32,7 @@ class Hills:
 
     def __init__(self, terrain: air.Terrain, units_per_meter: float = 1.0, y_up: bool = False) -> None:
         self._origin, self._spacing, self._scale = complex(*terrain.origin), terrain.spacing, units_per_meter
+        self._y_up = y_up
         heights, step = terrain.heights.astype(np.float32), terrain.spacing / units_per_meter
         along_y, along_x = np.gradient(heights, step)
         slope = np.sqrt(along_x**2 + along_y**2)
@@ -59,7 +60,7 @@ class Hills:
         slope, light = bands[0] ** 2 * (STEEPEST / 255**2), 1 + (bands[2] - bands[1]) / 255
         metres = patch.texel / self._scale
         if cover:
-            facets = _facets(patch.corner / self._scale, metres, shape)
+            facets = _facets(patch.corner / self._scale, metres, shape, self._y_up)
             raised = (height * 2 - 0.4).clip(0, 1)
             rock = ((slope + facets * 0.2 - BARE_SLOPE) * 12).clip(0, 1) * raised
             light += facets * (rock * 0.13 + raised * 0.012)
@@ -91,12 +92,12 @@ def _cast_shadows(heights: Array, step: float) -> Array:
     return np.asarray(((tops - heights) / step + 0.2).clip(0, 1))
 
 
-def _facets(corner: complex, metres: float, shape: tuple[int, ...]) -> Array:
+def _facets(corner: complex, metres: float, shape: tuple[int, ...], y_up: bool) -> Array:
     rows, columns = (
-        np.floor((start + np.arange(count) * metres) / FACET_TEXEL).astype(int) % FACET_TILE
+        np.floor((start + (np.arange(count) + 0.5) * metres) / FACET_TEXEL).astype(int) % FACET_TILE
         for start, count in zip((corner.imag, corner.real), shape, strict=True)
     )
-    return np.asarray(_facet_tile().take(rows, axis=0).take(columns, axis=1))
+    return np.asarray(_facet_tile().take(~rows if y_up else rows, axis=0).take(columns, axis=1))
 
 
 @cache

@@ -27,7 +27,7 @@ class Studio:
 
     def __init__(self, islands):
         self.islands, self.world, self.sim = islands, islands.world, islands.world.sim
-        mix.set_volumes(self.sim.mixer, Settings().volumes)
+        mix.set_volumes(self.sim, Settings().volumes)
         self.plane = None
 
     def spawn(self, kind, position, height, speed):
