@@ -4,7 +4,7 @@
 
 All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
 input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
-Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms.
+Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms, or if fewer were in view.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from ecs_aircraft import kit
 
 AIRCRAFT, PROJECTILES, LIMIT_MS, WARM_UP = 50, 300, 8.0, 60
 KINDS = ("HELICOPTER", "TRAINER", "TWIN", "JET", "TURBINE_HELICOPTER")
-SPEED = 56
+SPEED, SPARES = 56, 20
 # Windows counts CPU time in steps of 16 ms, which is longer than a frame.
 clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
@@ -54,9 +54,12 @@ def build(sim):
     return fleet
 
 
-def top_up_projectiles(centre, dice):
-    """They fly under the aircraft and hit nothing. About seven are fired and deleted in each frame."""
-    for _ in range(PROJECTILES - len(esper.get_component(air.Projectile))):
+def top_up_projectiles(sim, centre, dice):
+    """They fly under the aircraft and hit nothing. About seven are fired and deleted in each frame.
+
+    A few spares make up for those that expire in the coming tick.
+    """
+    for _ in range(PROJECTILES + SPARES - len(sim.table(air.Projectile))):
         place = centre + Vec2d(dice.uniform(-130, 130), dice.uniform(-40, 40))
         velocity = Vec2d(90, 0).rotated(dice.uniform(0, math.tau)) + Vec2d(SPEED, 0)
         esper.create_entity(air.Projectile(place, velocity, 80, lifetime=dice.uniform(0.5, 0.9)))
@@ -77,12 +80,13 @@ def main():
     recorder, dice = air.Recorder(), random.Random(1)
     sim = air.install(audio=recorder, seed=1)
     fleet, game = build(sim), kit.Game(sim)
-    game.camera.target, game.camera.lead, game.camera.turns = fleet[0], 0, options.turns
+    game.fly(fleet[0])
+    game.camera.lead, game.camera.turns = 0, options.turns
     frames, fewest = [], (AIRCRAFT, PROJECTILES)
     for frame in range(WARM_UP + round(options.seconds * 60)):
         recorder.clear()
         began = clock()
-        top_up_projectiles(game.camera.pose.position, dice)
+        top_up_projectiles(sim, game.camera.pose.position, dice)
         esper.process(1 / 60)
         simulated = clock()
         game.input.update(pygame.event.get())
@@ -90,7 +94,7 @@ def main():
             part.update(1 / 60)
         game.draw()
         frames.append((1000 * (simulated - began), 1000 * (clock() - simulated)))
-        if frame > WARM_UP and frame % 60 == 0:
+        if frame > WARM_UP and frame % 10 == 0:
             shots = sim.table(air.Projectile)
             seen = in_view(game, sim.bodies(fleet).position, sim.table(air.Altitude, fleet)["height"])
             fewest = np.minimum(fewest, (seen, in_view(game, shots["position"], shots["height"])))
@@ -105,7 +109,7 @@ def main():
         "whole frame": simulation + drawing,
     }.items():
         print(f"{name:24}" + "".join(f"{each:8.1f}" for each in np.percentile(times, [50, 95, 100])))
-    return int(np.percentile(simulation + drawing, 95) > LIMIT_MS)
+    return int(np.percentile(simulation + drawing, 95) > LIMIT_MS or tuple(fewest) != (AIRCRAFT, PROJECTILES))
 
 
 if __name__ == "__main__":

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
 
+import numpy as np
 import pygame
 
 import ecs_aircraft as air
 
-from .paint import SHADOW
+from .paint import SHADOW, Array
 
 # A larger picture than this would be slow to turn, and is far larger than the screen.
 MOST_PIXELS = 4096
+# Sizes to each doubling, and the step of the widest turned picture that is kept: 200 pixels.
+SIZE_STEPS, LARGEST_KEPT = 24, 184
 
 
 class Rgb:
@@ -54,10 +57,18 @@ class Sprites(dict[str, pygame.Surface]):
 
 def placed(picture: pygame.Surface, width: float, angle: float) -> pygame.Surface:
     """A picture so many pixels wide, turned clockwise. Both go in small steps, so that the results can be kept."""
-    step = round(math.log2(min(max(width, 1), MOST_PIXELS)) * 24)
-    return (_placed if width < 200 else _placed.__wrapped__)(
-        picture, step, round(math.degrees(angle) / 2) % 180
-    )
+    size_step = round(math.log2(min(max(width, 1), MOST_PIXELS)) * SIZE_STEPS)
+    return placed_in_steps(picture, size_step, round(math.degrees(angle) / 2) % 180)
+
+
+def placing_steps(widths: Array, angles: Array) -> tuple[list[Any], list[int]]:
+    """The steps of size and angle that `placed` takes, for a crowd. Pass each pair to `placed_in_steps`."""
+    sizes = np.rint(np.log2(np.minimum(np.maximum(widths, 1), MOST_PIXELS)) * SIZE_STEPS)
+    return sizes.astype(int).tolist(), (np.rint(angles * (90 / np.pi)).astype(int) % 180).tolist()
+
+
+def placed_in_steps(picture: pygame.Surface, size_step: int, angle_step: int) -> pygame.Surface:
+    return (_placed if size_step < LARGEST_KEPT else _placed.__wrapped__)(picture, size_step, angle_step)
 
 
 def blit_centred(screen: pygame.Surface, picture: pygame.Surface, at: complex, opacity: float = 1.0) -> None:
@@ -78,7 +89,7 @@ def silhouette(picture: pygame.Surface) -> pygame.Surface:
 
 @lru_cache(maxsize=1024)
 def _placed(picture: pygame.Surface, size_step: int, angle_step: int) -> pygame.Surface:
-    picture, zoom = _with_alpha(picture), 2 ** (size_step / 24) / picture.get_width()
+    picture, zoom = _with_alpha(picture), 2 ** (size_step / SIZE_STEPS) / picture.get_width()
     if zoom < 0.5:  # rotozoom skips pixels when it shrinks
         size = [max(1, round(side * zoom)) for side in picture.get_size()]
         picture, zoom = pygame.transform.smoothscale(picture, size), 1.0

@@ -129,7 +129,15 @@ class Camera:
 
     def project(self, points: Vectors, heights: ArrayLike = 0.0) -> tuple[Vectors, Array]:
         """`to_screen` for an array of points x + yj. Returns their pixels, and the pixels to a metre at each."""
-        depth = np.maximum(self._altitude - self._relief.all_above(points, heights), self._altitude * NEAREST)
+        return self.project_above(points, self.above_ground(points, heights))
+
+    def above_ground(self, points: Vectors, heights: ArrayLike) -> Array:
+        """How far above the ground some points are drawn, m. It is the slow half of `project`, and can be kept."""
+        return self._relief.all_above(points, heights)
+
+    def project_above(self, points: Vectors, above: Array) -> tuple[Vectors, Array]:
+        """The other half of `project`."""
+        depth = np.maximum(self._altitude - above, self._altitude * NEAREST)
         scales = self._focal_length * self.unit / depth
         offsets = (points - self._eye) * self._turn
         offsets = offsets.conjugate() if self.y_up else offsets
@@ -178,6 +186,12 @@ class Camera:
         """Whether a pixel is within `margin` of the screen."""
         return -margin < pixel[0] < self.size[0] + margin and -margin < pixel[1] < self.size[1] + margin
 
+    def shows_all(self, pixels: Vectors, margin: Array | float = 0.0) -> NDArray[np.bool_]:
+        """`shows` for an array of pixels x + yj."""
+        half = complex(*self.size) / 2
+        away = pixels - half
+        return np.asarray((np.abs(away.real) < half.real + margin) & (np.abs(away.imag) < half.imag + margin))
+
     def _to_screen_axes(self, vector: complex) -> complex:
         turned = vector * cmath.rect(1, -self.angle)
         return turned.conjugate() if self.y_up else turned
@@ -202,7 +216,9 @@ class Camera:
         self._eye = complex(*position) - self._from_screen(on_screen - self._vanishing, above)
         self.eye = Vec2d(self._eye.real, self._eye.imag)
         """The point that the lens is over."""
-        xs, ys = zip(*(self.to_world((x, y)) for x in (0, width) for y in (0, height)), strict=True)
+        screen = (0, width, height * 1j, width + height * 1j)
+        corners = [self._eye + self._from_screen(corner - self._vanishing, 0.0) for corner in screen]
+        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
         self.view = BB(min(xs), min(ys), max(xs), max(ys))
         """The box round the ground that is on the screen."""
         self.low, self.high = np.array(self.view[:2]), np.array(self.view[2:])

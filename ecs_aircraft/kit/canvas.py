@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from .paint import INK, SIZE, WHITE, Color, Points, circle, fill, mix, stroke
+from .paint import INK, SIZE, WHITE, Color, Points, circle, fill, mix, stroke, turned
 
 Point = tuple[float, float]
 Labels = tuple[tuple[str, str], ...]
@@ -15,6 +15,7 @@ Labels = tuple[tuple[str, str], ...]
 # Solid, because see-through panels cost a tenth of a frame.
 PANEL = (20, 34, 50)
 OVERSAMPLE = 3
+ARROWHEAD = (1, -0.75 + 0.72j, -0.35, -0.75 - 0.72j)
 ARROWS = {"Right": 0, "Down": 90, "Left": 180, "Up": 270}
 
 
@@ -43,16 +44,9 @@ class Canvas:
         for row, line in enumerate(self.wrap(words, width, size)):
             self.text(line, (at[0], at[1] + row * size * 1.45), size, color)
 
-    def wrap(self, words: str, width: float, size: float) -> list[str]:
+    def wrap(self, words: str, width: float, size: float) -> tuple[str, ...]:
         """Text cut into lines that fit a width."""
-        font, lines = _font(round(size * self.unit) * OVERSAMPLE), [""]
-        for word in re.findall(r"\S+ *", words.replace("\n", " ")):
-            # A key is about as wide as two letters, whatever its action is called.
-            line = re.sub(r"\[\w+\]", "Mn", lines[-1] + word.rstrip())
-            if lines[-1] and font.size(line)[0] > width * self.unit * OVERSAMPLE:
-                lines.append("")
-            lines[-1] += word
-        return [line.rstrip() for line in lines]
+        return _wrapped(words, width * self.unit * OVERSAMPLE, round(size * self.unit) * OVERSAMPLE)
 
     def panel(self, x: float, y: float, width: float, height: float, color: tuple[int, ...] = PANEL) -> None:
         """A rounded box, from its top left corner."""
@@ -101,8 +95,7 @@ class Canvas:
     def arrow(self, color: Color, at: Point, angle: float, size: float) -> None:
         """An arrowhead, pointing so many radians clockwise from the right."""
         for paint, grown in ((INK, size + 2.5), (color, size)):
-            shape = [(1, 0), (-0.75, 0.72), (-0.35, 0), (-0.75, -0.72)]
-            self.polygon(paint, [Vec2d(*point).rotated(angle) * grown + at for point in shape])
+            self.polygon(paint, turned(ARROWHEAD, at, angle, grown))
 
 
 @lru_cache(maxsize=32)
@@ -110,6 +103,18 @@ def _font(pixels: int) -> pygame.font.Font:
     pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # A font does not outlive pygame.quit().
     return pygame.font.Font(pygame.font.get_default_font(), max(pixels, 6))
+
+
+@lru_cache(maxsize=32)
+def _wrapped(words: str, width: float, pixels: int) -> tuple[str, ...]:
+    lines = [""]
+    for word in re.findall(r"\S+ *", words.replace("\n", " ")):
+        # A key is about as wide as two letters, whatever its action is called.
+        line = re.sub(r"\[\w+\]", "Mn", lines[-1] + word.rstrip())
+        if lines[-1] and _font(pixels).size(line)[0] > width:
+            lines.append("")
+        lines[-1] += word
+    return tuple(line.rstrip() for line in lines)
 
 
 @lru_cache(maxsize=128)

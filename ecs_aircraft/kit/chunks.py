@@ -131,6 +131,15 @@ class ChunkedPicture:
         return chunk
 
     def _draw_upright(self, screen: pygame.Surface, corner: Vec2d, zoom: float) -> None:
+        area = pygame.Rect([round(each) for each in (*corner, *(Vec2d(*screen.get_size()) / zoom))])
+        is_alike = (
+            not self._flags and screen.get_masks() == self._sheet.get_masks() and screen.get_bitsize() == 32
+        )
+        if is_alike and zoom < 2 and screen.get_clip() == screen.get_rect():
+            # Straight onto the screen, which saves a copy and is right to within a pixel or so.
+            part = self._sheet.subsurface(area.clamp(self._sheet.get_rect()))
+            pygame.transform.scale(part, screen.get_size(), screen)
+            return
         first = Vec2d(math.floor(corner.x), math.floor(corner.y))
         count = [math.ceil(side / zoom) + 1 for side in screen.get_size()]
         part = self._sheet.subsurface(pygame.Rect(first, count).clip(self._sheet.get_rect()))

@@ -54,14 +54,12 @@ class Effects:
     def _trail(self, figure: Figure, position: Vec2d, dt: float) -> None:
         aircraft, height, above = figure.aircraft, figure.height, figure.height - figure.floor
 
-        def place(x: float, y: float) -> tuple[float, float]:
-            size = size_of(figure, self._camera) * self._sim.units_per_meter
-            point = figure.position + complex(x, y) * cmath.rect(size, figure.angle)
-            return point.real, point.imag
-
         for engine, spinner in zip(figure.engines, figure.model.spinners, strict=False):
             if engine.state is air.EngineState.STARTING:
-                exhaust, blown = place(spinner.hub[0] - 2, spinner.hub[1]), Vec2d(-3, 3).rotated(figure.angle)
+                exhaust, blown = (
+                    self._place(figure, spinner.hub[0] - 2, spinner.hub[1]),
+                    Vec2d(-3, 3).rotated(figure.angle),
+                )
                 self._emit(stuff.EXHAUST, exhaust, height, 9 * dt, blown, 3)
         if isinstance(aircraft, air.Rotorcraft) and above < WASH_HEIGHT:
             if (wash := 45 * dt * figure.spins[0][1] ** 4 * (1 - above / WASH_HEIGHT)) > 0:
@@ -71,10 +69,18 @@ class Effects:
             if figure.entity == self._camera.target:  # A crowd's vapour would use up all the particles.
                 tip = float(figure.model.corners[:, 1].max()) * math.cos(aircraft.bank)
                 for side in (-tip, tip):
-                    self._emit(stuff.VAPOUR, place(0, side), height, 40 * dt)
+                    self._emit(stuff.VAPOUR, self._place(figure, 0, side), height, 40 * dt)
         elif figure.grounded and abs(figure.velocity) > 6 and self.is_dusty(position):
             velocity = figure.velocity * 0.2
-            self._emit(stuff.DUST, place(-2, 0), height, 22 * dt, (velocity.real, velocity.imag), 3)
+            self._emit(
+                stuff.DUST, self._place(figure, -2, 0), height, 22 * dt, (velocity.real, velocity.imag), 3
+            )
+
+    def _place(self, figure: Figure, x: float, y: float) -> tuple[float, float]:
+        """Where a point of an aircraft's model is drawn in the world."""
+        size = size_of(figure, self._camera) * self._sim.units_per_meter
+        point = figure.position + complex(x, y) * cmath.rect(size, figure.angle)
+        return point.real, point.imag
 
     def _is_wet(self, position: Vec2d, height: float) -> bool:
         if height > 0.01:

@@ -4,19 +4,33 @@ import cmath
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 
 import esper
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from .appearance import PLAIN, Appearance, Sprites, blit_centred, placed, silhouette
+from .appearance import (
+    PLAIN,
+    SIZE_STEPS,
+    Appearance,
+    Sprites,
+    blit_centred,
+    placed,
+    placed_in_steps,
+    placing_steps,
+    silhouette,
+)
 from .camera import Camera
+from .floors import floors_under
 from .model_image import Attitude, ModelImage
 from .models import DARK, Model, model_of
 from .outlines import local_outline
+from .paint import Array
 
 # Radians a second at which blades are shown turning, at most. The true rate would only strobe.
 FASTEST_SPIN = 21.0
@@ -33,7 +47,8 @@ class Figure:
     aircraft: air.Aircraft
     engines: list[air.Engine]
     model: Model
-    made_from: object
+    made_from: tuple[object, ...]
+    """What the model was made from: the airframe, the colliders and the paint."""
     look: Appearance = field(default_factory=Appearance)
     position: complex = 0j
     velocity: complex = 0j
@@ -49,14 +64,20 @@ class Figure:
     """The angle of each propeller or rotor, and its share of full speed."""
     sunk: float = 0.0
     """How far a wreck has gone under water, 0 to 1."""
+    pictures: tuple[object, pygame.Surface, pygame.Surface] | None = None
+    """Its last picture and shadow, after the steps of size and attitude that they are for."""
+
+
+def all_aircraft(sim: air.Simulation) -> NDArray[np.int64]:
+    """The entities of every flight model."""
+    return np.concatenate([sim.table(model.component).entities for model in air.flight_models()])
 
 
 class Fleet:
     def __init__(self, sim: air.Simulation, sprites: Sprites) -> None:
         self._sim, self._sprites = sim, sprites
-        self._joined = air.Memo(lambda *arrays: np.concatenate(arrays))
         self.figures: dict[int, Figure] = {}
-        self._ready: list[tuple[Figure, complex, float, ModelImage | pygame.Surface]] = []
+        self._ready: list[tuple[Figure, complex, complex, ModelImage | pygame.Surface]] = []
 
     def update(self, dt: float, camera: Camera) -> None:
         """Only what is in view is kept, so entities may come and go as they like."""
@@ -64,123 +85,124 @@ class Fleet:
         tables = [sim.table(model.component) for model in air.flight_models()]
         if not (aircraft := [component for table in tables for component in table.components]):
             return
-        entities = self._joined(*(table.entities for table in tables))
-        bodies, altitudes = sim.bodies(entities), sim.table(air.Altitude, entities)
+        entities = np.concatenate([table.entities for table in tables])
+        bodies, rigids, altitudes = sim.bodies(), sim.table(air.RigidBody), sim.table(air.Altitude, entities)
+        places, climb = rigids.rows_of(entities), altitudes["climb_rate"]
         # For a crowd this is far quicker than `drawn_pose`, and differs from it by less than a pixel.
-        lag = sim.time - sim.drawn_time
-        position, angle = (
-            bodies.position - bodies.velocity * lag,
-            bodies.angle - bodies.angular_velocity * lag,
-        )
-        height = np.maximum(altitudes["height"] - altitudes["climb_rate"] * lag, 0)
+        lag, velocity = sim.time - sim.drawn_time, bodies.velocity[places]
+        position = bodies.position[places] - velocity * lag
+        angle = (bodies.angle - bodies.angular_velocity * lag)[places]
+        height = np.maximum(altitudes["height"] - climb * lag, 0)
         if camera.target is not None and (followed := entities == camera.target).any():
-            pose = sim.drawn_pose(camera.target)
-            position[followed], angle[followed], height[followed] = (
-                complex(*pose.position),
-                pose.angle,
-                pose.height,
-            )
+            at, angle[followed], height[followed] = sim.drawn_pose(camera.target)
+            position[followed] = complex(*at)
         (left, bottom, right, top), margin = camera.view, (60 + height) * sim.units_per_meter
         x, y = position.real, position.imag
-        near = np.flatnonzero(
-            (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
-        )
-        if not len(near):
+        in_view = (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
+        if not len(near := in_view.nonzero()[0]):
             return
-        floor = sim.physics.floor_heights(position[near], height[near] + 0.5)
+        floor, grounded = height.copy(), altitudes["grounded"]
+        if len(aloft := (in_view & ~grounded).nonzero()[0]):
+            floor[aloft] = np.minimum(
+                floors_under(sim, position[aloft], height[aloft], bodies), height[aloft]
+            )
         crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
-        columns = (
-            entities,
-            position,
-            bodies.velocity / sim.units_per_meter,
-            angle,
-            height,
-            altitudes["grounded"],
-        )
-        rows = zip(*(c[near].tolist() for c in (*columns, crashed, altitudes["climb_rate"])), strict=True)
-        for row, under, (entity, *state, climb) in zip(near.tolist(), floor.tolist(), rows, strict=True):
-            f = self.figures[entity] = self._figure(entity, aircraft[row], old.get(entity))
-            f.position, f.velocity, f.angle, f.height, f.grounded, f.crashed = state
-            f.floor = f.height if f.grounded else min(under, f.height)
-            _animate(f, climb, dt if entity in old else 1.0)
+        states = position, velocity / sim.units_per_meter, angle, height, floor, grounded, crashed
+        rows = zip(near.tolist(), *(each[near].tolist() for each in (entities, places, climb)), strict=True)
+        for (row, entity, place, rise), state in zip(
+            rows, zip(*(each[near].tolist() for each in states), strict=True), strict=True
+        ):
+            look, rigid = esper.try_component(entity, Appearance) or PLAIN, rigids.components[place]
+            f, component = old.get(entity), aircraft[row]
+            made_from = component.airframe, rigid.collider_names, look.color
+            if f is None or f.aircraft is not component or f.made_from != made_from:
+                f = self._new_figure(entity, component, rigid, look, made_from)
+            f.position, f.velocity, f.angle, f.height, f.floor, f.grounded, f.crashed = state
+            f.look, self.figures[entity] = look, f
+            _animate(f, dt if entity in old else 1.0)
+            if entity == camera.target:
+                _pitch(f, rise, dt if entity in old else 1.0)
 
-    def _figure(self, entity: int, aircraft: air.Aircraft, figure: Figure | None) -> Figure:
-        look = esper.try_component(entity, Appearance) or PLAIN
-        rigid = esper.component_for_entity(entity, air.RigidBody)
-        made_from = aircraft, id(aircraft.airframe), id(rigid.collider_names), look.color
-        if figure is None or figure.aircraft is not aircraft or figure.made_from != made_from:
-            scale, engines = self._sim.units_per_meter, self._sim.engines(entity)
-            shapes = [shape for shape in rigid.body.shapes if not shape.sensor]
-            outlines = tuple(tuple((local_outline(shape) / scale).round(3).tolist()) for shape in shapes)
-            turbine = any(engine.light_off_rpm is not None for engine in engines)
-            model = model_of(aircraft.airframe, outlines, turbine, look.color)
-            figure = Figure(entity, aircraft, engines, model, made_from)
-            figure.spins = [(entity + 0.6 + index, 0.0) for index in range(len(model.spinners))]
-        figure.look = look
-        return figure
+    def _new_figure(
+        self,
+        entity: int,
+        aircraft: air.Aircraft,
+        rigid: air.RigidBody,
+        look: Appearance,
+        made_from: tuple[object, ...],
+    ) -> Figure:
+        scale, engines = self._sim.units_per_meter, self._sim.engines(entity)
+        shapes = [shape for shape in rigid.body.shapes if not shape.sensor]
+        outlines = tuple(tuple((local_outline(shape) / scale).round(3).tolist()) for shape in shapes)
+        turbine = any(engine.light_off_rpm is not None for engine in engines)
+        model = model_of(aircraft.airframe, outlines, turbine, look.color)
+        spins = [(entity + 0.6 + index, 0.0) for index in range(len(model.spinners))]
+        return Figure(entity, aircraft, engines, model, made_from, spins=spins)
 
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
-        """A shadow is made from its aircraft's picture, so this comes first and readies those."""
+        """A shadow is made from its aircraft's picture, so this comes first and readies those.
+
+        The aircraft that the camera follows is painted afresh. The others are turned copies of kept pictures.
+        """
         self._ready = []
-        figures = sorted((f for f in self.figures.values() if _opacity(f)), key=lambda figure: figure.height)
-        if not figures:
+        if not (figures := sorted(self.figures.values(), key=attrgetter("height"))):
             return
         position = np.array([figure.position for figure in figures])
-        height, floor = np.array([(figure.height, figure.floor) for figure in figures]).T
-        shadow = position + camera.sun * (height - floor + 1.3)
-        pixels, scales = camera.project(np.stack([position, shadow]), np.stack([height, floor]))
-        for figure, (at, shadow_at), (scale, shadow_scale) in zip(
-            figures, pixels.T.tolist(), scales.T.tolist(), strict=True
-        ):
-            size = size_of(figure, camera)
-            scale *= size * (1 - figure.sunk / 4)
-            shadow_scale *= size ** (1 / (1 + (figure.height - figure.floor) / 120))
-            reach = figure.model.radius * scale
-            is_seen = camera.shows((at.real, at.imag), reach)
-            has_shadow = _opacity(figure) == 1 and camera.shows((shadow_at.real, shadow_at.imag), reach)
-            if is_seen or has_shadow:
-                image = self._picture(screen, camera, figure, at, scale, shadow_at, shadow_scale * has_shadow)
-                self._ready.append((figure, at, scale, image))
+        numbers = [
+            (f.height, f.floor, f.angle, f.bank, f.sunk, f.model.radius, f.look.opacity) for f in figures
+        ]
+        height, floor, angle, bank, sunk, radius, opacity = np.array(numbers).T
+        above, drop = camera.above_ground(position, height), height - floor
+        places = np.array([position, position + camera.sun * (drop + 1.3)])
+        pixels, scales = camera.project_above(places, np.array([above, np.maximum(above - drop, 0)]))
+        size = np.maximum(camera.enlargement * np.minimum(SMALL / 2 / radius, 1), 1)
+        scales *= size * (1 - sunk / 4), size ** (1 / (1 + drop / 120))
+        opacity *= 1 - sunk
+        seen, has_shadow = camera.shows_all(pixels, radius * scales[0]) & (opacity > 0, opacity == 1)
+        flip = -1 if camera.y_up else 1
+        heading, bank = (angle - camera.angle) * flip, bank * flip
+        (sizes, shadow_sizes), turns = placing_steps(scales * radius * 2, heading)
+        details, leans = np.ceil(np.log2(scales[0])).tolist(), np.rint(bank * 5).tolist()
+        steps = list(zip(sizes, shadow_sizes, turns, details, leans, strict=True))
+        (ats, shadow_ats), noses = pixels.tolist(), (scales[0] * np.exp(1j * heading)).tolist()
+        for row in (seen | has_shadow).nonzero()[0].tolist():
+            figure, at, shadow_at = figures[row], ats[row], shadow_ats[row] if has_shadow[row] else None
+            image: ModelImage | pygame.Surface
+            if figure.look.sprite:
+                image = self._sprite(screen, figure, scales[:, row], heading[row], shadow_at)
+            elif figure.entity == camera.target:
+                attitude, (scale, shadow_scale) = (
+                    Attitude(heading[row], bank[row], figure.pitch),
+                    scales[:, row],
+                )
+                middle = Vec2d(at.real, at.imag)
+                image = ModelImage(figure.model, middle, scale, attitude, figure.spins, _brightness(figure))
+                if shadow_at is not None:
+                    image.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
+            else:
+                image, shadow = _kept_pictures(figure, steps[row])
+                if shadow_at is not None:
+                    blit_centred(screen, shadow, shadow_at)
+            self._ready.append((figure, at, noses[row], image))
 
-    def _picture(
-        self,
-        screen: pygame.Surface,
-        camera: Camera,
-        figure: Figure,
-        at: complex,
-        scale: float,
-        shadow_at: complex,
-        shadow_scale: float,
-    ) -> ModelImage | pygame.Surface:
-        """The aircraft that the camera follows is painted afresh. The others are turned copies of kept pictures."""
-        model, look, heading = figure.model, figure.look, camera.screen_angle(figure.angle)
-        bank = -figure.bank if camera.y_up else figure.bank
-        brightness = WRECK_BRIGHTNESS if figure.crashed and not figure.sunk else 1.0
-        if look.sprite:
-            picture = shape = self._sprites[look.sprite]
-            metres = look.length or float(np.ptp(model.extent[:, 0]))
-        elif figure.entity == camera.target:
-            attitude = Attitude(heading, bank, figure.pitch)
-            image = ModelImage(model, Vec2d(at.real, at.imag), scale, attitude, figure.spins, brightness)
-            if shadow_scale:
-                image.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
-            return image
-        else:
-            detail, spinning = math.ceil(math.log2(scale)), any(speed > 0.3 for _, speed in figure.spins)
-            picture, metres = _level_picture(model, detail, round(bank * 5), spinning, brightness)
-            shape = _level_picture(model, detail, 0, spinning, 1.0)[0]
-        if shadow_scale:
-            blit_centred(screen, placed(silhouette(shape), metres * shadow_scale, heading), shadow_at)
-        return placed(picture, metres * scale, heading)
+    def _sprite(
+        self, screen: pygame.Surface, figure: Figure, scales: Array, heading: float, shadow_at: complex | None
+    ) -> pygame.Surface:
+        picture = self._sprites[figure.look.sprite or ""]
+        width, shadow_width = scales * (figure.look.length or np.ptp(figure.model.extent[:, 0]))
+        if shadow_at is not None:
+            blit_centred(screen, placed(silhouette(picture), shadow_width, heading), shadow_at)
+        return placed(picture, width, heading)
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        for figure, at, scale, image in self._ready:
+        for figure, at, nose, image in self._ready:
+            opacity = figure.look.opacity * (1 - figure.sunk)
             if isinstance(image, ModelImage):
-                image.draw(screen, _opacity(figure))
+                image.draw(screen, opacity)
                 continue
-            blit_centred(screen, image, at, _opacity(figure))
-            if not figure.look.sprite and _opacity(figure) == 1:
-                _draw_blades(screen, figure, at, cmath.rect(scale, camera.screen_angle(figure.angle)))
+            blit_centred(screen, image, at, opacity)
+            if opacity == 1 and not figure.look.sprite:
+                _draw_blades(screen, figure, at, nose)
 
 
 def size_of(figure: Figure, camera: Camera) -> float:
@@ -188,44 +210,72 @@ def size_of(figure: Figure, camera: Camera) -> float:
     return max(1.0, camera.enlargement * min(1.0, SMALL / 2 / figure.model.radius))
 
 
-def _opacity(figure: Figure) -> float:
-    return figure.look.opacity * (1 - figure.sunk)
+def _brightness(figure: Figure) -> float:
+    return WRECK_BRIGHTNESS if figure.crashed and not figure.sunk else 1.0
 
 
-def _animate(figure: Figure, climb: float, dt: float) -> None:
+def _animate(figure: Figure, dt: float) -> None:
+    aircraft, spins, engines = figure.aircraft, figure.spins, figure.engines
+    figure.bank += ((0.5 if figure.crashed else aircraft.bank) - figure.bank) * min(dt * 14, 1.0)
+    for index, (angle, _) in enumerate(spins):
+        if figure.crashed:
+            speed = 0.0
+        elif isinstance(aircraft, air.Rotorcraft):
+            speed = min(aircraft.rotor_rpm / aircraft.airframe.rotor_rpm, 1.0)
+        elif index < len(engines) and (engine := engines[index]).enabled:
+            speed = min(engine.rpm / engine.idle_rpm, 1.0)
+        else:
+            speed = 0.0
+        spins[index] = angle + FASTEST_SPIN * speed**0.7 * dt, speed
+
+
+def _pitch(figure: Figure, climb: float, dt: float) -> None:
     aircraft, pitch = figure.aircraft, 0.0
     if isinstance(aircraft, air.Rotorcraft):
         pitch = aircraft.smoothed_pitch * 0.35 * (not figure.grounded)
-        speeds = [aircraft.rotor_rpm / aircraft.airframe.rotor_rpm]
-    else:
-        speeds = [engine.rpm / engine.idle_rpm * engine.enabled for engine in figure.engines]
-        if isinstance(aircraft, air.FixedWing):
-            pitch = math.atan2(climb, abs(figure.velocity) + 1) * 1.5
-    figure.bank += ((0.5 if figure.crashed else aircraft.bank) - figure.bank) * min(dt * 14, 1.0)
+    elif isinstance(aircraft, air.FixedWing):
+        pitch = math.atan2(climb, abs(figure.velocity) + 1) * 1.5
     figure.pitch += (pitch - figure.pitch) * min(dt * 4.7, 1.0)
-    for index, (angle, _) in enumerate(figure.spins):
-        speed = min(speeds[index], 1.0) if index < len(speeds) and not figure.crashed else 0.0
-        figure.spins[index] = angle + FASTEST_SPIN * speed**0.7 * dt, speed
+
+
+def _kept_pictures(
+    figure: Figure, steps: tuple[int, int, int, float, float]
+) -> tuple[pygame.Surface, pygame.Surface]:
+    """An aircraft's picture and its shadow's, at these steps of size, heading, detail and bank."""
+    spinning, brightness = bool(figure.spins) and figure.spins[0][1] > 0.3, _brightness(figure)
+    key = steps, spinning, brightness
+    if figure.pictures is None or figure.pictures[0] != key:
+        size, shadow_size, turn, detail, lean = steps
+        picture, shorter = _level_picture(figure.model, detail, lean, spinning, brightness)
+        shape = silhouette(_level_picture(figure.model, detail, 0, spinning, 1.0)[0])
+        figure.pictures = (
+            key,
+            placed_in_steps(picture, size + shorter, turn),
+            placed_in_steps(shape, shadow_size + shorter, turn),
+        )
+    return figure.pictures[1:]
 
 
 @lru_cache(maxsize=256)
 def _level_picture(
-    model: Model, detail: int, bank_step: int, spinning: bool, brightness: float
-) -> tuple[pygame.Surface, float]:
-    """With its nose to the right, its origin in the middle and no blades; and its width in metres."""
+    model: Model, detail: float, bank_step: float, spinning: bool, brightness: float
+) -> tuple[pygame.Surface, int]:
+    """Nose to the right, origin in the middle and no blades; and its steps of size over the model."""
     scale, spins = 2.0**detail, [(0.0, float(spinning))] * len(model.spinners)
     half = np.ceil(np.abs(model.extent[:, :2]).max(axis=0) * scale) + 3
     picture = pygame.Surface((2 * half).tolist(), pygame.SRCALPHA)
     attitude = Attitude(0, bank_step / 5)
     ModelImage(model, Vec2d(*half.tolist()), scale, attitude, spins, brightness, blades=False).draw(picture)
-    return picture, picture.get_width() / scale
+    return picture, round(SIZE_STEPS * math.log2(picture.get_width() / scale / (2 * model.radius)))
 
 
 def _draw_blades(screen: pygame.Surface, figure: Figure, at: complex, nose: complex) -> None:
-    width = max(1, round(abs(nose) * 0.3))
+    width = round(abs(nose) * 0.3) or 1
     for spinner, (angle, _) in zip(figure.model.spinners, figure.spins, strict=True):
-        hub = at + complex(*spinner.hub[:2]) * nose
-        for blade in range(spinner.blades):
-            way = cmath.rect(spinner.radius, angle + blade * math.tau / spinner.blades)
-            tip = hub + (way if spinner.is_rotor else 1j * way.real) * nose
-            pygame.draw.line(screen, DARK, (hub.real, hub.imag), (tip.real, tip.imag), width)
+        hub, count = at + complex(spinner.hub[0], spinner.hub[1]) * nose, spinner.blades
+        in_pairs = count % 2 == 0  # One line is then two blades.
+        for blade in range(count // 2 if in_pairs else count):
+            way = cmath.rect(spinner.radius, angle + blade * math.tau / count)
+            way = (way if spinner.is_rotor else 1j * way.real) * nose
+            root, tip = hub - way * in_pairs, hub + way
+            pygame.draw.line(screen, DARK, (root.real, root.imag), (tip.real, tip.imag), width)

@@ -12,11 +12,12 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from .canvas import PANEL, Canvas, Point
-from .paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW, Color, circle, clamp, mix
+from .paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW, Color, circle, clamp, mix, turned
 from .pilot import stall_speed_of
 
 RADIUS = 52
 START, SWEEP = math.radians(140), math.radians(260)
+NEEDLE = (RADIUS - 7, RADIUS - 21 + 4.5j, RADIUS - 21 - 4.5j)
 TRACK = mix(INK, WHITE, 0.25)
 Band = tuple[float, float, Color]
 
@@ -76,8 +77,9 @@ class HeightDial(Widget):
     """The end of the scale, m."""
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
-        position, _, height = sim.drawn_pose(entity)
-        grounded = esper.component_for_entity(entity, air.Altitude).grounded
+        position = esper.component_for_entity(entity, air.RigidBody).body.position
+        altitude = esper.component_for_entity(entity, air.Altitude)
+        height, grounded = altitude.height, altitude.grounded
         above = 0.0 if grounded else max(height - sim.floor_at(position, height + 0.5), 0.0)
         needle, caption = math.sqrt(above / self.top), f"{height:.0f} above sea"
         draw_dial(canvas, corner, "HEIGHT", "m", f"{above:.0f}", [needle], (), caption, GREY)
@@ -217,8 +219,7 @@ def draw_dial(
     canvas.blit(_face(canvas.unit, name, units, bands), corner)
     for share in needles:
         angle = START + SWEEP * clamp(share, 0, 1)
-        shape = [(RADIUS - 7, 0), (RADIUS - 21, 4.5), (RADIUS - 21, -4.5)]
-        canvas.polygon(WHITE, [Vec2d(*point).rotated(angle) + at for point in shape])
+        canvas.polygon(WHITE, turned(NEEDLE, at, angle))
     canvas.text(reading, (at.x, at.y - 2), 27 if len(reading) < 4 else 22, WHITE, 0.5)
     if caption:
         canvas.panel(corner.x, at.y + RADIUS + 6, 2 * RADIUS, 26)

@@ -49,24 +49,24 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
         return
     # Neither end is drawn further back than the muzzle.
     back = np.minimum((sim.time - sim.drawn_time) + np.array([[0], [TRACER_SECONDS]]), shots["age"])
-    points = shots["position"] - shots["velocity"] * back * sim.units_per_meter
-    pixels, scales = camera.project(points, shots["height"] - shots["climb_rate"] * back)
+    points = shots["position"] - shots["velocity"] * (back * sim.units_per_meter)
+    climbed = shots["climb_rate"] * back
+    above = camera.above_ground(points[0], shots["height"] - climbed[0])
+    (head, tail), scales = camera.project_above(points, np.maximum(above + climbed[0] - climbed, 0))
     # A slow one, such as a bomb, would be too short to see.
-    trail, shortest = pixels[1] - pixels[0], SHORTEST_TRACER * camera.unit
-    pixels[1] = pixels[0] + np.maximum(np.abs(trail), shortest) * np.exp(1j * np.angle(trail))
-    x, y = pixels[0].real, pixels[0].imag
-    seen = np.flatnonzero((x > -60) & (x < camera.size[0] + 60) & (y > -60) & (y < camera.size[1] + 60))
+    length = np.abs(trail := tail - head + 1e-6)
+    tail = head + trail * np.maximum(SHORTEST_TRACER * camera.unit / length, 1)
+    seen = camera.shows_all(head, 60).nonzero()[0]
     looks, usual = dict(esper.get_component(Appearance)), "projectile" if "projectile" in sprites else None
-    width, rows = (
-        max(2, round(2.8 * camera.unit)),
-        zip(seen.tolist(), shots.entities[seen].tolist(), strict=True),
-    )
-    for (row, entity), (head, tail) in zip(rows, as_pairs(pixels.T[seen]).tolist(), strict=True):
+    width, line = max(2, round(2.8 * camera.unit)), pygame.draw.line
+    head, tail = head[seen], tail[seen]
+    columns = seen, shots.entities[seen], head.real, head.imag, tail.real, tail.imag
+    for row, entity, x, y, tail_x, tail_y in zip(*(column.tolist() for column in columns), strict=True):
         if not usual and entity not in looks:
-            pygame.draw.line(screen, TRACER, tail, head, width)
+            line(screen, TRACER, (tail_x, tail_y), (x, y), width)
         elif name := (look := looks.get(entity, PLAIN)).sprite or usual:
             size = (look.length or 2.0) * scales[0, row] * camera.enlargement
             picture = placed(sprites[name], size, camera.screen_angle(cmath.phase(shots["velocity"][row])))
-            blit_centred(screen, picture, complex(*head), look.opacity)
+            blit_centred(screen, picture, complex(x, y), look.opacity)
         elif look.opacity:
-            pygame.draw.line(screen, look.color or TRACER, tail, head, width)
+            line(screen, look.color or TRACER, (tail_x, tail_y), (x, y), width)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import esper
 import pygame
 from pymunk import BB, Vec2d
 
@@ -9,6 +10,7 @@ import ecs_aircraft as air
 
 from .canvas import Canvas, Point
 from .chunks import Patch
+from .fleet import all_aircraft
 from .ground import Ground
 from .instruments import Widget
 from .markers import marked
@@ -40,7 +42,8 @@ class Minimap(Widget):
     _painted: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
-        position, angle, _ = sim.drawn_pose(entity)
+        body = esper.component_for_entity(entity, air.RigidBody).body
+        position, angle = body.position, body.angle
         box, flip = self._bounds(sim, position), -1 if self.y_up else 1
         scale = min(WIDEST / (box.right - box.left), TALLEST / (box.top - box.bottom))
         width, height = (box.right - box.left) * scale, (box.top - box.bottom) * scale
@@ -54,9 +57,7 @@ class Minimap(Widget):
             return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
 
         dot, origin = max(2, round(3 * canvas.unit)), complex(box.left, box.top if self.y_up else box.bottom)
-        for model in air.flight_models():
-            if not len(others := sim.table(model.component).entities):
-                continue
+        if len(others := all_aircraft(sim)):
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
             points = (sim.bodies(others).position - origin) * scale
             xs = (left + points.real.clip(0, width)) * canvas.unit - 1

@@ -1,5 +1,6 @@
 """Colours, the sun, and the few strokes that all the art is made of."""
 
+import cmath
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -84,6 +85,12 @@ def stroke(
         return
     side = (end - start).normalize().rotate(90) * (width - 1) / 2
     fill(surface, color, [tuple(p) for p in (start + side, end + side, end - side, start - side)])
+
+
+def turned(shape: Sequence[complex], at: Sequence[float], angle: float, size: float = 1.0) -> Points:
+    """A shape of points x + yj, turned clockwise, enlarged and put at a place."""
+    turn, (x, y) = cmath.rect(size, angle), at
+    return [(x + (point * turn).real, y + (point * turn).imag) for point in shape]
 
 
 def circle(

@@ -1,9 +1,11 @@
 """Draws every body that is not an aircraft as a block of its own shape and height."""
 
 import cmath
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import esper
@@ -15,8 +17,10 @@ import ecs_aircraft as air
 
 from .appearance import PLAIN, Appearance, Sprites, blit_centred, placed
 from .camera import Camera
+from .fleet import all_aircraft
 from .outlines import local_outline, outer_edges
-from .paint import INK, SHADOW, WHITE, Color, Vectors, as_pairs, fill, glaze, mix
+from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix
+from .relief import terrain_key
 
 # Metres drawn, above the ground, of what reaches the sky.
 SKY = 60.0
@@ -36,6 +40,19 @@ class _Block(NamedTuple):
     look: Appearance
 
 
+class _Prism(NamedTuple):
+    """What can be kept of a block for as long as it stays as it is. The corners of its pieces follow one another."""
+
+    block: _Block
+    points: Vectors
+    """`[4, corners]`: each corner's foot and top, and their shadows."""
+    above: Array
+    """How far each of those is above the ground."""
+    pieces: list[slice]
+    walls: list[tuple[int, int]]
+    """The two corners of each outer edge."""
+
+
 def _entities_by_body(bodies: air.Table[air.RigidBody]) -> dict[pymunk.Body, int]:
     return dict(zip(bodies["body"].tolist(), bodies.entities.tolist(), strict=True))
 
@@ -46,60 +63,81 @@ class Solids:
     def __init__(self, sim: air.Simulation, sprites: Sprites, skip: Collection[int] = ()) -> None:
         self._sim, self._sprites, self.skip = sim, sprites, skip
         self._outlines: dict[pymunk.Shape, tuple[Vectors, list[bool]]] = {}
+        self._prisms: dict[pymunk.Shape, _Prism] = {}
+        self._key: object = None
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Their shadows, then the blocks from the lowest up."""
-        blocks = sorted(self._blocks(camera), key=lambda block: block.top)
-        pieces = [(block, *self._outline(shape)) for block in blocks for shape in block.shapes]
-        if not pieces:
-            return
-        sizes = [len(outline) for _, outline, _ in pieces]
-        points = np.concatenate([o * cmath.rect(1, block.angle) + block.position for block, o, _ in pieces])
-        top, bottom = np.repeat([(block.top, block.bottom) for block, _, _ in pieces], sizes, axis=0).T
         terrain = self._sim.table(air.Terrain).single()
-        ground = terrain.height_at(points) if terrain else 0.0
-        shadows = [points + camera.sun * np.maximum(height - ground, 0) for height in (bottom, top)]
-        pixels, _ = camera.project(
-            np.stack([points, points, *shadows]), np.stack([bottom, top, 0 * top, 0 * top])
+        key = terrain_key(terrain), camera.y_up
+        old, self._prisms = self._prisms if key == self._key else {}, {}
+        self._key, self._heights = key, terrain and terrain.heights
+        for block in sorted(self._blocks(camera), key=itemgetter(0)):
+            prism = old.get(block.shapes[0])
+            self._prisms[block.shapes[0]] = (
+                prism if prism and prism.block == block else self._prism(block, terrain, camera)
+            )
+        if not (prisms := list(self._prisms.values())):
+            return
+        pixels, _ = camera.project_above(
+            np.concatenate([each.points for each in prisms], axis=1),
+            np.concatenate([each.above for each in prisms], axis=1),
         )
-        corners = as_pairs(pixels).clip(-30000, 30000).transpose(1, 0, 2).tolist()  # gfxdraw's are 16 bit
-        walls, roofs, start = defaultdict(list), defaultdict(list), 0
-        for (block, _, outer), size in zip(pieces, sizes, strict=True):
-            ring, start = corners[start : start + size], start + size
-            roofs[id(block)].append([corner[1] for corner in ring])
-            if block.bottom:
-                glaze(screen, SHADOW, [corner[2] for corner in ring])
-            for a, b, is_outer in zip(ring, ring[1:] + ring[:1], outer, strict=True):
-                if is_outer:
-                    a, b = (b, a) if camera.y_up else (a, b)
-                    walls[id(block)].append((a, b))
-                    if _faces_us(b[2], a[2], a[3]):
-                        glaze(screen, SHADOW, [a[2], b[2], b[3], a[3]])
-        for block in blocks:
-            if block.look.sprite:
-                self._draw_sprite(screen, camera, block)
+        # gfxdraw's coordinates are 16 bit.
+        numbers = iter(as_pairs(pixels).clip(-30000, 30000).ravel().tolist())
+        corners, count, start = list(zip(numbers, numbers, strict=True)), pixels.shape[1], 0
+        drawn = []
+        for prism in prisms:
+            end = start + prism.points.shape[1]
+            feet, tops = corners[start:end], corners[count + start : count + end]
+            _draw_shadow(
+                screen,
+                prism,
+                corners[2 * count + start : 2 * count + end],
+                corners[3 * count + start : 3 * count + end],
+            )
+            drawn.append((prism, feet, tops))
+            start = end
+        for prism, feet, tops in drawn:
+            if prism.block.look.sprite:
+                self._draw_sprite(screen, camera, prism.block)
             else:
-                _draw_block(screen, block, walls[id(block)], roofs[id(block)])
+                _draw_block(screen, prism, feet, tops)
+
+    def _prism(self, block: _Block, terrain: air.Terrain | None, camera: Camera) -> _Prism:
+        outlines, pieces, walls, start = [], [], [], 0
+        for outline, outer in map(self._outline, block.shapes):
+            edges = [
+                (start + i, start + (i + 1) % len(outline)) for i, is_outer in enumerate(outer) if is_outer
+            ]
+            walls += [(b, a) for a, b in edges] if camera.y_up else edges
+            pieces.append(slice(start, start := start + len(outline)))
+            outlines.append(outline)
+        points = np.concatenate(outlines) * cmath.rect(1, block.angle) + block.position
+        heights = np.array([[block.bottom], [block.top]])
+        shadows = points + camera.sun * np.maximum(
+            heights - (terrain.height_at(points) if terrain else 0.0), 0
+        )
+        above = np.zeros((4, len(points)))
+        above[:2] = camera.above_ground(points, heights)
+        return _Prism(block, np.array([points, points, *shadows]), above, pieces, walls)
 
     def _blocks(self, camera: Camera) -> list[_Block]:
         sim, (left, bottom, right, top) = self._sim, camera.view
         reach = 50 * sim.units_per_meter  # for the shadows of what is just out of view
-        shapes = defaultdict(list)
-        sim.bodies()  # takes the bodies of deleted entities out of the space, where they would be drawn as walls
         box = pymunk.BB(left - reach, bottom - reach, right + reach, top + reach)
+        entities, shapes = sim.table(air.RigidBody).cached(_entities_by_body), defaultdict(list)
         for shape in sim.space.bb_query(box, pymunk.ShapeFilter()):
             shapes[shape.body].append(shape)
-        entities = sim.table(air.RigidBody).cached(_entities_by_body)
-        aircraft = {
-            each for model in air.flight_models() for each in sim.table(model.component).entities.tolist()
-        }
-        blocks = []
+        if shapes.keys() - entities.keys() - {sim.space.static_body}:
+            sim.bodies()  # takes the bodies of deleted entities out of the space, where they would be drawn as walls
+        aircraft, blocks = set(all_aircraft(sim).tolist()), []
         for body, found in shapes.items():
             entity = entities.get(body, 0) if body else 0
             if body is None or entity in aircraft or entity in self.skip:
                 continue
             look = esper.try_component(entity, Appearance) or PLAIN
-            if look.opacity and (solid := [shape for shape in found if not shape.sensor]):
+            if look.opacity and (solid := [shape for shape in found if shape.space and not shape.sensor]):
                 blocks.append(self._block(entity, body, solid, look))
         return blocks
 
@@ -144,7 +182,7 @@ class Solids:
         blit_centred(screen, picture, at, block.look.opacity)
 
 
-Pixel = list[float]
+Pixel = tuple[float, float]
 _shaded = lru_cache(maxsize=1024)(mix)
 
 
@@ -152,19 +190,26 @@ def _faces_us(a: Pixel, b: Pixel, c: Pixel) -> bool:
     return (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0])
 
 
-def _draw_block(
-    screen: pygame.Surface,
-    block: _Block,
-    walls: list[tuple[list[Pixel], list[Pixel]]],
-    roofs: list[list[Pixel]],
-) -> None:
-    for a, b in walls:
-        if _faces_us(a[0], b[0], b[1]):
-            along = cmath.phase(complex(b[0][0] - a[0][0], b[0][1] - a[0][1]))
-            shade = 0.3 - 0.2 * cmath.rect(1, along + 0.9).real
-            fill(screen, _shaded(block.wall, INK, round(shade, 2)), [a[0], b[0], b[1], a[1]])
-    for roof in roofs:
-        pygame.draw.polygon(screen, block.roof, roof)
+def _draw_shadow(screen: pygame.Surface, prism: _Prism, feet: list[Pixel], tops: list[Pixel]) -> None:
+    if prism.block.bottom:
+        for piece in prism.pieces:
+            glaze(screen, SHADOW, feet[piece])
+    for a, b in prism.walls:
+        if _faces_us(feet[b], feet[a], tops[a]):
+            glaze(screen, SHADOW, (feet[a], feet[b], tops[b], tops[a]))
+
+
+def _draw_block(screen: pygame.Surface, prism: _Prism, feet: list[Pixel], tops: list[Pixel]) -> None:
+    block, draw = prism.block, pygame.draw
+    for a, b in prism.walls:
+        if _faces_us(feet[a], feet[b], tops[b]):
+            along = math.atan2(feet[b][1] - feet[a][1], feet[b][0] - feet[a][0])
+            color = _shaded(block.wall, INK, round(30 - 20 * math.cos(along + 0.9)) / 100)
+            outline = tops[a], feet[a], feet[b], tops[b]
+            draw.polygon(screen, color, outline)
+            draw.aalines(screen, color, False, outline)  # The parapet smooths the fourth side.
+    for piece in prism.pieces:
+        draw.polygon(screen, block.roof, tops[piece])
     parapet = _shaded(block.roof, WHITE, 0.45)
-    for a, b in walls:
-        pygame.draw.aaline(screen, parapet, a[1], b[1])
+    for a, b in prism.walls:
+        draw.aaline(screen, parapet, tops[a], tops[b])

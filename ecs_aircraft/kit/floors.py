@@ -1,0 +1,45 @@
+"""The floor under each of a crowd of aircraft, for their shadows. Most are over open ground, which is quick."""
+
+import numpy as np
+
+import ecs_aircraft as air
+
+from .outlines import local_outline
+from .paint import Array, Vectors
+
+# Up to this many points, asking for each is quicker than asking for all at once.
+FEW = 10
+
+
+def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: air.BodyArrays) -> Array:
+    """`bodies` are those of `sim.bodies()`."""
+    terrain = sim.table(air.Terrain).single()
+    floors = terrain.height_at(points) if terrain else np.zeros(len(points))
+    if not len(roofs := sim.table(air.Obstacle).entities):
+        return floors
+    centres, radii = sim.table(air.RigidBody, roofs).cached(_circles)
+    places = sim.table(air.RigidBody).rows_of(roofs)
+    centres = bodies.position[places] + centres * bodies.heading[places]
+    near = np.abs(centres - points[0]) < radii + np.abs(points - points[0]).max()
+    rows = (np.abs(points[:, None] - centres[near]) < radii[near]).any(axis=1).nonzero()[0]
+    if len(rows) > FEW:
+        floors[rows] = sim.physics.floor_heights(points[rows], heights[rows] + 0.5)
+    else:
+        for row in rows.tolist():
+            floors[row] = sim.floor_at((points[row].real, points[row].imag), heights[row] + 0.5)
+    return floors
+
+
+def _circles(bodies: air.Table[air.RigidBody]) -> tuple[Vectors, Array]:
+    """A circle round each body's shapes: its centre on the body, and its radius."""
+    centres, radii = np.zeros(len(bodies.entities), complex), np.zeros(len(bodies.entities))
+    for row, body in enumerate(bodies["body"].tolist()):
+        if body is None or not body.shapes:
+            continue
+        if len(body.shapes) > 64:  # all of a map's tiles of one height, which may be anywhere
+            radii[row] = np.inf
+            continue
+        corners = np.concatenate([local_outline(shape) for shape in body.shapes])
+        centres[row] = corners.mean()
+        radii[row] = np.abs(corners - centres[row]).max()
+    return centres, radii
