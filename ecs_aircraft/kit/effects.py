@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import esper
-from pymunk import Vec2d
+from pymunk import Body, Vec2d
 
 import ecs_aircraft as air
 
@@ -128,6 +128,8 @@ class Effects:
 
     def _on_boundary(self, event: air.BoundaryEntered) -> None:
         if event.zone_type is air.ZoneType.WATER and (motion := self._motion(event.entity)) and motion[1] < 1:
+            if esper.component_for_entity(event.entity, air.RigidBody).body.body_type != Body.DYNAMIC:
+                return  # A boat was there all along.
             position, _, velocity = motion
             self._emit(stuff.PLUME, position, 0, 44, velocity * 0.8, 46)
             self._emit(stuff.DROP, position, 0.5, 50, velocity * 0.6, 30)

@@ -170,3 +170,13 @@ def test_a_games_layers_go_over_the_one_that_they_name_in_the_order_added(sim):
     assert order == ["a", "b", "c"]
     with pytest.raises(ValueError, match="no layer 'sky'"):
         view.renderer.add_layer(print, "sky")
+
+
+def test_a_boat_makes_no_splash(game):
+    sim, hull = game.sim, pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    hull.position, entries = (40, 0), []
+    sim.on(air.BoundaryEntered, entries.append)
+    esper.create_entity(air.BoundaryZone([pymunk.Circle(sim.space.static_body, 90)], air.ZoneType.WATER))
+    esper.create_entity(air.RigidBody(hull, {pymunk.Circle(hull, 5): ""}), air.Obstacle(2))
+    game.update(0.05)
+    assert (len(entries), len(game.renderer.particles)) == (1, 0)
