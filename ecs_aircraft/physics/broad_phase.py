@@ -15,6 +15,8 @@ FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
 MANY, BUNDLE = 4096, 32
 """A set of so many boxes is searched in bundles of neighbours."""
+CROWDED = 100
+"""Boxes get no room to move if that would make each overlap about so many others."""
 RETRY_ROOM = 60
 """Where enlarged boxes have not lasted a step, plain ones are used for so many searches."""
 
@@ -143,7 +145,8 @@ class BroadPhase:
     def _search(self, a: Boxes, b: Boxes, rooms: Rooms, b_escaped: bool) -> None:
         # Room makes more candidates, for nothing if new boxes force a search in every step.
         self._wasted, self._age = (self._wasted + 1) % RETRY_ROOM if self._age == 1 else 0, 0
-        self._roomy_a = a.grown(rooms[0] if self._wasted < 3 else 0.0)
+        roomy = a.grown(rooms[0])
+        self._roomy_a = a.grown(0.0) if self._wasted >= 3 or _is_crowded(roomy) else roomy
         if b_escaped or self._among_themselves:
             self._roomy_b = b.grown(rooms[1])
         if self._among_themselves:
@@ -185,12 +188,24 @@ class BroadPhase:
         self._candidates = np.concatenate((i[kept], new[0])), np.concatenate((j[kept], new[1]))
 
 
+def _is_crowded(boxes: Boxes) -> bool:
+    """Judged from a few of them."""
+    if len(boxes) <= CROWDED:
+        return False
+    few = np.arange(0, len(boxes), len(boxes) // 5)[:, None]
+    return bool(np.count_nonzero(boxes.overlap(few, boxes, np.arange(len(boxes)))) > CROWDED * len(few))
+
+
 def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     """Cuts the plane into strips that share out `a` evenly, and sweeps along each. Sorted by `a`, then `b`."""
     if not len(a) or not len(b):
         return NO_ROWS, NO_ROWS
     per_strip = 2 * math.isqrt(len(a)) + 8
     edges = np.sort(a.centre.imag)[per_strip::per_strip]
+    if len(edges) > 1:  # a pair is found in each strip that it shares, so none is thinner than most boxes
+        usual = 2 * np.partition(a.half.imag, len(a) // 2)[len(a) // 2]
+        if usual > 0:
+            edges = edges[np.diff(edges // usual, prepend=-np.inf) > 0]
     extent = float((a.centre - a.half).real.min()) - 1, float((a.centre + a.half).real.max()) + 1
     of_a, of_b = _Spans(a, edges, extent), _Spans(b, edges, extent)
     i, j = of_a.covering(of_b, ties=True)

@@ -2,6 +2,7 @@
 
 import math
 import random
+import tracemalloc
 
 import numpy as np
 import pymunk
@@ -91,3 +92,14 @@ def test_neighbours_agree_with_brute_force_as_boxes_move_come_and_go(among_thems
         assert sorted(zip(*found, strict=True)) == list(zip(i[expected], j[expected], strict=True))
         total += expected.sum()
     assert total > 10_000
+
+
+def test_a_dense_stream_of_fast_bodies_takes_memory_in_line_with_its_pairs():
+    rng, count = np.random.default_rng(1), 1500
+    boxes = Boxes.round(rng.uniform(0, 600, count) + 1j * rng.uniform(0, 40, count), np.full(count, 5.0))
+    nothing = boxes.take(np.arange(0))
+    tracemalloc.start()
+    rows, _ = BroadPhase(among_themselves=True).pairs(np.arange(count), boxes, nothing, lambda: (90.0, 0.0))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1000 * len(rows) < 2e7
