@@ -3,7 +3,6 @@
 import cmath
 import math
 from dataclasses import dataclass, field
-from functools import lru_cache
 from operator import attrgetter
 
 import esper
@@ -16,17 +15,16 @@ import ecs_aircraft as air
 
 from .appearance import (
     PLAIN,
-    SIZE_STEPS,
     Appearance,
     Sprites,
     blit_centred,
     placed,
-    placed_in_steps,
     placing_steps,
     silhouette,
 )
 from .camera import Camera
 from .floors import floors_under
+from .kept_pictures import BANK_STEPS, KeptPicture, Steps, renew_some
 from .model_image import Attitude, ModelImage
 from .models import DARK, Model, model_of
 from .outlines import local_outline
@@ -49,6 +47,7 @@ class Figure:
     model: Model
     made_from: tuple[object, ...]
     """What the model was made from: the airframe, the colliders and the paint."""
+    picture: KeptPicture
     look: Appearance = field(default_factory=Appearance)
     position: complex = 0j
     velocity: complex = 0j
@@ -64,8 +63,6 @@ class Figure:
     """The angle of each propeller or rotor, and its share of full speed."""
     sunk: float = 0.0
     """How far a wreck has gone under water, 0 to 1."""
-    pictures: tuple[object, pygame.Surface, pygame.Surface] | None = None
-    """Its last picture and shadow, after the steps of size and attitude that they are for."""
 
 
 def all_aircraft(sim: air.Simulation) -> NDArray[np.int64]:
@@ -137,7 +134,7 @@ class Fleet:
         turbine = any(engine.light_off_rpm is not None for engine in engines)
         model = model_of(aircraft.airframe, outlines, turbine, look.color)
         spins = [(entity + 0.6 + index, 0.0) for index in range(len(model.spinners))]
-        return Figure(entity, aircraft, engines, model, made_from, spins=spins)
+        return Figure(entity, aircraft, engines, model, made_from, KeptPicture(model), spins=spins)
 
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
         """A shadow is made from its aircraft's picture, so this comes first and readies those.
@@ -162,10 +159,25 @@ class Fleet:
         flip = -1 if camera.y_up else 1
         heading, bank = (angle - camera.angle) * flip, bank * flip
         (sizes, shadow_sizes), turns = placing_steps(scales * radius * 2, heading)
-        details, leans = np.ceil(np.log2(scales[0])).tolist(), np.rint(bank * 5).tolist()
-        steps = list(zip(sizes, shadow_sizes, turns, details, leans, strict=True))
+        details, leans = np.ceil(np.log2(scales[0])).tolist(), np.rint(bank * BANK_STEPS).tolist()
+        rows, stale = (seen | has_shadow).nonzero()[0].tolist(), []
+        for row in rows:
+            f = figures[row]
+            spinning = f.spins[0][1] > 0.3 if f.spins else False
+            steps = (
+                sizes[row],
+                shadow_sizes[row],
+                turns[row],
+                details[row],
+                leans[row],
+                spinning,
+                _brightness(f),
+            )
+            if steps != f.picture.steps and not f.look.sprite and f.entity != camera.target:
+                stale.append((f.picture, Steps(*steps)))
+        renew_some(stale)
         (ats, shadow_ats), noses = pixels.tolist(), (scales[0] * np.exp(1j * heading)).tolist()
-        for row in (seen | has_shadow).nonzero()[0].tolist():
+        for row in rows:
             figure, at, shadow_at = figures[row], ats[row], shadow_ats[row] if has_shadow[row] else None
             image: ModelImage | pygame.Surface
             if figure.look.sprite:
@@ -180,9 +192,9 @@ class Fleet:
                 if shadow_at is not None:
                     image.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
             else:
-                image, shadow = _kept_pictures(figure, steps[row])
+                image = figure.picture.image
                 if shadow_at is not None:
-                    blit_centred(screen, shadow, shadow_at)
+                    blit_centred(screen, figure.picture.shadow, shadow_at)
             self._ready.append((figure, at, noses[row], image))
 
     def _sprite(
@@ -236,37 +248,6 @@ def _pitch(figure: Figure, climb: float, dt: float) -> None:
     elif isinstance(aircraft, air.FixedWing):
         pitch = math.atan2(climb, abs(figure.velocity) + 1) * 1.5
     figure.pitch += (pitch - figure.pitch) * min(dt * 4.7, 1.0)
-
-
-def _kept_pictures(
-    figure: Figure, steps: tuple[int, int, int, float, float]
-) -> tuple[pygame.Surface, pygame.Surface]:
-    """An aircraft's picture and its shadow's, at these steps of size, heading, detail and bank."""
-    spinning, brightness = bool(figure.spins) and figure.spins[0][1] > 0.3, _brightness(figure)
-    key = steps, spinning, brightness
-    if figure.pictures is None or figure.pictures[0] != key:
-        size, shadow_size, turn, detail, lean = steps
-        picture, shorter = _level_picture(figure.model, detail, lean, spinning, brightness)
-        shape = silhouette(_level_picture(figure.model, detail, 0, spinning, 1.0)[0])
-        figure.pictures = (
-            key,
-            placed_in_steps(picture, size + shorter, turn),
-            placed_in_steps(shape, shadow_size + shorter, turn),
-        )
-    return figure.pictures[1:]
-
-
-@lru_cache(maxsize=256)
-def _level_picture(
-    model: Model, detail: float, bank_step: float, spinning: bool, brightness: float
-) -> tuple[pygame.Surface, int]:
-    """Nose to the right, origin in the middle and no blades; and its steps of size over the model."""
-    scale, spins = 2.0**detail, [(0.0, float(spinning))] * len(model.spinners)
-    half = np.ceil(np.abs(model.extent[:, :2]).max(axis=0) * scale) + 3
-    picture = pygame.Surface((2 * half).tolist(), pygame.SRCALPHA)
-    attitude = Attitude(0, bank_step / 5)
-    ModelImage(model, Vec2d(*half.tolist()), scale, attitude, spins, brightness, blades=False).draw(picture)
-    return picture, round(SIZE_STEPS * math.log2(picture.get_width() / scale / (2 * model.radius)))
 
 
 def _draw_blades(screen: pygame.Surface, figure: Figure, at: complex, nose: complex) -> None:
