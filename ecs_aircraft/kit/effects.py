@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import esper
@@ -12,21 +12,20 @@ import ecs_aircraft as air
 
 from . import particles as stuff
 from .camera import Camera
-from .fleet import Figure, Fleet, size_of
+from .figures import WASH_HEIGHT, Figure, Figures
+from .fleet import size_of
 from .ground import Waters
 from .paint import GREY, mix
 from .particles import Particles
 
 SINKING_SECONDS = 3.5
-# Metres below which a rotor raises dust or spray.
-WASH_HEIGHT = 14.0
 
 
 class Effects:
     """Sparks, explosions, splashes, exhaust and rotor wash."""
 
-    def __init__(self, sim: air.Simulation, camera: Camera, fleet: Fleet, particles: Particles) -> None:
-        self._sim, self._camera, self._fleet, self._emit = sim, camera, fleet, particles.emit
+    def __init__(self, sim: air.Simulation, camera: Camera, figures: Figures, particles: Particles) -> None:
+        self._sim, self._camera, self._figures, self._emit = sim, camera, figures, particles.emit
         self._waters = Waters(sim)
         self.is_dusty: Callable[[Vec2d], bool] = lambda position: True
         """Whether wheels raise dust at a place. Replace it if your game has paving."""
@@ -35,9 +34,9 @@ class Effects:
         sim.on(air.BoundaryEntered, self._on_boundary)
         sim.on(air.ProjectileHit, self._on_hit)
 
-    def update(self, dt: float, figures: Iterable[Figure]) -> None:
+    def update(self, dt: float) -> None:
         """Leave trails behind the aircraft that are in view."""
-        for figure in figures:
+        for figure in self._figures.detailed:
             position = Vec2d(figure.position.real, figure.position.imag)
             if figure.crashed and self._is_wet(position, figure.height):
                 figure.sunk = min(figure.sunk + dt / SINKING_SECONDS, 1.0)
@@ -116,7 +115,7 @@ class Effects:
         motion, impact, emit = self._motion(event.entity), event.impact, self._emit
         if motion is None or self._is_wet(*motion[:2]):
             return
-        (_, height, velocity), figure = motion, self._fleet.figures.get(event.entity)
+        (_, height, velocity), figure = motion, self._figures.by_entity.get(event.entity)
         paint = figure.model.color if figure else GREY
         emit(stuff.SMOKE, impact.point, height, 20, velocity * 0.3, 30)
         for color in (paint, (236, 238, 240), mix(paint, (20, 20, 24), 0.8)):

@@ -12,6 +12,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from .canvas import PANEL, Canvas, Point
+from .figures import aircraft_component
 from .paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW, Color, circle, clamp, mix, turned
 from .pilot import stall_speed_of
 
@@ -197,10 +198,6 @@ class FuelGauge(Widget):
 def default_instruments() -> list[Widget]:
     """One of each dial and gauge, along the bottom left."""
     return [SpeedDial(), HeightDial(), ClimbDial(), RpmDial(), PowerGauge(), FuelGauge()]
-
-
-def aircraft_component(entity: int) -> air.Aircraft | None:
-    return next(filter(None, (esper.try_component(entity, m.component) for m in air.flight_models())), None)
 
 
 def draw_dial(

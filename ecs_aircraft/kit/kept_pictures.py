@@ -40,6 +40,8 @@ class KeptPicture:
         self.steps: Steps | None = None
         self.frames_waited = 0
         self.image = self.shadow = pygame.Surface((0, 0))
+        self.middle = self.shadow_middle = 0j
+        """From each picture's corner, less the half pixel that makes a blit round."""
 
     def can_wait(self, steps: Steps) -> bool:
         old = self.steps
@@ -56,6 +58,9 @@ class KeptPicture:
         self.image = placed_in_steps(picture, steps.size + wider, steps.turn)
         # A shadow is soft, so it takes coarser steps, and more aircraft can share one.
         self.shadow = placed_in_steps(shape, (steps.shadow_size + wider + 1) // 3 * 3, steps.turn // 2 * 2)
+        self.middle, self.shadow_middle = (
+            complex(*each.get_size()) / 2 - 0.5 - 0.5j for each in (self.image, self.shadow)
+        )
 
 
 def renew_some(stale: Sequence[tuple[KeptPicture, Steps]]) -> None:

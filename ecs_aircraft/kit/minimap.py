@@ -10,7 +10,7 @@ import ecs_aircraft as air
 
 from .canvas import Canvas, Point
 from .chunks import Patch
-from .fleet import all_aircraft
+from .figures import all_aircraft
 from .ground import Ground
 from .instruments import Widget
 from .markers import marked

@@ -10,6 +10,7 @@ import ecs_aircraft as air
 from .appearance import Sprites
 from .camera import Camera
 from .effects import Effects
+from .figures import Figures
 from .fleet import Fleet
 from .ground import Ground
 from .lines import draw_projectiles, draw_ropes
@@ -35,8 +36,9 @@ class Renderer:
         self.particles = Particles(sim.units_per_meter)
         self.ground = Ground(sim, level, self.sprites, y_up=camera.y_up)
         self.solids = Solids(sim, self.sprites, entities_with_art(level) if level else ())
-        self._fleet = Fleet(sim, self.sprites)
-        self.effects = Effects(sim, camera, self._fleet, self.particles)
+        self._figures = Figures(sim)
+        self._fleet = Fleet(self._figures, self.sprites)
+        self.effects = Effects(sim, camera, self._figures, self.particles)
         self.layers: dict[str, Layer] = {
             "ground": self.ground.draw,
             "solids": self.solids.draw,
@@ -71,8 +73,8 @@ class Renderer:
             self.particles.clear()
         self._time, dt = sim.time, 0.0 if sim.paused else dt
         with sim.world():
-            self._fleet.update(dt, self.camera)
-            self.effects.update(dt, self._fleet.figures.values())
+            self._figures.update(dt, self.camera)
+            self.effects.update(dt)
             wind = sim.table(air.Wind).single()
         self.particles.update(dt, wind.velocity if wind else (0, 0))
 

@@ -12,7 +12,7 @@ import pymunk
 
 import ecs_aircraft as air
 
-from .instruments import aircraft_component
+from .figures import aircraft_component
 from .outlines import local_outline
 
 # Seconds between looks at the files.

@@ -17,7 +17,7 @@ import ecs_aircraft as air
 
 from .appearance import PLAIN, Appearance, Sprites, blit_centred, placed
 from .camera import Camera
-from .fleet import all_aircraft
+from .figures import all_aircraft
 from .outlines import local_outline, outer_edges
 from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix
 from .relief import terrain_key
@@ -65,6 +65,7 @@ class Solids:
         self._outlines: dict[pymunk.Shape, tuple[Vectors, list[bool]]] = {}
         self._prisms: dict[pymunk.Shape, _Prism] = {}
         self._key: object = None
+        self._others: tuple[object, list[pymunk.Shape]] = None, []
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Their shadows, then the blocks from the lowest up."""
@@ -127,11 +128,11 @@ class Solids:
         reach = 50 * sim.units_per_meter  # for the shadows of what is just out of view
         box = pymunk.BB(left - reach, bottom - reach, right + reach, top + reach)
         entities, shapes = sim.table(air.RigidBody).cached(_entities_by_body), defaultdict(list)
-        for shape in sim.space.bb_query(box, pymunk.ShapeFilter()):
+        aircraft, blocks = set(all_aircraft(sim).tolist()), []
+        for shape in self._shapes_in(box, entities, aircraft):
             shapes[shape.body].append(shape)
         if shapes.keys() - entities.keys() - {sim.space.static_body}:
             sim.bodies()  # takes the bodies of deleted entities out of the space, where they would be drawn as walls
-        aircraft, blocks = set(all_aircraft(sim).tolist()), []
         for body, found in shapes.items():
             entity = entities.get(body, 0) if body else 0
             if body is None or entity in aircraft or entity in self.skip:
@@ -140,6 +141,17 @@ class Solids:
             if look.opacity and (solid := [shape for shape in found if shape.space and not shape.sensor]):
                 blocks.append(self._block(entity, body, solid, look))
         return blocks
+
+    def _shapes_in(
+        self, box: pymunk.BB, entities: dict[pymunk.Body, int], aircraft: set[int]
+    ) -> list[pymunk.Shape]:
+        """pymunk would report every shape of a crowd of aircraft. If there is little else, it is quicker not to ask."""
+        space = self._sim.space
+        if len(space.shapes) > 4 * len(aircraft):
+            return space.bb_query(box, pymunk.ShapeFilter())
+        if (key := (list(space.shapes), aircraft)) != self._others[0]:
+            self._others = key, [s for s in space.shapes if s.body and entities.get(s.body) not in aircraft]
+        return [shape for shape in self._others[1] if box.intersects(shape.bb)]
 
     def _block(self, entity: int, body: pymunk.Body, shapes: list[pymunk.Shape], look: Appearance) -> _Block:
         moves = entity and body.body_type != pymunk.Body.STATIC

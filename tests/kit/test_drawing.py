@@ -180,3 +180,29 @@ def test_a_boat_makes_no_splash(game):
     esper.create_entity(air.RigidBody(hull, {pymunk.Circle(hull, 5): ""}), air.Obstacle(2))
     game.update(0.05)
     assert (len(entries), len(game.renderer.particles)) == (1, 0)
+
+
+def test_a_cruising_aircraft_follows_changes_to_its_paint_heading_and_state(game):
+    sim = game.sim
+    other = sim.spawn(air.presets.TRAINER, (40, 20), height=30, running=True)
+    body = esper.component_for_entity(other, air.RigidBody).body
+
+    def red_box():
+        """The width and height of what is pure red."""
+        game.update(0)
+        game.renderer.draw(screen := pygame.Surface((1280, 720)))
+        red, green, blue = pygame.surfarray.array3d(screen).astype(int).transpose(2, 0, 1)
+        xs, ys = np.nonzero((red > 150) & (green < 25) & (blue < 25))
+        return (np.ptp(xs), np.ptp(ys)) if len(xs) else None
+
+    assert red_box() is None
+    esper.add_component(other, look := kit.Appearance((255, 0, 0)))
+    width, height = red_box()
+    body.angle = np.pi / 2
+    assert red_box() == pytest.approx((height, width), abs=4)
+    look.opacity = 0
+    assert red_box() is None
+    look.opacity = 1
+    assert red_box()
+    look.color = "blue"
+    assert red_box() is None
