@@ -7,17 +7,15 @@ A `valley` is cut to its `width`, and a `ledge` is levelled at its `height`. Run
 towns stay at sea level.
 """
 
-from pathlib import Path
-
 import numpy as np
+from ecs_aircraft_demo.game.chart import ISLANDS, LAYER_CLASSES
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
 import ecs_aircraft as air
 from ecs_aircraft.kit.paint import noise
 
-DEMO = Path(__file__).parent.parent / "demo"
-LEVEL = air.read_level(DEMO / "islands.tmx")
+LEVEL = air.read_level(ISLANDS, classes=LAYER_CLASSES)
 [LAYER] = [layer for layer in LEVEL.layers if layer.kind == "terrain"]
 SPACING, WHITE = LAYER.properties["spacing"], LAYER.properties["height"]
 SHAPE = round(LEVEL.bounds.top / SPACING), round(LEVEL.bounds.right / SPACING)
@@ -113,7 +111,7 @@ def main():
         heights = level_ledge(heights, ledge)
     # Steps of 10 cm are too fine to see, and halve the file.
     levels = (heights / WHITE * 4095).round().astype(np.uint16) * 16
-    Image.fromarray(levels).save(DEMO / "heights.png", optimize=True)
+    Image.fromarray(levels).save(ISLANDS.with_name("heights.png"), optimize=True)
 
 
 if __name__ == "__main__":

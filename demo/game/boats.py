@@ -70,10 +70,10 @@ class Route:
     """An outline with its corners rounded off."""
 
     def __init__(self, outline: Outline) -> None:
-        self.length = perimeter(outline)
-        self._stations = np.linspace(0, self.length, STATIONS)
-        near = self._stations[:, None] + np.linspace(-40, 40, 17)
+        near = np.linspace(0, perimeter(outline), STATIONS)[:, None] + np.linspace(-40, 40, 17)
         self._points = round_outline(outline, near).mean(axis=1)
+        self._stations = np.concatenate([[0], abs(np.diff(self._points)).cumsum()])
+        self.length = float(self._stations[-1]) or 1.0
 
     def at(self, metres: NDArray[np.float64]) -> NDArray[np.complex128]:
         """The points, x + yj, so far along it."""

@@ -17,6 +17,8 @@ from .geometry import area, box_round, contains, long_axis
 ISLANDS = Path(__file__).parent.parent / "islands.tmx"
 # Metres. A smaller map is set in the middle of this much space, so that a wing can turn round.
 SMALLEST_PLAY_AREA = 2400.0
+# Before version 1.9, Tiled cannot give a layer a class, so the name of this one counts too.
+LAYER_CLASSES = {"heightmap": "terrain"}
 KINDS = (
     "land", "water", "out_of_bounds", "building", "runway", "apron", "taxiway", "road", "field", "forest",
     "pad", "spawn", "checkpoint", "route", "boat", "windsock", "terrain", "ledge", "valley", "reef",

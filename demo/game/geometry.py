@@ -25,7 +25,7 @@ def edges(outline: Outline) -> list[tuple[Vec2d, Vec2d]]:
 
 def area(outline: Outline) -> float:
     """Positive for an outline that runs clockwise on the screen."""
-    return sum(a.cross(b) for a, b in edges(outline)) / 2
+    return sum(ax * by - ay * bx for (ax, ay), (bx, by) in edges(outline)) / 2
 
 
 def clockwise(outline: Outline) -> Outline:

@@ -27,9 +27,13 @@ def _trapezoids(islands: list[Outline], bounds: BB) -> list[list[tuple[float, fl
     east = (Vec2d(box.right + 1, box.top), Vec2d(box.right + 1, box.bottom))
     # A stretch of water between the same two shores stays one piece, however many rows cut across it.
     stretches: dict[tuple[Edge, Edge], list[list[float]]] = {}
+    shores.sort(key=lambda edge: -min(edge[0].y, edge[1].y))
+    crossed: list[Edge] = []
     for top, bottom in pairwise(sorted({box.bottom, box.top, *(a.y for a, _ in shores)})):
         y = (top + bottom) / 2
-        crossed = sorted((e for e in shores if (e[0].y > y) != (e[1].y > y)), key=lambda e: _x_at(e, y))
+        while shores and min(shores[-1][0].y, shores[-1][1].y) < y:
+            crossed.append(shores.pop())
+        crossed = sorted((e for e in crossed if e[0].y > y or e[1].y > y), key=lambda e: _x_at(e, y))
         depth = 1
         for left, right in pairwise([west, *crossed, east]):
             depth += -1 if left[1].y > left[0].y else 1  # A clockwise shore runs down where land ends.
@@ -46,5 +50,5 @@ def _trapezoids(islands: list[Outline], bounds: BB) -> list[list[tuple[float, fl
 
 
 def _x_at(edge: Edge, y: float) -> float:
-    a, b = edge
-    return a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y)
+    (ax, ay), (bx, by) = edge
+    return ax + (y - ay) * (bx - ax) / (by - ay)

@@ -15,7 +15,7 @@ from . import chimes
 from .aircraft import Aircraft
 from .ambience import Ambience
 from .boats import Boat, launch_boats
-from .chart import Chart
+from .chart import LAYER_CLASSES, Chart
 from .mix import Balance
 from .sea import sea_round
 from .traffic import Traffic
@@ -49,7 +49,7 @@ class World:
         space = self.sim.space
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", air.LevelWarning)
-            self.chart = chart = Chart(air.load_level(path, self.sim), path)
+            self.chart = chart = Chart(air.load_level(path, self.sim, classes=LAYER_CLASSES), path)
         lines = [line for each in caught for line in str(each.message).splitlines()]
         self.warnings = [line for line in lines if not FOR_PROGRAMMERS.search(line)]
         """Likely mistakes in the map, for the player."""

@@ -37,7 +37,7 @@ class Mark(NamedTuple):
 
 class Marks:
     def __init__(self, marks: list[Mark]) -> None:
-        polygons = [clockwise([Vec2d(*point) for point in mark.points]) for mark in marks]
+        polygons = [clockwise(list(map(Vec2d._make, mark.points))) for mark in marks]
         self._mesh = Mesh(polygons, [mark.color for mark in marks])
         self._zoom = np.array([mark.zoom for mark in marks])
         self._low, self._high = self._mesh.boxes()

@@ -1,11 +1,13 @@
 """Small things that tell where one is: the rocks of a reef, and the heights of the summits."""
 
+from functools import cache
+
 import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from ecs_aircraft.kit import Camera, Canvas
-from ecs_aircraft.kit.paint import INK, WHITE, circle, mix
+from ecs_aircraft.kit import Camera, Canvas, Patch
+from ecs_aircraft.kit.paint import INK, WHITE, as_complex, as_pairs, circle, mix
 
 from ..game.chart import Chart
 from ..game.geometry import box_round, contains
@@ -15,31 +17,41 @@ from .ground import Mark, Marks
 # Metres. A summit is the highest point of a square this wide and of the squares round it.
 SUMMIT_SPACING = 110.0
 LOWEST_SUMMIT = 12.0
-WEED = (56, 158, 160)
+WEED, DRY_ROCK = (52, 158, 166), (150, 142, 132)
 
 
-class Reefs(Marks):
-    """Rocks awash, each in a ring of foam. They are too low to hit."""
+class Reefs:
+    """Rocks awash, each in a ring of foam and weed. They are too low to hit."""
 
     def __init__(self, chart: Chart) -> None:
-        dice, weed, foam, rocks = np.random.default_rng(7), [], [], []
+        self._chart, self._reefs = chart, chart.areas("reef")
+        self._boxes = np.array([box_round(reef.outline) for reef in self._reefs]).reshape(-1, 4)
+        self._marks = cache(self._scatter_rocks)
 
-        def is_clear(point: Vec2d) -> bool:
-            return all(abs(point - land.centre) > 60 for land in chart.land) and chart.is_water(point)
+    def draw(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        for index in np.flatnonzero(view.sees(self._boxes[:, :2], self._boxes[:, 2:], margin=40)).tolist():
+            self._marks(index).draw(screen, view)
 
-        for reef in chart.areas("reef"):
-            left, bottom, right, top = box_round(reef.outline)
-            for x, y in dice.uniform((left, bottom), (right, top), (22, 2)).tolist():
-                centre = Vec2d(x, y).interpolate_to(reef.centre, 0.25)
-                if contains(reef.outline, Vec2d(x, y)) and is_clear(centre):
-                    shape = circle((0, 0), 1.5 + dice.random() ** 2 * 6, 7) * dice.uniform(0.65, 1.2, (7, 1))
-                    for x, y in dice.normal(centre, 9, (5, 2)).tolist():
-                        frond = circle((0, 0), dice.uniform(1, 4), 8) * dice.uniform(0.6, 1.2, (8, 1))
-                        weed.append(Mark(WEED, np.add(frond, (x, y)).tolist()))
-                    foam.append(Mark(mix(FOAM, (84, 196, 196), 0.3), (shape * 1.5 + centre).tolist()))
-                    rocks.append(Mark(WET_ROCK, (shape + centre).tolist()))
-                    rocks.append(Mark((150, 142, 132), (shape * 0.6 + shape[4] * 0.25 + centre).tolist()))
-        super().__init__(weed + foam + rocks)
+    def _scatter_rocks(self, index: int) -> Marks:
+        dice, reef, box = np.random.default_rng(index), self._reefs[index], self._boxes[index]
+        centres = as_complex(dice.uniform(box[:2], box[2:], (20, 2))) * 0.75 + complex(*reef.centre) * 0.25
+        is_wet = [
+            contains(reef.outline, point) and self._chart.is_water(point)
+            for point in map(Vec2d._make, as_pairs(centres).tolist())
+        ]
+        centres = centres[np.array(is_wet)][:, None]
+        radii = 1.5 + dice.random(centres.shape) ** 2 * 6
+        rocks = as_complex(circle((0, 0), 1, 7)) * radii * dice.uniform(0.65, 1.2, (len(centres), 7))
+        weed = np.vstack(
+            [rocks * 0.6 + centres + as_complex(dice.normal(0, 9, (len(rocks), 1, 2))) for _ in range(3)]
+        )
+        layers = [
+            (WEED, weed),
+            (mix(FOAM, WEED, 0.25), rocks * 1.5 + centres),
+            (WET_ROCK, rocks + centres),
+            (DRY_ROCK, rocks * 0.6 + rocks[:, 4:5] * 0.25 + centres),
+        ]
+        return Marks([Mark(color, shape) for color, shapes in layers for shape in as_pairs(shapes).tolist()])
 
 
 class Summits:
