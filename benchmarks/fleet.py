@@ -31,6 +31,8 @@ import ecs_aircraft as air
 
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 DT, SPACING, SPEED, BURST = 1 / 60, 60, 50, 15
+WARM_UP = 60
+"""Frames that are not timed. The built-in clips are made ready in them."""
 
 
 def places(count):
@@ -175,7 +177,7 @@ def with_and_without(add_systems, frames):
     scene, with_them, without = Fleet(1000), [], []
     for plane in scene.planes:
         esper.add_component(plane, Heat())
-    cpu_times(scene.frame, 30)
+    cpu_times(scene.frame, WARM_UP)
     for _ in range(frames // BURST):
         kind = add_systems(scene.sim)
         with_them += cpu_times(scene.frame, BURST + 1)[1:]
@@ -200,7 +202,7 @@ def cpu_times(frame: Callable[[], None], count):
 def compare(scene, baseline_count, frames):
     """Mean seconds a frame: ours, the baseline's, and the bare step's."""
     baseline, ours, theirs, floor = Baseline(baseline_count), [], [], []
-    cpu_times(scene.frame, 30)
+    cpu_times(scene.frame, WARM_UP)
     scene.timings.clear()
     gc.collect()
     for _ in range(frames // BURST):
@@ -215,7 +217,7 @@ def compare(scene, baseline_count, frames):
 def pile_up():
     """The frame in which 200 of 1,000 aircraft fly into walls, each its own."""
     scene, crashes = Fleet(1000), []
-    cpu_times(scene.frame, 20)
+    cpu_times(scene.frame, WARM_UP)
     for plane in scene.planes[::5]:
         body = esper.component_for_entity(plane, air.RigidBody).body
         ends = (body.local_to_world((8.2, side)) for side in (-3, 3))

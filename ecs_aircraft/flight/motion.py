@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
+from operator import is_
 from typing import Any, TypeVar
 
 import numpy as np
@@ -70,8 +72,11 @@ def skid(velocity: Vectors, most: Floats) -> Vectors:
 
 def stacked(airframes: list[A], figures: Callable[[A], dict[str, float]]) -> dict[str, Any]:
     """An array of each figure, worked out once for each distinct airframe. One named `..._lag` is a `Lag`."""
-    ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
-    _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
+    if all(map(is_, airframes, repeat(airframes[0]))):
+        first, rows = np.zeros(1, np.intp), np.zeros(len(airframes), np.intp)
+    else:
+        ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
+        _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
     each = [figures(airframes[row]) for row in first.tolist()]
     arrays = {name: np.array([one[name] for one in each], float)[rows] for name in each[0]}
     return {name: Lag(array) if name.endswith("_lag") else array for name, array in arrays.items()}

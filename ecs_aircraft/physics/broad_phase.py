@@ -134,12 +134,12 @@ class BroadPhase:
             for row in escaped.tolist():
                 self._search_round(row, roomy)
         i, j = self._candidates
+        if len(escaped) or b_escaped:  # so that the order does not depend on past searches
+            order = (i << 32 | j).argsort(kind="stable")
+            i, j = self._candidates = i[order], j[order]
         if len(i):
             near = a.overlap(i, self._second(a, b), j)
             i, j = i[near], j[near]
-        if len(i) > 1:  # so that the order does not depend on past searches
-            order = (i << 32 | j).argsort(kind="stable")
-            return i[order], j[order]
         return i, j
 
     def _search(self, a: Boxes, b: Boxes, rooms: Rooms, b_escaped: bool) -> None:

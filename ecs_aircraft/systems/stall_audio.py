@@ -59,7 +59,8 @@ class _Airframes:
     def __init__(self, wings: Table[FixedWing]) -> None:
         airframes = wings["airframe"]
         # A fleet shares a few airframes, so each is read once.
-        _, first, rows = np.unique(list(map(id, airframes)), return_index=True, return_inverse=True)
+        ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
+        _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
         figures = [
             (each.stall_speed, each.mass, each.max_bank) if each else (1, 1, 0) for each in airframes[first]
         ]

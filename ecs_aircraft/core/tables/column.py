@@ -209,7 +209,8 @@ class WatchedColumn(Column):
         if self._field.ahead is self:
             values = self.type.to_values(self.array()[rows])
             self._write([self._rows.components[row] for row in rows], values)
-        self._assigned.difference_update(self._rows.ids[row] for row in rows)
+        if self._assigned:
+            self._assigned.difference_update(self._rows.ids[row] for row in rows)
 
     def flush(self) -> None:
         if self._field.ahead is self:

@@ -20,7 +20,7 @@ class RowEdit:
         self._added_rows = (self._sources >= len(entities)).nonzero()[0].tolist()
 
     def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
-        return frozen(np.concatenate((column, added))[self._sources])
+        return frozen(np.concatenate((column, added)).take(self._sources))
 
     def in_list(self, column: list[Any], added: list[Any]) -> None:
         for row in self._removed_rows:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Set
-from itertools import compress
+from itertools import compress, repeat
 from operator import is_not
 from typing import Any
 
@@ -25,7 +25,8 @@ class ComponentStore(dict[str, Column]):
         """The entities whose component is new. `check_requirements` takes them out."""
         self._epoch = epoch
         self._present: set[int] = set()
-        self._classes: Counter[type[object]] = Counter()
+        self._subclasses: Counter[type[object]] = Counter()
+        """How many of the components are of each class other than the table's own."""
         self._shared = self._compares_fields = False
         self._owners: list[dict[type, Any]] = []
         """For each row, all of its entity's components, as esper holds them."""
@@ -41,7 +42,7 @@ class ComponentStore(dict[str, Column]):
         field = getattr(kind, name, None)
         # A subclass that declares the field again hides it from the watch. And an assignment to a component that
         # several entities share would be told to one row only.
-        overridden = any(getattr(each, name, None) is not field for each in self._classes)
+        overridden = any(getattr(each, name, None) is not field for each in self._subclasses)
         if isinstance(field, WatchedField) and not (overridden or self._shared):
             return self.setdefault(name, WatchedColumn(self.rows, name, field))
         return self.setdefault(name, Column(self.rows, name, self._epoch))
@@ -51,14 +52,15 @@ class ComponentStore(dict[str, Column]):
         rows, present = self.rows, world.entities_with(self.rows.kind)
         if deleted:
             present = present - deleted
-        changed = set() if present == self._present else set(present ^ self._present)
+        changed = set(present - self._present)
+        if len(present) - len(changed) < len(self._present):
+            changed |= self._present - present
         if self._generation != world.generation:
             self._generation, self._owners = (
                 world.generation,
                 [world.entities.get(each, {}) for each in rows.ids],
             )
-        kind = rows.kind
-        now = [owner.get(kind) for owner in self._owners]
+        now = list(map(dict.get, self._owners, repeat(rows.kind)))
         # Comparing lists is the quickest, but would take a replacement that is equal for the same component.
         if self._compares_fields or now != rows.components:
             changed.update(compress(rows.ids, map(is_not, now, rows.components)))
@@ -78,11 +80,11 @@ class ComponentStore(dict[str, Column]):
         for entity, row in zip(removed, removed_rows, strict=True):
             rows.entity_of.pop(id(rows.components[row]), None)
             self.unchecked.pop(entity, None)
-        classes, shared = {*self._classes}, self._shared
-        self._classes.update(map(type, components))
-        self._classes -= Counter(type(rows.components[row]) for row in removed_rows)
+        subclasses, shared = {*self._subclasses}, self._shared
+        self._count_subclasses(components, 1)
+        self._count_subclasses([rows.components[row] for row in removed_rows], -1)
         self._shared = self._shared or self._shares(components)
-        if shared != self._shared or self._classes.keys() - {rows.kind} != classes - {rows.kind}:
+        if shared != self._shared or self._subclasses.keys() != subclasses:
             self.close()
 
         entities = np.array(ids, np.int64)
@@ -96,8 +98,16 @@ class ComponentStore(dict[str, Column]):
         self.unchecked.update(dict.fromkeys(ids))
         for column in self.values():
             column.follow(edit, components)
-        self._compares_fields = any(each.__eq__ is not object.__eq__ for each in self._classes)
+        classes: list[type[object]] = [rows.kind, *self._subclasses]
+        self._compares_fields = any(each.__eq__ is not object.__eq__ for each in classes)
         return edit
+
+    def _count_subclasses(self, components: list[Any], change: int) -> None:
+        for each in map(type, components):
+            if each is not self.rows.kind:
+                self._subclasses[each] += change
+                if not self._subclasses[each]:
+                    del self._subclasses[each]
 
     def forget_owners(self) -> None:
         """An id may now stand for another entity."""
