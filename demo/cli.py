@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
@@ -14,7 +15,9 @@ from . import starter
 from .game import KEYS
 from .game.aircraft import PRESETS
 from .game.chart import ISLANDS
-from .saves import Save, default_path
+from .game import KEYS
+from .game.aircraft import PRESETS
+from .game.chart import ISLANDS
 
 FRAME_RATE = 60
 
@@ -63,6 +66,7 @@ def _play(options: argparse.Namespace) -> None:
     import pygame
 
     from .app import App
+    from .saves import Save, default_path
     from .ui import screens
 
     output = air.Silent() if options.mute else air.Speakers()
@@ -72,7 +76,13 @@ def _play(options: argparse.Namespace) -> None:
         for warning in app.world.warnings:
             print(f"ecs-aircraft: {warning}", file=sys.stderr)
         choices = app.missions + app.free_flights
-        if options.fly or options.autoplay:
+        if options.fly == "shift":
+            saved = app.logbook.saved()
+            if saved and options.seed is None:
+                app.resume_shift(saved[0][0])
+            else:
+                app.start_shift(options.seed)
+        elif options.fly or options.autoplay:
             app.fly(next(mission for mission in choices if options.fly in (None, mission.key)))
         elif not app.missions:
             app.open(screens.free_flight(app))
@@ -98,7 +108,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("map", nargs="?", type=Path, default=ISLANDS, help="a Tiled map of your own to fly (TMX or JSON)")
-    add("--fly", choices=[*KEYS, *PRESETS], help="go straight to a mission, or to free flight in an aircraft")
+    add("--fly", choices=["shift", *KEYS, *PRESETS], help="go straight to the shift, a mission, or free flight in an aircraft")
+    add("--seed", type=_seed, metavar="N", help="start a new shift, with the calls and weather of this number")
     add("--autoplay", action="store_true", help="let the game fly by itself")
     add("--seconds", type=_seconds, default=math.inf, metavar="N", help="quit after this long")
     add(
@@ -112,8 +123,12 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--new", type=Path, metavar="DIR", help="write a small game of your own into a folder, and quit")
     add("--version", action="version", version=f"%(prog)s {air.__version__}")
     options = parser.parse_args(arguments)
-    if options.fly in KEYS and options.map != ISLANDS:
-        parser.error(f"missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}")
+    if options.seed is not None:
+        if options.fly not in (None, "shift"):
+            parser.error(f"--seed is for the shift, and not for --fly {options.fly}")
+        options.fly = "shift"
+    if options.fly in ("shift", *KEYS) and options.map != ISLANDS:
+        parser.error(f"the shift and the missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}")
     return options
 
 
@@ -124,6 +139,12 @@ def _seconds(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"must be a number above 0, got {text}")
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,12}", text):
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0, of up to 12 digits, got {text}")
+    return int(text)
 
 
 def _file(*suffixes: str) -> Callable[[str], Path]:

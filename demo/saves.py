@@ -1,4 +1,4 @@
-"""Medals, best times and settings, kept in the user's data folder."""
+"""Medals, best times, the high score and settings, kept in the user's data folder."""
 
 import json
 import logging
@@ -6,13 +6,13 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import platformdirs
 
-from . import files
+from . import controls, files
 
-VERSION = 1
+VERSION = 2
 GROUPS = ("Engine", "Crash", "Wind", "Alerts")
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -24,6 +24,8 @@ class Settings:
     shake: bool = True
     full_screen: bool = False
     pull_to_climb: bool = False
+    replays: bool = True
+    keys: controls.Keys = field(default_factory=controls.default_keys)
 
 
 @dataclass
@@ -31,6 +33,21 @@ class Record:
     medal: int
     """1 is bronze, 2 silver and 3 gold."""
     seconds: float
+
+
+@dataclass(frozen=True, order=True)
+class HighScore:
+    """The best shift."""
+
+    points: int = 0
+    rescued: int = 0
+    seed: int = 0
+
+
+class _Contents(NamedTuple):
+    settings: Settings
+    records: dict[str, Record]
+    high_score: HighScore
 
 
 def default_path() -> Path:
@@ -55,11 +72,12 @@ class Save:
         self.path = path
         self.settings = Settings()
         self.records: dict[str, Record] = {}
+        self.high_score = HighScore()
         self._damage_notice = self._failure = ""
         self._has_unsaved_changes = False
         if path:
             try:
-                self.settings, self.records = self._load(path)
+                self.settings, self.records, self.high_score = self._load(path)
             except (OSError, NewerSaveError) as error:
                 self._fail("Your save could not be read", error)
         self._written_settings = deepcopy(self.settings)
@@ -76,20 +94,27 @@ class Save:
         self.write()
         return self.records[mission].seconds == seconds and not (old and old.seconds == seconds)
 
+    def note_shift(self, score: HighScore) -> bool:
+        """Keep the high score. Returns whether this is it."""
+        if score.points and score > self.high_score:
+            self.high_score = score
+            self.write()
+        return bool(score.points) and score == self.high_score
+
     def write(self) -> None:
         """Merge our progress into the file. If that fails, it is kept for the next write, or for `close`."""
         if self.path is None:
             return
         try:
             with files.locked(self.path):
-                settings, records = self._read_or_set_aside(self.path)
+                settings, records, high_score = self._read_or_set_aside(self.path)
                 self._merge_records(records)
+                self.high_score = max(self.high_score, high_score)
                 data = {
                     "version": VERSION,
-                    "settings": _merge(
-                        asdict(settings), asdict(self._written_settings), asdict(self.settings)
-                    ),
+                    "settings": _merge_settings(settings, self._written_settings, self.settings),
                     "records": {name: asdict(record) for name, record in self.records.items()},
+                    "high_score": asdict(self.high_score),
                 }
                 files.write(self.path, json.dumps(data, indent=2).encode())
         except (OSError, NewerSaveError) as error:
@@ -104,7 +129,7 @@ class Save:
         if self._has_unsaved_changes:
             self.write()
 
-    def _load(self, path: Path) -> tuple[Settings, dict[str, Record]]:
+    def _load(self, path: Path) -> _Contents:
         try:
             return self._read(path)
         except DamagedSaveError:
@@ -112,17 +137,17 @@ class Save:
             with files.locked(path):
                 return self._read_or_set_aside(path)
 
-    def _read(self, path: Path) -> tuple[Settings, dict[str, Record]]:
+    def _read(self, path: Path) -> _Contents:
         try:
             data = files.read(path)
         except FileNotFoundError:
-            return deepcopy(self.settings), {}
+            return _Contents(deepcopy(self.settings), {}, HighScore())
         try:
             return _parse(json.loads(data))
         except (ValueError, RecursionError) as error:
             raise DamagedSaveError(error) from error
 
-    def _read_or_set_aside(self, path: Path) -> tuple[Settings, dict[str, Record]]:
+    def _read_or_set_aside(self, path: Path) -> _Contents:
         try:
             return self._read(path)
         except DamagedSaveError as error:
@@ -131,7 +156,7 @@ class Save:
             files.move(path, aside)
             self._damage_notice = f"Your save is damaged ({error}). It is kept as {aside.name}."
             log.warning(self._damage_notice)
-            return deepcopy(self.settings), {}
+            return _Contents(deepcopy(self.settings), {}, HighScore())
 
     def _merge_records(self, records: dict[str, Record]) -> None:
         for mission, record in records.items():
@@ -146,6 +171,15 @@ class Save:
         self._failure = message
 
 
+def _merge_settings(stored: Settings, before: Settings, now: Settings) -> dict[str, Any]:
+    # Two copies may have given one key to different actions, so our keys are bound again over the stored ones.
+    keys = dict(stored.keys)
+    for action, key in now.keys.items():
+        if key != before.keys[action]:
+            controls.rebind(keys, action, key)
+    return {**_merge(asdict(stored), asdict(before), asdict(now)), "keys": keys}
+
+
 def _merge(stored: Any, before: Any, now: Any) -> Any:
     """The stored values, except those that we changed between `before` and `now`."""
     if isinstance(now, dict):
@@ -153,20 +187,27 @@ def _merge(stored: Any, before: Any, now: Any) -> Any:
     return stored if now == before else now
 
 
-def _parse(data: Any) -> tuple[Settings, dict[str, Record]]:
+def _parse(data: Any) -> _Contents:
     version = _field(data, "version", int)
     if version > VERSION:
         raise NewerSaveError("a newer version of the game wrote the file, so this one leaves it alone")
-    if version != VERSION:
+    if version < 1:
         raise ValueError(f"there is no version {version}")
     stored = _field(data, "settings", dict)
     volumes = {name: _within(stored.get("volumes"), name, 0, 1) for name in Settings().volumes}
-    switches = {name: _field(stored, name, bool) for name in ("shake", "full_screen", "pull_to_climb")}
+    shake, full_screen, pull_to_climb = (_field(stored, name, bool) for name in ("shake", "full_screen", "pull_to_climb"))
     records = {
         name: Record(int(_within(record, "medal", 1, 3)), _within(record, "seconds", 0, 1e9))
         for name, record in _field(data, "records", dict).items()
     }
-    return Settings(volumes, **switches), records
+    settings = Settings(volumes, shake, full_screen, pull_to_climb)
+    if version == 1:  # It had no more than this.
+        return _Contents(settings, records, HighScore())
+    settings.replays = _field(stored, "replays", bool)
+    for action in controls.NAMES:
+        controls.rebind(settings.keys, action, _field(stored.get("keys"), action, str))
+    score = [int(_within(data.get("high_score"), name, 0, 1e15)) for name in asdict(HighScore())]
+    return _Contents(settings, records, HighScore(*score))
 
 
 def _field(data: Any, name: str, kind: type[T]) -> T:

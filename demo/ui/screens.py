@@ -1,37 +1,22 @@
-"""The game's menus: title, missions, free flight, settings, pause and result."""
+"""The game's menus: title, missions, free flight and pause."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from pymunk import Vec2d
 
 from ecs_aircraft.kit import Attitude, Canvas, ModelImage, aircraft_model
 from ecs_aircraft.kit.paint import GREY, WHITE, YELLOW
 
-from ..game.aircraft import PRESETS
-from ..game.flight import Outcome
-from ..game.geometry import clamp
+from ..game.aircraft import AIRCRAFT
+from ..game.flight import Flight
 from ..game.landings import GOLD, SILVER, sink_allowed
 from ..game.missions import Mission
-from ..saves import Save
-from .medals import MEDALS, clock, draw_medal
+from .game import Game
+from .medals import clock, draw_medal
 from .menu import LEFT, WIDTH, Item, Menu
-
-
-class Game(Protocol):
-    """What the menus show of the game, and ask of it."""
-
-    save: Save
-    missions: list[Mission]
-    free_flights: list[Mission]
-
-    def fly(self, mission: Mission) -> None: ...
-    def restart(self) -> None: ...
-    def show_title(self) -> None: ...
-    def open(self, menu: Menu) -> None: ...
-    def back(self) -> None: ...
-    def quit(self) -> None: ...
-    def settings_changed(self) -> None: ...
+from .settings import settings
+from .shift_menus import shifts
 
 
 def title(app: Game) -> Menu:
@@ -40,9 +25,16 @@ def title(app: Game) -> Menu:
         canvas.text("RESCUE", (LEFT - 3, top + 114), 82, YELLOW)
         canvas.text("The demo game of ecs-aircraft", (LEFT, top + 170), 17, GREY)
 
-    items = [Item("Missions", lambda: app.open(missions(app)))] if app.missions else []
+    items = []
+    if app.missions:
+        best = f"Best {points:,}" if (points := app.save.high_score.points) else ""
+        items += [
+            Item("The shift", lambda: app.open(shifts(app)), lambda: best),
+            Item("Missions", lambda: app.open(missions(app))),
+        ]
     items += [
         Item("Free flight", lambda: app.open(free_flight(app))),
+        Item("Fly your own map", lambda: app.open(own_map(app))),
         Item("Settings", lambda: app.open(settings(app))),
         Item("Quit", app.quit),
     ]
@@ -55,66 +47,51 @@ def missions(app: Game) -> Menu:
         Item(mission.name, partial(app.fly, mission), medal=medal, card=partial(_briefing, app, mission))
         for mission, medal in zip(app.missions, medals, strict=True)
     ]
-    return Menu("Missions", items, index=medals.index(min(medals)))
+    return Menu("Missions", [*items, Item("Back", app.back)], index=medals.index(min(medals)))
 
 
 def free_flight(app: Game) -> Menu:
     items = [Item(m.name, partial(app.fly, m), card=partial(_briefing, app, m)) for m in app.free_flights]
-    return Menu("Free flight", items)
+    return Menu("Free flight", [*items, Item("Back", app.back)])
 
 
-def settings(app: Game) -> Menu:
-    chosen = app.save.settings
-
-    def turn(name: str, direction: int) -> None:
-        chosen.volumes[name] = round(clamp(chosen.volumes[name] + direction / 10, 0, 1), 1)
-        app.settings_changed()
-
-    def flip(name: str, _direction: int = 0) -> None:
-        setattr(chosen, name, not getattr(chosen, name))
-        app.settings_changed()
-
-    items = [
-        Item(f"{name} volume", adjust=partial(turn, name), value=partial(chosen.volumes.__getitem__, name))
-        for name in chosen.volumes
-    ]
-    switches = {"shake": "Screen shake", "full_screen": "Full screen", "pull_to_climb": "Pull back to climb"}
-    items += [
-        Item(label, partial(flip, name), partial(flip, name), partial(getattr, chosen, name))
-        for name, label in switches.items()
-    ]
-    return Menu("Settings", [*items, Item("Back", app.back)])
-
-
-def pause(app: Game) -> Menu:
-    items = [
-        Item("Resume", app.back),
-        Item("Restart", app.restart),
-        Item("Settings", lambda: app.open(settings(app))),
-        Item("Back to the title", app.show_title),
-        Item("Quit", app.quit),
-    ]
+def pause(app: Game, flight: Flight, is_shift: bool) -> Menu:
+    items = [Item("Resume", app.back), *retries(app, flight)]
+    items += [Item("Watch the replay", app.watch_replay), Item("Settings", lambda: app.open(settings(app)))]
+    if is_shift:
+        items += [
+            Item("End the shift", lambda: app.open(confirm(app, "End the shift?", "End it, and keep the score", app.end_shift))),
+            Item("Save, and back to the title", app.show_title),
+            Item("Save and quit", app.quit),
+        ]
+    else:
+        items += [Item("Restart", app.restart), Item("Back to the title", app.show_title), Item("Quit", app.quit)]
     return Menu("Paused", items)
 
 
-def result(app: Game, mission: Mission, outcome: Outcome, is_best: bool) -> Menu:
-    def summary(canvas: Canvas, top: float) -> None:
-        name, color = MEDALS[outcome.medal]
-        draw_medal(canvas, outcome.medal, (LEFT + 46, top + 46), 46)
-        canvas.text(name, (LEFT + 112, top + 16), 28, color)
-        canvas.text(clock(outcome.seconds) + "   Best time" * is_best, (LEFT + 112, top + 50), 19)
-        canvas.text(outcome.detail, (LEFT + 112, top + 78), 16, GREY)
-        if outcome.medal < GOLD:
-            aim = f"For {MEDALS[outcome.medal + 1][0].lower()}: {_terms(mission, outcome.medal + 1)}"
-            canvas.paragraph(aim, (LEFT, top + 122), WIDTH, 15, GREY)
-
-    later = app.missions[app.missions.index(mission) + 1 :]
-    items = [Item(f"Next: {following.name}", partial(app.fly, following)) for following in later[:1]]
-    items += [Item("Fly again", app.restart), Item("Back to the title", app.show_title)]
-    return Menu(outcome.title, items, summary, 160, closable=False)
+def retries(app: Game, flight: Flight) -> list[Item]:
+    return [Item(label, partial(app.retry, action)) for label, action in flight.retries()]
 
 
-def _terms(mission: Mission, medal: int) -> str:
+def confirm(app: Game, question: str, answer: str, action: Callable[[], object]) -> Menu:
+    return Menu(question, [Item("Back", app.back), Item(answer, action)])
+
+
+def own_map(app: Game) -> Menu:
+    def explain(canvas: Canvas, top: float) -> None:
+        canvas.paragraph("Draw a map in Tiled, and name it when you start the game:", (LEFT, top), WIDTH, 17)
+        canvas.text("ecs-aircraft my_map.tmx", (LEFT, top + 66), 21, YELLOW)
+        words = (
+            "Give its objects classes such as land, runway, pad, building and forest. Tile maps work too. "
+            "docs/demo-maps.md lists every class. To begin a game of your own:"
+        )
+        canvas.paragraph(words, (LEFT, top + 108), WIDTH, 17)
+        canvas.text("ecs-aircraft --new my_game", (LEFT, top + 226), 21, YELLOW)
+
+    return Menu("Your own map", [Item("Back", app.back)], explain, 266)
+
+
+def terms(mission: Mission, medal: int) -> str:
     landing = f", sink up to {sink_allowed(medal):g} m/s" * mission.lands
     return f"within {clock(mission.par[medal])[:-2]}{landing}"
 
@@ -124,7 +101,7 @@ def _briefing(app: Game, mission: Mission, canvas: Canvas) -> None:
     left, top = canvas.width - width - 40, canvas.height - height - 40
     canvas.panel(left, top, width, height)
     at = Vec2d(left + 96, top + height / 2 - 8) * canvas.unit
-    model = aircraft_model(PRESETS[mission.aircraft])
+    model = aircraft_model(AIRCRAFT[mission.aircraft])
     spins = [(0.4, 1.0)] * len(model.spinners)
     ModelImage(model, at, 12 * canvas.unit, Attitude(-1.0), spins).draw(canvas.screen)
     left += 196
@@ -133,6 +110,6 @@ def _briefing(app: Game, mission: Mission, canvas: Canvas) -> None:
     if mission.par:
         for row, medal in enumerate((GOLD, SILVER)):
             draw_medal(canvas, medal, (left + 9, top + 160 + row * 26), 9)
-            canvas.text(_terms(mission, medal), (left + 26, top + 161 + row * 26), 14, GREY)
+            canvas.text(terms(mission, medal), (left + 26, top + 161 + row * 26), 14, GREY)
     if record := app.save.records.get(mission.key):
         canvas.text(f"Best {clock(record.seconds)}", (left + width - 220, top + 35), 15, WHITE, 1)

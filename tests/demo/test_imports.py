@@ -10,6 +10,7 @@ import ecs_aircraft as air
 LAYERS = [
     "__init__ files controls pyinstaller starter",
     "game saves",
+    "shift replay",
     "view",
     "ui",
     "app",

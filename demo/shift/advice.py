@@ -1,0 +1,82 @@
+"""Works out how to get to a site, and which keys do that."""
+
+import math
+from dataclasses import dataclass
+
+from pymunk import Vec2d
+
+from ..game.aircraft import Aircraft
+from ..game.coach import Coach, Cue
+from .duty import Site
+from .helicopter import BRAKING, TOP_SPEED
+from .skyline import CELL, Skyline
+
+# Inside this many metres of a site, and under this speed, the winch key holds the helicopter over it.
+RING, STEADY_SPEED = 30.0, 16.0
+# Metres to keep above what is on the way, and the least that will do.
+CLEARANCE, LEAST_CLEARANCE = 13.0, 6.0
+# Metres from a pad's centre within which to come straight down.
+OVER_THE_PAD = 7.0
+# Seconds that a player and the helicopter take to respond.
+REACTION = 1.0
+
+
+@dataclass(frozen=True)
+class Course:
+    """What the pilot should do now. Autoplay flies by it, and `cues_for` puts it into keys."""
+
+    aim: Vec2d
+    height: float
+    speed: float
+    steady: bool = False
+    """Whether to hold the winch key."""
+    landing: bool = False
+
+
+def is_in_ring(plane: Aircraft, site: Site) -> bool:
+    return abs(site.position - plane.position) < RING and abs(plane.body.velocity - site.velocity) < STEADY_SPEED
+
+
+def plot_course(plane: Aircraft, site: Site, skyline: Skyline) -> Course:
+    position, distance = plane.position, abs(site.position - plane.position)
+    if site.is_base and distance < OVER_THE_PAD and is_in_ring(plane, site):
+        return Course(site.position, site.height - 6, 0.0, steady=True, landing=True)
+    meeting = site.position + site.velocity * min(distance / 35 + 1, 25)
+    aim, top = skyline.way(position, plane.height, plane.body.angle, meeting)
+    top = max(top, site.height)
+    if is_in_ring(plane, site) and plane.height > top + LEAST_CLEARANCE / 2:
+        return Course(site.position, top + CLEARANCE - 4 * site.is_base, 0.0, steady=True)
+
+    # Never go faster than allows a stop at the site, or short of anything that has yet to be outclimbed.
+    room = abs(meeting - position)
+    for direction in (aim - position, plane.body.velocity, Vec2d.from_polar(1, plane.body.angle)):
+        tops = skyline.along(position, position + direction.normalized() * min(room, 320))
+        if (blocked := tops > plane.height - LEAST_CLEARANCE).any():
+            room = min(room, int(blocked.argmax()) * CELL - 10)
+            top = max(top, float(tops[blocked.argmax()]))
+    off_course = abs(plane.off_course(aim))
+    # A helicopter turns tightly only when it is slow.
+    speed = 0.0 if off_course > 0.9 else _stopping_speed(room) + abs(site.velocity) * (room > distance / 2)
+    return Course(aim, top + CLEARANCE, min(speed, TOP_SPEED + 5))
+
+
+def _stopping_speed(room: float) -> float:
+    lag = BRAKING * REACTION
+    return math.sqrt(lag**2 + 2 * BRAKING * max(room, 0)) - lag
+
+
+def cues_for(course: Course, plane: Aircraft, coach: Coach, work: str) -> list[Cue | None]:
+    """For steering, height and speed. `work` is what the winch key does here."""
+    if plane.grounded:
+        return [None, Cue("Lift off", "more"), None]
+    if course.landing:
+        return [None, Cue("Land", "less"), Cue(work, "brake")]
+    # Being too high costs nothing on the way, and only time on the winch.
+    near = 4.0 if course.height > plane.height else 6.0
+    height = coach.pitch(course.height, near)
+    if course.steady:
+        return [None, height, Cue(work, "brake")]
+    # The cue starts later than it stops, so that it does not flicker.
+    slack = 0.0 if plane.controls.pitch < -0.5 else 3 + course.speed * 0.15
+    forward = Cue("Fly forward", "forward") if course.speed > plane.speed + slack else None
+    return [coach.steer(course.aim), height, forward]

@@ -1,0 +1,86 @@
+"""All that a shift has to remember. It is one component, so a snapshot saves it."""
+
+from dataclasses import dataclass, field
+
+import esper
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+
+LIVES = 5
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place to fly to."""
+
+    name: str
+    kind: str
+    """One of cliff, boat, roof, ferry, hospital and fuel."""
+    offset: Vec2d
+    """Its place on the map, or on the boat."""
+    height: float
+    boat: int = 0
+    """The entity that it moves with."""
+
+    @property
+    def position(self) -> Vec2d:
+        if not self.boat:
+            return self.offset
+        return esper.component_for_entity(self.boat, air.RigidBody).body.local_to_world(self.offset)
+
+    @property
+    def velocity(self) -> Vec2d:
+        return esper.component_for_entity(self.boat, air.RigidBody).body.velocity if self.boat else Vec2d(0, 0)
+
+    @property
+    def is_base(self) -> bool:
+        """Whether it is a pad to land on, and not a place to fetch people from."""
+        return self.kind in ("hospital", "fuel")
+
+
+@dataclass(frozen=True)
+class Person:
+    mass: float
+    points: int
+
+
+@dataclass(eq=False)
+class Call:
+    site: Site
+    people: list[Person]
+    patience: float
+    """Seconds that they wait in all."""
+    seconds_left: float
+    is_urgent: bool = False
+    color: int = 0
+    """Tells it from the other open calls, in the list and on the map."""
+
+
+@dataclass(eq=False)
+class Duty:
+    seed: int
+    map_checksum: int = 0
+    seconds: float = 0.0
+    points: int = 0
+    rescued: int = 0
+    lives: int = LIVES
+    """How many more calls may be lost."""
+    calls: list[Call] = field(default_factory=list)
+    calls_made: int = 0
+    until_next_call: float = 0.0
+    aboard: list[Person] = field(default_factory=list)
+    on_hook: Person | None = None
+    goal: Site | None = None
+    """Where the arrow points."""
+    is_low_on_fuel: bool = False
+    """Whether the pilot has been warned since the last refuelling."""
+    walked: float = 0.0
+    """How far the next person has got to or from the helicopter, 0 to 1."""
+
+    @property
+    def carried(self) -> list[Person]:
+        return [*self.aboard, self.on_hook] if self.on_hook else self.aboard
+
+    def call_at(self, site: Site | None) -> Call | None:
+        return next((call for call in self.calls if call.site == site), None)

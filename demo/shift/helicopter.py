@@ -1,0 +1,39 @@
+"""The rescue helicopter, and what it can carry."""
+
+from dataclasses import replace
+
+import ecs_aircraft as air
+
+SEATS = 4
+# In kg. A full tank leaves room for two people, and four need it to be half empty.
+TANK, MAX_LOAD = 520.0, 740.0
+TOP_SPEED = 56.0
+# What a pilot can plan a stop with, m/s².
+BRAKING = 7.0
+
+_TURBINE = air.presets.TURBINE_HELICOPTER
+# Stronger and nimbler than the real one, quick to start, and so thirsty that a tank lasts ten minutes.
+PRESET = replace(
+    _TURBINE,
+    airframe=replace(
+        _TURBINE.airframe,
+        mass=1500,
+        power=330_000,
+        rotor_energy=560_000,
+        max_load=2.0,
+        max_bank=0.75,
+        hover_tilt=0.65,
+        speed_response=1.3,
+        forward_speed=TOP_SPEED,
+        side_speed=12,
+        climb_rate=10,
+    ),
+    engine={**_TURBINE.engine, "start_time": 3.5, "lag": 0.8, "fuel_flow": 3300},
+)
+# The most that it burns, kg/s.
+FUEL_FLOW = PRESET.engine["fuel_flow"] / 3600
+
+
+def cruise_speed(load: float) -> float:
+    """Its mean speed over a leg of a kilometre or so, with so many kg aboard."""
+    return 50 - 10 * load / MAX_LOAD

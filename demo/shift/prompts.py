@@ -1,0 +1,65 @@
+"""What the player is told during a shift."""
+
+from ..game.coach import Cue
+from ..game.steps import Guide, Sortie, needs_starting
+from .advice import Course, cues_for
+from .dispatch import RESERVE, Situation
+from .duty import Call, Duty, Site
+from .helicopter import MAX_LOAD, SEATS, TANK
+
+# What a person is reckoned to weigh, kg.
+PERSON = 90.0
+
+
+def party(call: Call) -> str:
+    count, name = len(call.people), call.site.name
+    return f"{count} {'person' if count == 1 else 'people'} {'at' if call.site.kind == 'cliff' else 'on'} {name}"
+
+
+def room(now: Situation) -> int:
+    """About how many more people can be lifted."""
+    return max(min(int((MAX_LOAD - now.load) / PERSON), SEATS - len(now.aboard)), 0)
+
+
+def guide(flight: Sortie, duty: Duty, now: Situation, course: Course | None, landed: bool) -> Guide:
+    """`landed` is whether the helicopter stands at its goal."""
+    site, plane = duty.goal, flight.aircraft
+    if site and landed and (working := _on_the_ground(duty, site, now)):
+        return working
+    if waiting := needs_starting(flight):
+        return waiting
+    if not flight.has_fuel:
+        return Guide("Out of fuel: glide to dry land")
+    if not site or not course:
+        return Guide("Stand by for the next call")
+    call = duty.call_at(site)
+    if call and not duty.on_hook and not now.takes(call):
+        lack = "No seat is free" if len(now.aboard) == SEATS else "Too heavy to lift anyone there"
+        return Guide(f"{lack}. Press [next_call] for another stop", site.position)
+    words = _errand(duty, site, course)
+    if now.spare_fuel < RESERVE and site.kind != "fuel":
+        words += ". Fuel is low!"
+    cues = cues_for(course, plane, flight.coach, "Steady" if site.is_base else "Winch")
+    return Guide(words, course.aim, course.height, course.speed, cues=cues)
+
+
+def _errand(duty: Duty, site: Site, course: Course) -> str:
+    if site.kind == "hospital":
+        return "Land on the hospital's roof"
+    if site.kind == "fuel":
+        return f"Land at {site.name} for fuel"
+    if duty.on_hook or not (call := duty.call_at(site)):
+        return "Winching up…"
+    return "Lower the hook to them" if course.steady else f"Fetch {party(call)}"
+
+
+def _on_the_ground(duty: Duty, site: Site, now: Situation) -> Guide | None:
+    if site.kind == "fuel":
+        words = f"{now.fuel:.0f} kg of fuel leaves lift for {room(now)} more"
+        if now.fuel < now.fuel_wanted - 1:
+            return Guide(words, progress=now.fuel / TANK, cues=[None, None, Cue("Refuel", "brake")])
+        return Guide(f"{words}. Let go when you have enough", progress=now.fuel / TANK)
+    call = duty.call_at(site)
+    if site.kind == "hospital" or (call and now.takes(call)):
+        return Guide("They are climbing aboard…" if call else "The doctors are taking them in…", progress=duty.walked)
+    return None

@@ -1,0 +1,239 @@
+"""The shift's rules: calls come and go, people are lifted and delivered, and fuel is taken on."""
+
+import esper
+
+import ecs_aircraft as air
+
+from ..game import chimes
+from ..game.flight import Flight
+from ..game.missions import Mission
+from ..game.steps import Guide, Sortie
+from ..game.weather import Searchlight
+from ..game.world import World
+from . import calls, forecast, prompts
+from .advice import RING, Course, is_in_ring, plot_course
+from .dispatch import RESERVE, Policy, Situation, nearest
+from .duty import LIVES, Call, Duty, Site
+from .helicopter import MAX_LOAD, PRESET, TANK
+from .skyline import Skyline
+from .winch import Winch
+
+KEY = "shift"
+BRIEF = "Fetch people from cliffs, boats and roofs, and fly them to the hospital, for as long as you can keep up."
+FIRST_FUEL = 400.0
+# kg a second.
+PUMPING = 45.0
+# Seconds for one person to walk to or from the helicopter.
+WALK = 1.6
+# Metres within which a person can catch the hook.
+GRAB = 6.0
+# Those who see a companion lifted wait at least this many seconds more.
+REASSURED = 200.0
+# A lost call is forgiven for each so many people rescued.
+FORGIVEN = 10
+# Seconds between workings of the course, and the longest that a pilot is left short of calls.
+REPLOT, LULL = 0.2, 12.0
+
+
+class Shift:
+    """A `Flight` with one endless step, which is this. `policy` points the arrow until the player does."""
+
+    def __init__(self, world: World, seed: int, policy: Policy = nearest) -> None:
+        self._world, self._policy = world, policy
+        self.sites, self._skyline = calls.Sites(world), Skyline(world.chart)
+        base = self.sites.pumps[0]
+        start = air.Pose(base.position, -1.6, base.height)
+        mission = Mission(KEY, "The shift", BRIEF, "turbine", start, lambda: [self], preset=PRESET)
+        self.flight = Flight(world, mission)
+        self.plane = self.flight.aircraft
+        self.duty, self.fuel, self._payload = Duty(seed), air.Fuel(FIRST_FUEL), air.Payload(0)
+        for component in self.duty, self.fuel, self._payload, Searchlight():
+            esper.add_component(self.plane.entity, component)
+        self.winch = Winch(self.plane)
+        self.course: Course | None = None
+        self.has_delivered = False
+        """Set after each delivery, which is a good moment to save."""
+        self._until_replot = 0.0
+
+    @property
+    def situation(self) -> Situation:
+        duty = self.duty
+        return Situation(self.sites, self.plane.position, self.fuel.amount, (*duty.carried,), (*duty.calls,))
+
+    @property
+    def stops(self) -> list[Site]:
+        """Where the player can point the arrow."""
+        hospital = [self.sites.hospital] if self.duty.carried else []
+        goal = self.duty.goal
+        pump = goal if goal in self.sites.pumps else self.sites.nearest_pump(self.plane.position)
+        return [*(call.site for call in self.duty.calls), *hospital, *filter(None, [pump])]
+
+    def next_stop(self) -> None:
+        stops, goal = self.stops, self.duty.goal
+        self._aim(stops[(stops.index(goal) + 1) % len(stops)] if goal in stops else stops[0])
+
+    def follow(self, flight: Sortie, dt: float) -> Guide:
+        duty, plane = self.duty, self.plane
+        duty.seconds = self.flight.seconds
+        self._set_weather()
+        self._run_calls(dt if duty.seconds else 0.0)
+        self._work(dt)
+        self._until_replot -= dt
+        if self._until_replot <= 0:
+            self._until_replot = REPLOT
+            self._review_goal()
+            self.course = duty.goal and plot_course(plane, duty.goal, self._skyline)
+        if duty.lives <= 0:
+            self.flight.end("Relieved of duty", "Too many calls went unanswered.")
+        elif not self.fuel.amount and plane.grounded and not any(map(self._stands_at, self.sites.pumps)):
+            self.flight.end("Out of fuel", "Refuel at a pad before the tank runs dry.")
+        landed = duty.goal is not None and self._stands_at(duty.goal)
+        return prompts.guide(flight, duty, self.situation, self.course, landed)
+
+    def _set_weather(self) -> None:
+        world, now = self._world, forecast.conditions(self.duty.seed, self.duty.seconds)
+        world.weather.rain, world.weather.darkness = now.rain, now.darkness
+        world.wind.velocity, world.wind.gust = now.wind, now.gust
+
+    # Calls
+
+    def _run_calls(self, dt: float) -> None:
+        duty = self.duty
+        for call in [*duty.calls]:
+            # Nobody gives up with the helicopter overhead.
+            if call.seconds_left > dt or abs(call.site.position - self.plane.position) > RING:
+                call.seconds_left -= dt
+            if call.seconds_left <= 0:
+                duty.calls.remove(call)
+                duty.lives -= 1
+                self.flight.tell(f"Too late for {call.site.name}: a lifebuoy lost", good=False)
+                chimes.chime(self._world.sim, chimes.WARNING)
+                self._finish_with(call.site)
+        duty.until_next_call -= dt
+        # After the first two there is always a choice.
+        if len(duty.calls) < (1 if duty.calls_made < 3 else 2):
+            duty.until_next_call = min(duty.until_next_call, LULL)
+        if duty.until_next_call <= 0 and len(duty.calls) < calls.MOST_CALLS:
+            duty.calls.append(call := calls.new_call(duty, self.sites))
+            duty.calls_made += 1
+            duty.until_next_call = calls.interval(duty.seconds)
+            if duty.seconds:
+                urgency = "Urgent call" if call.is_urgent else "New call"
+                self.flight.tell(f"{urgency}: {prompts.party(call)}", good=not call.is_urgent)
+                chimes.chime(self._world.sim, chimes.PROGRESS)
+            # A player keeps the arrow that they are following. Autoplay thinks again.
+            if self.flight.pilot and not (self.course and self.course.steady):
+                self._aim(None)
+
+    # The arrow
+
+    def _aim(self, site: Site | None) -> None:
+        self.duty.goal = site
+        self.course, self._until_replot = None, 0.0
+
+    def _finish_with(self, site: Site) -> None:
+        if self.duty.goal == site:
+            self._aim(None)
+
+    def _review_goal(self) -> None:
+        duty, now = self.duty, self.situation
+        is_low = now.spare_fuel < RESERVE
+        is_nearly_done = duty.on_hook or (self.course and self.course.steady and now.spare_fuel > RESERVE / 2)
+        if is_low and not duty.is_low_on_fuel and not is_nearly_done:
+            duty.is_low_on_fuel = True
+            if duty.goal not in self.sites.pumps:
+                self.flight.tell("Low fuel: the arrow now points to a pump", good=False)
+                chimes.chime(self._world.sim, chimes.WARNING)
+                self._aim(self.sites.nearest_pump(now.position))
+        if duty.goal is None:
+            duty.goal = self._policy(now)
+
+    # At a site
+
+    def _stands_at(self, site: Site) -> bool:
+        plane = self.plane
+        return plane.grounded and abs(plane.height - site.height) < 3 and is_in_ring(plane, site)
+
+    def _work(self, dt: float) -> None:
+        duty, plane = self.duty, self.plane
+        is_held, site = plane.controls.brake > 0.5, None
+        if is_held or plane.grounded:
+            places = [*(call.site for call in duty.calls), self.sites.hospital, *self.sites.pumps]
+            site = next((each for each in (duty.goal, *places) if each and is_in_ring(plane, each)), None)
+        call = duty.call_at(site)
+        if call and site != duty.goal and not duty.on_hook:
+            self._aim(site)
+        self._hold_over(site if is_held and not plane.grounded else None)
+        self._work_winch(call if is_held and not plane.grounded else None, dt)
+
+        walked, duty.walked = duty.walked, 0.0
+        if site and self._stands_at(site):
+            if site.kind == "fuel":
+                self._refuel(site, dt * is_held)
+            elif self.situation.takes(call) if call else site.kind == "hospital" and duty.aboard:
+                duty.walked = (walked + dt / WALK) % 1
+                if duty.walked < walked and call:
+                    self._take_from(call)
+                    self._board()
+                elif duty.walked < walked:
+                    self._deliver()
+        self._payload.mass = sum(person.mass for person in duty.aboard)
+
+    def _hold_over(self, site: Site | None) -> None:
+        """The library's autopilot keeps the place, even on a boat under way. The height is left to the pilot."""
+        autopilot = self.plane.autopilot
+        autopilot.enabled = site is not None
+        if site:
+            autopilot.follow, autopilot.offset = site.boat or None, site.offset
+            autopilot.target = None if site.boat else site.position
+
+    def _work_winch(self, call: Call | None, dt: float) -> None:
+        duty, winch = self.duty, self.winch
+        if call and not duty.on_hook and self.situation.takes(call):
+            winch.lower_to(call.site.height, dt)
+            if winch.reaches(call.site.position, call.site.height, GRAB):
+                self._take_from(call)
+        else:
+            winch.reel_in(dt)
+            if winch.is_stowed:
+                self._board()
+        winch.hang(duty.on_hook.mass if duty.on_hook else 0.0)
+        winch.steady(self._world.breeze, dt)
+
+    def _take_from(self, call: Call) -> None:
+        self._board()
+        self.duty.on_hook = call.people.pop(0)
+        call.seconds_left = max(call.seconds_left, min(REASSURED, call.patience))
+        if not call.people:
+            self.duty.calls.remove(call)
+
+    def _board(self) -> None:
+        duty = self.duty
+        if not duty.on_hook:
+            return
+        duty.aboard.append(duty.on_hook)
+        self.flight.tell(f"Aboard: {duty.on_hook.mass:.0f} kg heavier")
+        chimes.chime(self._world.sim, chimes.PROGRESS)
+        duty.on_hook, call = None, duty.call_at(duty.goal)
+        if duty.goal and not duty.goal.is_base and not (call and self.situation.takes(call)):
+            self._aim(None)
+
+    def _deliver(self) -> None:
+        duty = self.duty
+        person = duty.aboard.pop()
+        duty.points += person.points
+        duty.rescued += 1
+        is_forgiven = duty.rescued % FORGIVEN == 0 and duty.lives < LIVES
+        duty.lives += is_forgiven
+        self.flight.tell(f"Safe: {person.points} points" + ", and a lifebuoy back" * is_forgiven)
+        chimes.chime(self._world.sim, chimes.PROGRESS if duty.aboard else chimes.FANFARE)
+        if not duty.aboard:
+            self.has_delivered = True
+            self._finish_with(self.sites.hospital)
+
+    def _refuel(self, pump: Site, dt: float) -> None:
+        now = self.situation
+        self.fuel.amount += max(min(PUMPING * dt, TANK - now.fuel, MAX_LOAD - now.load), 0)
+        self.duty.is_low_on_fuel &= not dt
+        if self.fuel.amount >= now.fuel_wanted - 1 and not dt:
+            self._finish_with(pump)
