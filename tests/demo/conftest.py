@@ -173,6 +173,14 @@ class Player:
         wanted = [item.label for item in menu.items].index(label)
         self.press(*["down"] * ((wanted - menu.index) % len(menu.items)), "return")
 
+    def click(self, *labels):
+        for label in labels:
+            self.app.draw()
+            menu = self.app.menus[-1]
+            at = 100, menu.middle_of([item.label for item in menu.items].index(label))
+            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                self.send(kind, pos=at, button=pygame.BUTTON_LEFT)
+
     def wait(self, seconds):
         for _ in range(round(seconds * 10)):
             self.app.update(0.1)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from ecs_aircraft_demo import files
-from ecs_aircraft_demo.saves import Record, Save, Settings, default_path
+from ecs_aircraft_demo import controls
+from ecs_aircraft_demo.saves import HighScore, Record, Save, Settings, default_path
 
 # Written by the first release.
 VERSION_1 = Path(__file__).parent / "saves" / "version-1.json"
@@ -56,7 +57,9 @@ def test_the_best_medal_and_the_best_time_are_kept_apart(good, save_path):
         lambda text: "[]",
         lambda text: "[" * 100_000,
         lambda text: "\udcff\udcfe\udcfd",
-        lambda text: text.replace('"version": 1', '"version": 0'),
+        lambda text: text.replace('"version": 2', '"version": 0'),
+        lambda text: text.replace('"engine": "E"', '"engine": "Esc"'),
+        lambda text: text.replace('"points": 0', '"points": -5'),
         lambda text: text.replace('"medal": 2', '"medal": 7'),
         lambda text: text.replace("90.0", "NaN"),
         lambda text: text.replace("0.8", '"loud"'),
@@ -112,7 +115,37 @@ def test_a_version_1_save_opens_whole_and_is_written_back_whole(save_path, encod
         "engine-out": Record(2, 99.5),
     }
     save.write()
+    again = Save(save_path)
+    assert (again.settings, again.records, again.trouble) == (save.settings, save.records, "")
+    assert json.loads(save_path.read_bytes())["version"] == 2
+
+
+def test_a_version_2_save_opens_whole_and_is_written_back_whole(save_path):
+    text = VERSION_1.with_name("version-2.json").read_text("utf-8")
+    save_path.parent.mkdir()
+    save_path.write_text(text, "utf-8")
+    save = Save(save_path)
+    assert save.high_score == HighScore(5250, 39, 7)
+    assert (save.settings.replays, save.settings.keys["more"], save.settings.keys["less"]) == (False, "S", "W")
+    save.write()
     assert (json.loads(save_path.read_bytes()), save.trouble) == (json.loads(text), "")
+
+
+def test_two_copies_keep_the_higher_score(save_path):
+    first, second = Save(save_path), Save(save_path)
+    assert first.note_shift(HighScore(900, 6, 1))
+    assert not second.note_shift(HighScore(400, 4, 2))
+    assert Save(save_path).high_score == HighScore(900, 6, 1)
+
+
+def test_two_copies_keep_each_others_keys_and_never_give_one_key_two_actions(save_path):
+    first, second = Save(save_path), Save(save_path)
+    for save, changes in (first, {"engine": "K", "cockpit": "V"}), (second, {"brake": "K", "more": "S"}):
+        for action, key in changes.items():
+            controls.rebind(save.settings.keys, action, key)
+        save.write()
+    changed = {"cockpit": "V", "brake": "K", "engine": "Space", "more": "S", "less": "W"}
+    assert Save(save_path).settings.keys == controls.default_keys() | changed
 
 
 def test_two_copies_keep_each_others_medals_and_times(save_path):
@@ -139,7 +172,8 @@ def test_each_copy_writes_only_the_settings_that_it_changed(save_path):
 WRITER = """
 import sys
 from pathlib import Path
-from ecs_aircraft_demo.saves import Save
+from ecs_aircraft_demo import controls
+from ecs_aircraft_demo.saves import HighScore, Save
 
 save = Save(Path(sys.argv[1]))
 print("ready", flush=True)
@@ -191,7 +225,7 @@ def test_a_save_that_cannot_be_read_for_a_while_stays_and_is_merged_later(good, 
 
 @pytest.mark.parametrize("written_while_running", [False, True])
 def test_a_newer_versions_save_is_left_untouched(good, save_path, written_while_running):
-    newer = b'{"version": 2, "pilots": []}'
+    newer = b'{"version": 3, "pilots": []}'
     save_path.write_bytes(newer)
     save = good if written_while_running else Save(save_path)
     assert ("newer version" in save.trouble) != written_while_running

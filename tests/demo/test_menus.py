@@ -1,0 +1,94 @@
+"""Sliders, the mouse, restarting and rebinding."""
+
+import pygame
+import pytest
+from ecs_aircraft_demo import controls
+from ecs_aircraft_demo.saves import Save
+from ecs_aircraft_demo.ui.menu import RIGHT, SLIDER
+
+import ecs_aircraft as air
+
+
+def test_a_slider_drags_and_is_saved_when_it_is_let_go(bare_player, save_path):
+    player, volumes = bare_player, bare_player.app.save.settings.volumes
+    player.click("Settings")
+    y = player.app.menus[-1].middle_of(1)
+    player.send(pygame.MOUSEBUTTONDOWN, pos=(RIGHT - SLIDER / 2, y), button=pygame.BUTTON_LEFT)
+    assert volumes["Engine"] == 0.5
+    player.send(pygame.MOUSEMOTION, pos=(RIGHT - SLIDER * 0.8, y + 200), buttons=(1, 0, 0))
+    assert (player.app.world.sim.mixer.groups["Engine"].volume, save_path.exists()) == (0.2, False)
+    player.send(pygame.MOUSEBUTTONUP, pos=(0, 0), button=pygame.BUTTON_LEFT)
+    player.send(pygame.MOUSEMOTION, pos=(RIGHT, y), buttons=(0, 0, 0))
+    player.click("Crash volume")  # Its name, and not its slider.
+    assert Save(save_path).settings.volumes == volumes == dict.fromkeys(volumes, 0.8) | {"Engine": 0.2}
+
+
+def test_a_held_key_repeats_on_a_slider_and_not_on_a_switch(bare_player):
+    player, settings = bare_player, bare_player.app.save.settings
+    player.choose("Settings")
+    player.hold("left")
+    assert settings.volumes["Master"] == 0.7
+    player.wait(1.2)
+    player.release("left")
+    assert settings.volumes["Master"] == 0
+    player.choose("Screen shake")
+    player.hold("left")
+    for _ in range(8):
+        player.app.update(0.1)
+        assert settings.shake
+
+
+def test_the_mouse_alone_gets_back_from_every_menu(player):
+    for path in ["The shift"], ["Missions"], ["Free flight"], ["Fly your own map"], ["Settings", "Keys"]:
+        player.click(*path)
+        assert len(player.app.menus) == 1 + len(path)
+        player.click(*["Back"] * len(path))
+        assert len(player.app.menus) == 1
+
+
+def test_restart_must_be_held(bare_player):
+    player, app = bare_player, bare_player.app
+    app.fly(app.free_flights[0])
+    player.wait(1)
+    player.press("r", "r")
+    player.wait(1.2)
+    assert app.flight.seconds > 2
+    player.hold("r")
+    player.wait(1.3)
+    assert app.flight.seconds < 0.4
+    player.wait(1.5)
+    assert app.flight.seconds > 1.5  # Once for each press.
+
+
+def test_a_rebound_key_works_and_is_saved_and_the_old_one_does_not(bare_player, save_path):
+    player, app = bare_player, bare_player.app
+    player.click("Settings", "Keys", "Engine")
+    player.press("k")
+    assert Save(save_path).settings.keys == controls.default_keys() | {"engine": "K"}
+    app.fly(app.free_flights[0])
+    player.press("e")
+    assert app.flight.aircraft.any_engine(air.EngineState.RUNNING)
+    player.press("k")
+    assert app.flight.aircraft.any_engine(air.EngineState.STOPPING)
+    assert dict(app.input.labels)["engine"] == "K"
+    assert "pad X" in app.input.bindings["engine"]
+
+
+def test_a_key_in_use_is_swapped_and_the_menus_keep_theirs(bare_player, save_path):
+    player, keys = bare_player, bare_player.app.save.settings.keys
+    player.click("Settings", "Keys", "Restart (hold)")
+    player.press("return", "f11", "f3", "escape")
+    assert (keys, player.app.menus[-1].title) == (controls.default_keys(), "Keys")
+    assert not player.app.window.full_screen
+    player.press("return", "down")
+    assert (keys["restart"], keys["back"]) == ("Down", "R")
+    player.choose("Reset to defaults")
+    assert Save(save_path).settings.keys == controls.default_keys()
+
+
+@pytest.mark.parametrize("key", ["Esc", "pad A", "Banana"])
+def test_only_a_free_key_of_the_keyboard_can_be_bound(key):
+    keys = controls.default_keys()
+    with pytest.raises(ValueError, match=key):
+        controls.rebind(keys, "engine", key)
+    assert keys == controls.default_keys()
