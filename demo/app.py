@@ -268,7 +268,8 @@ class App:
                 self.fly(flight.mission)
 
     def _score(self, flight: Flight) -> Menu:
-        assert self.tape and flight.outcome
+        assert self.tape
+        assert flight.outcome
         went_well = not (flight.aircraft.crashed or flight.ditched) and (flight.won or bool(self.shift))
         track = TrackCard(self.world.chart, self.tape.track, went_well)
         if self.shift:

@@ -15,9 +15,6 @@ from . import starter
 from .game import KEYS
 from .game.aircraft import PRESETS
 from .game.chart import ISLANDS
-from .game import KEYS
-from .game.aircraft import PRESETS
-from .game.chart import ISLANDS
 
 FRAME_RATE = 60
 
@@ -108,8 +105,14 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("map", nargs="?", type=Path, default=ISLANDS, help="a Tiled map of your own to fly (TMX or JSON)")
-    add("--fly", choices=["shift", *KEYS, *PRESETS], help="go straight to the shift, a mission, or free flight in an aircraft")
-    add("--seed", type=_seed, metavar="N", help="start a new shift, with the calls and weather of this number")
+    add(
+        "--fly",
+        choices=["shift", *KEYS, *PRESETS],
+        help="go straight to the shift, a mission, or free flight in an aircraft",
+    )
+    add(
+        "--seed", type=_seed, metavar="N", help="start a new shift, with the calls and weather of this number"
+    )
     add("--autoplay", action="store_true", help="let the game fly by itself")
     add("--seconds", type=_seconds, default=math.inf, metavar="N", help="quit after this long")
     add(
@@ -128,7 +131,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error(f"--seed is for the shift, and not for --fly {options.fly}")
         options.fly = "shift"
     if options.fly in ("shift", *KEYS) and options.map != ISLANDS:
-        parser.error(f"the shift and the missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}")
+        parser.error(
+            f"the shift and the missions need the built-in map; on your own, --fly takes {', '.join(PRESETS)}"
+        )
     return options
 
 

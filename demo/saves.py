@@ -195,7 +195,9 @@ def _parse(data: Any) -> _Contents:
         raise ValueError(f"there is no version {version}")
     stored = _field(data, "settings", dict)
     volumes = {name: _within(stored.get("volumes"), name, 0, 1) for name in Settings().volumes}
-    shake, full_screen, pull_to_climb = (_field(stored, name, bool) for name in ("shake", "full_screen", "pull_to_climb"))
+    shake, full_screen, pull_to_climb = (
+        _field(stored, name, bool) for name in ("shake", "full_screen", "pull_to_climb")
+    )
     records = {
         name: Record(int(_within(record, "medal", 1, 3)), _within(record, "seconds", 0, 1e9))
         for name, record in _field(data, "records", dict).items()

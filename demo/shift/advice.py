@@ -12,7 +12,7 @@ from .helicopter import BRAKING, TOP_SPEED
 from .skyline import CELL, Skyline
 
 # Inside this many metres of a site, and under this speed, the winch key holds the helicopter over it.
-RING, STEADY_SPEED = 30.0, 16.0
+RING, STEADY_SPEED = 24.0, 13.0
 # Metres to keep above what is on the way, and the least that will do.
 CLEARANCE, LEAST_CLEARANCE = 13.0, 6.0
 # Metres from a pad's centre within which to come straight down.
@@ -31,19 +31,23 @@ class Course:
     steady: bool = False
     """Whether to hold the winch key."""
     landing: bool = False
+    detour: Vec2d | None = None
 
 
 def is_in_ring(plane: Aircraft, site: Site) -> bool:
-    return abs(site.position - plane.position) < RING and abs(plane.body.velocity - site.velocity) < STEADY_SPEED
+    return (
+        abs(site.position - plane.position) < RING and abs(plane.body.velocity - site.velocity) < STEADY_SPEED
+    )
 
 
-def plot_course(plane: Aircraft, site: Site, skyline: Skyline) -> Course:
+def plot_course(plane: Aircraft, site: Site, skyline: Skyline, last: Course | None) -> Course:
     position, distance = plane.position, abs(site.position - plane.position)
     if site.is_base and distance < OVER_THE_PAD and is_in_ring(plane, site):
         return Course(site.position, site.height - 6, 0.0, steady=True, landing=True)
     meeting = site.position + site.velocity * min(distance / 35 + 1, 25)
-    aim, top = skyline.way(position, plane.height, plane.body.angle, meeting)
-    top = max(top, site.height)
+    detour = skyline.detour(position, plane.height, meeting, last.detour if last else None)
+    aim = detour or meeting
+    top = float(max(skyline.along(position, aim).max(), skyline.along(aim, meeting).max(), site.height))
     if is_in_ring(plane, site) and plane.height > top + LEAST_CLEARANCE / 2:
         return Course(site.position, top + CLEARANCE - 4 * site.is_base, 0.0, steady=True)
 
@@ -57,7 +61,7 @@ def plot_course(plane: Aircraft, site: Site, skyline: Skyline) -> Course:
     off_course = abs(plane.off_course(aim))
     # A helicopter turns tightly only when it is slow.
     speed = 0.0 if off_course > 0.9 else _stopping_speed(room) + abs(site.velocity) * (room > distance / 2)
-    return Course(aim, top + CLEARANCE, min(speed, TOP_SPEED + 5))
+    return Course(aim, top + CLEARANCE, min(speed, TOP_SPEED + 5), detour=detour)
 
 
 def _stopping_speed(room: float) -> float:
@@ -72,7 +76,7 @@ def cues_for(course: Course, plane: Aircraft, coach: Coach, work: str) -> list[C
     if course.landing:
         return [None, Cue("Land", "less"), Cue(work, "brake")]
     # Being too high costs nothing on the way, and only time on the winch.
-    near = 4.0 if course.height > plane.height else 6.0
+    near = 4.0 if course.height > plane.height else 6.0 if course.steady else 12.0
     height = coach.pitch(course.height, near)
     if course.steady:
         return [None, height, Cue(work, "brake")]

@@ -15,10 +15,10 @@ class ShiftAutoplay:
         plane, controls = flight.aircraft, flight.aircraft.controls
         if not plane.any_engine(*LIVE):
             flight.switch_engines()
-        controls.brake = float(bool(course and course.steady))
+        controls.brake = float(any(cue and cue.action == "brake" for cue in flight.guide.cues))
         controls.pitch = controls.yaw = controls.collective = 0.0
         if course and plane.spun_up:
             rise = course.height - plane.height
-            controls.collective = clamp(rise / (8 if rise > 0 else 6))
+            controls.collective = clamp(rise / (12 if course.landing else 7))
             controls.yaw = clamp(2.5 * plane.off_course(course.aim))
             controls.pitch = -clamp(course.speed / TOP_SPEED, 0, 1) * (plane.speed < course.speed + 2)

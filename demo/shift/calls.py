@@ -42,14 +42,25 @@ class Sites:
 
     def _boats(self, world: World) -> list[Site]:
         return [
-            Site(boat.name, "ferry" if boat.style == "ferry" else "boat", Vec2d(boat.hull.landing, 0), boat.deck, boat.entity)
+            Site(
+                boat.name,
+                "ferry" if boat.style == "ferry" else "boat",
+                Vec2d(boat.hull.landing, 0),
+                boat.deck,
+                boat.entity,
+            )
             for boat in world.boats
             if boat.speed
         ]
 
     def _roofs(self, world: World) -> list[Site]:
         buildings, bases = world.chart.areas("building"), [self.hospital, *self.pumps]
-        names = {"house": "a house roof", "hangar": "a hangar roof", "block": "a town roof", "tower": "a tower"}
+        names = {
+            "house": "a house roof",
+            "hangar": "a hangar roof",
+            "block": "a town roof",
+            "tower": "a tower",
+        }
         sites = []
         for item in buildings:
             if style(item) not in names or long_axis(item.outline)[2] < 10:
@@ -63,12 +74,12 @@ class Sites:
 
 def interval(seconds: float) -> float:
     """The mean time between calls, so far into a shift."""
-    return 150 / (1 + seconds / 2400)
+    return 110 / (1 + seconds / 2400)
 
 
 def patience(seconds: float) -> float:
     """How long people wait, so far into a shift."""
-    return 240 + 300 / (1 + seconds / 900)
+    return 200 + 280 / (1 + seconds / 900)
 
 
 def new_call(duty: Duty, sites: Sites) -> Call:
@@ -78,7 +89,9 @@ def new_call(duty: Duty, sites: Sites) -> Call:
     kind = FIRST_CALLS[number] if is_lesson else dice.choices([*KIND_WEIGHTS], [*KIND_WEIGHTS.values()])[0]
     is_urgent = not is_lesson and dice.random() < 0.25
     party = 1 if is_lesson or is_urgent else dice.choice((2, 3) if kind == "ferry" else (1, 1, 2, 2))
-    people = [Person(dice.randrange(70, 111, 5), URGENT_POINTS if is_urgent else POINTS) for _ in range(party)]
+    people = [
+        Person(dice.randrange(70, 111, 5), URGENT_POINTS if is_urgent else POINTS) for _ in range(party)
+    ]
     wait = patience(duty.seconds) * (0.6 if is_urgent else dice.uniform(0.9, 1.25))
 
     places = dice.sample(sites.for_calls, len(sites.for_calls))

@@ -1,5 +1,6 @@
 """Chooses where to go next. The arrow suggests the `nearest` call; autoplay looks further, with `planned`."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -7,10 +8,12 @@ from pymunk import Vec2d
 
 from .calls import Sites
 from .duty import Call, Person, Site
-from .helicopter import FUEL_FLOW, MAX_LOAD, SEATS, cruise_speed
+from .helicopter import FUEL_FLOW, MAX_LOAD, SEATS, climb_rate, cruise_speed
 
 # Seconds spent slowing down and settling at any stop, and then on each person who is winched.
 STOP, HOIST = 22.0, 8.0
+# Anything higher takes a climb, m.
+USUAL_HEIGHT = 30.0
 # The kg of fuel that leave room for a full cabin, and that are kept in hand on reaching a pump.
 USUAL_FUEL, RESERVE = 380.0, 45.0
 # How many stops `planned` looks ahead.
@@ -40,7 +43,8 @@ class Situation:
         return min(USUAL_FUEL, MAX_LOAD - self.load + self.fuel)
 
     def seconds_to(self, site: Site) -> float:
-        return abs(site.position - self.position) / cruise_speed(self.load) + STOP
+        climb = max(site.height - USUAL_HEIGHT, 0) / climb_rate(self.load)
+        return math.dist(self.position, site.position) / cruise_speed(self.load) + climb + STOP
 
     def takes(self, call: Call) -> int:
         """How many of a call's people there are seats and lift for."""

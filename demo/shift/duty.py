@@ -31,7 +31,9 @@ class Site:
 
     @property
     def velocity(self) -> Vec2d:
-        return esper.component_for_entity(self.boat, air.RigidBody).body.velocity if self.boat else Vec2d(0, 0)
+        return (
+            esper.component_for_entity(self.boat, air.RigidBody).body.velocity if self.boat else Vec2d(0, 0)
+        )
 
     @property
     def is_base(self) -> bool:

@@ -26,12 +26,18 @@ PRESET = replace(
         speed_response=1.3,
         forward_speed=TOP_SPEED,
         side_speed=12,
+        yaw_rate=1.0,
         climb_rate=10,
     ),
     engine={**_TURBINE.engine, "start_time": 3.5, "lag": 0.8, "fuel_flow": 3300},
 )
 # The most that it burns, kg/s.
 FUEL_FLOW = PRESET.engine["fuel_flow"] / 3600
+
+
+def climb_rate(load: float) -> float:
+    """In a hover, with so many kg aboard."""
+    return 11 - 8.5 * load / MAX_LOAD
 
 
 def cruise_speed(load: float) -> float:

@@ -13,7 +13,9 @@ PERSON = 90.0
 
 def party(call: Call) -> str:
     count, name = len(call.people), call.site.name
-    return f"{count} {'person' if count == 1 else 'people'} {'at' if call.site.kind == 'cliff' else 'on'} {name}"
+    return (
+        f"{count} {'person' if count == 1 else 'people'} {'at' if call.site.kind == 'cliff' else 'on'} {name}"
+    )
 
 
 def room(now: Situation) -> int:
@@ -61,5 +63,7 @@ def _on_the_ground(duty: Duty, site: Site, now: Situation) -> Guide | None:
         return Guide(f"{words}. Let go when you have enough", progress=now.fuel / TANK)
     call = duty.call_at(site)
     if site.kind == "hospital" or (call and now.takes(call)):
-        return Guide("They are climbing aboard…" if call else "The doctors are taking them in…", progress=duty.walked)
+        return Guide(
+            "They are climbing aboard…" if call else "The doctors are taking them in…", progress=duty.walked
+        )
     return None

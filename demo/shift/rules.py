@@ -19,7 +19,9 @@ from .skyline import Skyline
 from .winch import Winch
 
 KEY = "shift"
-BRIEF = "Fetch people from cliffs, boats and roofs, and fly them to the hospital, for as long as you can keep up."
+BRIEF = (
+    "Fetch people from cliffs, boats and roofs, and fly them to the hospital, for as long as you can keep up."
+)
 FIRST_FUEL = 400.0
 # kg a second.
 PUMPING = 45.0
@@ -82,7 +84,7 @@ class Shift:
         if self._until_replot <= 0:
             self._until_replot = REPLOT
             self._review_goal()
-            self.course = duty.goal and plot_course(plane, duty.goal, self._skyline)
+            self.course = plot_course(plane, duty.goal, self._skyline, self.course) if duty.goal else None
         if duty.lives <= 0:
             self.flight.end("Relieved of duty", "Too many calls went unanswered.")
         elif not self.fuel.amount and plane.grounded and not any(map(self._stands_at, self.sites.pumps)):
@@ -161,7 +163,7 @@ class Shift:
             places = [*(call.site for call in duty.calls), self.sites.hospital, *self.sites.pumps]
             site = next((each for each in (duty.goal, *places) if each and is_in_ring(plane, each)), None)
         call = duty.call_at(site)
-        if call and site != duty.goal and not duty.on_hook:
+        if call and site != duty.goal and not duty.on_hook and self.situation.takes(call):
             self._aim(site)
         self._hold_over(site if is_held and not plane.grounded else None)
         self._work_winch(call if is_held and not plane.grounded else None, dt)

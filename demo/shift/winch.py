@@ -11,7 +11,7 @@ from ..game.aircraft import Aircraft
 # Metres of rope: the most, and what is left out when the hook is stowed.
 LONGEST, STOWED = 45.0, 1.0
 # m/s.
-LOWERING, RAISING = 7.0, 4.5
+LOWERING, RAISING = 5.5, 4.0
 HOOK_MASS, HOOK_HEIGHT = 8.0, 0.5
 # The share of the hook's swing that the winch operator takes out, per second.
 DAMPING = 1.2

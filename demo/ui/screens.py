@@ -60,12 +60,19 @@ def pause(app: Game, flight: Flight, is_shift: bool) -> Menu:
     items += [Item("Watch the replay", app.watch_replay), Item("Settings", lambda: app.open(settings(app)))]
     if is_shift:
         items += [
-            Item("End the shift", lambda: app.open(confirm(app, "End the shift?", "End it, and keep the score", app.end_shift))),
+            Item(
+                "End the shift",
+                lambda: app.open(confirm(app, "End the shift?", "End it, and keep the score", app.end_shift)),
+            ),
             Item("Save, and back to the title", app.show_title),
             Item("Save and quit", app.quit),
         ]
     else:
-        items += [Item("Restart", app.restart), Item("Back to the title", app.show_title), Item("Quit", app.quit)]
+        items += [
+            Item("Restart", app.restart),
+            Item("Back to the title", app.show_title),
+            Item("Quit", app.quit),
+        ]
     return Menu("Paused", items)
 
 

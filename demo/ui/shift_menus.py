@@ -38,7 +38,11 @@ def shifts(app: Game) -> Menu:
             canvas.text(rule, (left, top + 104 + row * 27), 14, GREY)
 
     items = [
-        Item("Resume", partial(app.resume_shift, path), partial(time.strftime, "%d %b, %H:%M", time.localtime(when)))
+        Item(
+            "Resume",
+            partial(app.resume_shift, path),
+            partial(time.strftime, "%d %b, %H:%M", time.localtime(when)),
+        )
         for path, when in app.logbook.saved()[:LISTED]
     ]
     items.append(Item("New shift", app.start_shift))
@@ -54,7 +58,11 @@ def shift_result(app: Game, shift: Shift, is_best: bool, track: TrackCard) -> Me
     def summary(canvas: Canvas, top: float) -> None:
         canvas.paragraph(outcome.detail, (LEFT, top), WIDTH, 15, GREY)
         canvas.text(f"{duty.points:,} points", (LEFT, top + 72), 38, YELLOW)
-        canvas.text(f"{duty.rescued} rescued in {duty.seconds / 60:.0f} min, on seed {duty.seed}", (LEFT, top + 112), 17)
+        canvas.text(
+            f"{duty.rescued} rescued in {duty.seconds / 60:.0f} min, on seed {duty.seed}",
+            (LEFT, top + 112),
+            17,
+        )
         best = "A new high score!" if is_best else f"High score {app.save.high_score.points:,}"
         canvas.text(best, (LEFT, top + 140), 17, YELLOW if is_best else GREY)
 

@@ -136,4 +136,6 @@ def _draw_pointer(canvas: Canvas, camera: Camera, site: Site, color: Color) -> N
     if not camera.shows(camera.to_screen(site.position, site.height)):
         pose = camera.pose
         way = (site.position - pose.position).normalized()
-        canvas.arrow(color, camera.to_screen(pose.position, pose.height) / canvas.unit + way * 124, way.angle, 7)
+        canvas.arrow(
+            color, camera.to_screen(pose.position, pose.height) / canvas.unit + way * 124, way.angle, 7
+        )

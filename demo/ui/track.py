@@ -47,7 +47,9 @@ class TrackCard:
         sheet = pygame.Surface((round(WIDTH * scale), round(HEIGHT * scale)), pygame.SRCALPHA)
         self._paint_map(sheet.subsurface(0, 0, sheet.get_width(), round(MAP_HEIGHT * scale)), scale)
         height = round(PROFILE_HEIGHT * scale)
-        self._paint_profile(sheet.subsurface(0, sheet.get_height() - height, sheet.get_width(), height), scale)
+        self._paint_profile(
+            sheet.subsurface(0, sheet.get_height() - height, sheet.get_width(), height), scale
+        )
         return pygame.transform.smoothscale_by(sheet, 1 / OVERSAMPLE)
 
     def _paint_map(self, sheet: pygame.Surface, scale: float) -> None:
@@ -57,7 +59,9 @@ class TrackCard:
         zoom = scale * min(WIDTH / max(span.x, 1), MAP_HEIGHT / max(span.y, CLOSEST))
 
         def pixels(points: Sequence[Vec2d]) -> list[list[float]]:
-            found: list[list[float]] = ((np.array(points) - box.center()) * zoom + sheet.get_rect().center).tolist()
+            found: list[list[float]] = (
+                (np.array(points) - box.center()) * zoom + sheet.get_rect().center
+            ).tolist()
             return found
 
         sheet.fill(SEA if chart.land else LAND)

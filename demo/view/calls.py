@@ -12,7 +12,14 @@ from ..shift.advice import RING, is_in_ring
 from ..shift.duty import Call, Site
 from ..shift.rules import Shift
 
-CALL_COLORS = [(255, 138, 61), (255, 110, 199), (94, 234, 212), (178, 148, 255), (190, 242, 100), (125, 200, 255)]
+CALL_COLORS = [
+    (255, 138, 61),
+    (255, 110, 199),
+    (94, 234, 212),
+    (178, 148, 255),
+    (190, 242, 100),
+    (125, 200, 255),
+]
 SKIN = (236, 188, 148)
 # People are drawn far larger than life, so that they can be seen waving. Metres from the head to a hand.
 REACH = 2.3
@@ -24,7 +31,9 @@ def draw_calls(screen: pygame.Surface, camera: Camera, shift: Shift) -> None:
         _ring(screen, camera, shift, duty.goal, YELLOW, 1.0)
     for call in duty.calls:
         if camera.sees_near(call.site.position, RING + call.site.height):
-            _ring(screen, camera, shift, call.site, CALL_COLORS[call.color], call.seconds_left / call.patience)
+            _ring(
+                screen, camera, shift, call.site, CALL_COLORS[call.color], call.seconds_left / call.patience
+            )
             _party(screen, camera, shift, call, time)
     hospital = shift.sites.hospital
     if duty.walked and is_in_ring(shift.plane, hospital):
@@ -48,7 +57,9 @@ def _place(camera: Camera, site: Site) -> Vec2d:
     return site.position - site.velocity * (camera.sim.time - camera.sim.drawn_time)
 
 
-def _ring(screen: pygame.Surface, camera: Camera, shift: Shift, site: Site, color: Color, share: float) -> None:
+def _ring(
+    screen: pygame.Surface, camera: Camera, shift: Shift, site: Site, color: Color, share: float
+) -> None:
     """Its thick part is the time that is left. It turns white while the winch key would hold the place."""
     centre = camera.to_screen(_place(camera, site), site.height)
     radius = abs(camera.to_screen(_place(camera, site) + Vec2d(RING, 0), site.height) - centre)
@@ -74,7 +85,9 @@ def _party(screen: pygame.Surface, camera: Camera, shift: Shift, call: Call, tim
         _person(screen, camera, at, call.site.height, CALL_COLORS[call.color], wave)
 
 
-def _person(screen: pygame.Surface, camera: Camera, position: Vec2d, height: float, coat: Color, arms: float) -> None:
+def _person(
+    screen: pygame.Surface, camera: Camera, position: Vec2d, height: float, coat: Color, arms: float
+) -> None:
     """`arms` is how far they are raised, in radians."""
     at, size = camera.to_screen(position, height), max(camera.scale * REACH, 8 * camera.unit)
     hands = [at + Vec2d(side * math.cos(arms), -math.sin(arms)) * size for side in (-1, 1)]

@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from ecs_aircraft_demo import files
-from ecs_aircraft_demo import controls
+from ecs_aircraft_demo import controls, files
 from ecs_aircraft_demo.saves import HighScore, Record, Save, Settings, default_path
 
 # Written by the first release.
@@ -126,7 +125,11 @@ def test_a_version_2_save_opens_whole_and_is_written_back_whole(save_path):
     save_path.write_text(text, "utf-8")
     save = Save(save_path)
     assert save.high_score == HighScore(5250, 39, 7)
-    assert (save.settings.replays, save.settings.keys["more"], save.settings.keys["less"]) == (False, "S", "W")
+    assert (save.settings.replays, save.settings.keys["more"], save.settings.keys["less"]) == (
+        False,
+        "S",
+        "W",
+    )
     save.write()
     assert (json.loads(save_path.read_bytes()), save.trouble) == (json.loads(text), "")
 
