@@ -75,7 +75,9 @@ class Desk:
         """Another release had other islands. Its score and passengers go on from the base, with new calls."""
         self.close(shift)
         shift = self._open(saved.seed)
-        kept = replace(saved, calls=[], goal=None, aboard=saved.carried, on_hook=None, until_next_call=0.0)
+        kept = replace(
+            saved, calls=[], goal=None, aboard=saved.carried, hook=0, on_hook=None, until_next_call=0.0
+        )
         vars(shift.duty).update(vars(kept), map_checksum=self._map_checksum)
         shift.fuel.amount -= max(shift.situation.load - MAX_LOAD, 0)
         return shift

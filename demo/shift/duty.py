@@ -72,6 +72,8 @@ class Duty:
     calls_made: int = 0
     until_next_call: float = 0.0
     aboard: list[Person] = field(default_factory=list)
+    hook: int = 0
+    """The entity on the end of the rope, while it is out."""
     on_hook: Person | None = None
     goal: Site | None = None
     """Where the arrow points."""

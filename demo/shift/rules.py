@@ -27,8 +27,6 @@ FIRST_FUEL = 400.0
 PUMPING = 45.0
 # Seconds for one person to walk to or from the helicopter.
 WALK = 1.6
-# Metres within which a person can catch the hook.
-GRAB = 6.0
 # Those who see a companion lifted wait at least this many seconds more.
 REASSURED = 200.0
 # A lost call is forgiven for each so many people rescued.
@@ -43,6 +41,9 @@ class Shift:
     def __init__(self, world: World, seed: int, policy: Policy = nearest) -> None:
         self._world, self._policy = world, policy
         self.sites, self._skyline = calls.Sites(world), Skyline(world.chart)
+        # The airspace is closed, so that a pilot who is watching the hook is never run into.
+        for other in world.traffic.aircraft:
+            esper.delete_entity(other.entity, immediate=True)
         base = self.sites.pumps[0]
         start = air.Pose(base.position, -1.6, base.height)
         mission = Mission(KEY, "The shift", BRIEF, "turbine", start, lambda: [self], preset=PRESET)
@@ -51,7 +52,7 @@ class Shift:
         self.duty, self.fuel, self._payload = Duty(seed), air.Fuel(FIRST_FUEL), air.Payload(0)
         for component in self.duty, self.fuel, self._payload, Searchlight():
             esper.add_component(self.plane.entity, component)
-        self.winch = Winch(self.plane)
+        self._winch = Winch(self.plane, self.duty)
         self.course: Course | None = None
         self.has_delivered = False
         """Set after each delivery, which is a good moment to save."""
@@ -190,17 +191,13 @@ class Shift:
             autopilot.target = None if site.boat else site.position
 
     def _work_winch(self, call: Call | None, dt: float) -> None:
-        duty, winch = self.duty, self.winch
+        duty, winch = self.duty, self._winch
         if call and not duty.on_hook and self.situation.takes(call):
-            winch.lower_to(call.site.height, dt)
-            if winch.reaches(call.site.position, call.site.height, GRAB):
+            if winch.lower_to(call.site, dt):
                 self._take_from(call)
-        else:
-            winch.reel_in(dt)
-            if winch.is_stowed:
-                self._board()
-        winch.hang(duty.on_hook.mass if duty.on_hook else 0.0)
-        winch.steady(self._world.breeze, dt)
+        elif winch.reel_in(dt):
+            self._board()
+        winch.swing(self._world.breeze, dt)
 
     def _take_from(self, call: Call) -> None:
         self._board()

@@ -1,58 +1,67 @@
-"""A hook on the library's `Tether`."""
+"""A hook on the library's `Tether`. It is an entity only while it is out."""
 
 import esper
 import pymunk
+from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft import kit
 
 from ..game.aircraft import Aircraft
+from ..game.geometry import clamp
+from .duty import Duty, Site
 
-# Metres of rope: the most, and what is left out when the hook is stowed.
-LONGEST, STOWED = 45.0, 1.0
+# Metres of rope: the most, and the length at which the hook is taken in.
+LONGEST, SHORTEST = 45.0, 1.0
 # m/s.
 LOWERING, RAISING = 5.5, 4.0
-HOOK_MASS, HOOK_HEIGHT = 8.0, 0.5
+HOOK_MASS = 8.0
+# Metres within which a person can catch the hook, across the ground and above it.
+GRAB, ARMS_LENGTH = 6.0, 2.5
 # The share of the hook's swing that the winch operator takes out, per second.
 DAMPING = 1.2
-# The share of the wind that the hook drifts with.
+# The share of the wind that the empty hook drifts with.
 WINDAGE = 0.15
 
 
 class Winch:
-    def __init__(self, plane: Aircraft) -> None:
-        self._plane = plane
-        self.body = pymunk.Body(HOOK_MASS, 1.0)
-        self.body.position = plane.position
+    def __init__(self, plane: Aircraft, duty: Duty) -> None:
+        self._plane, self._duty = plane, duty
+
+    def lower_to(self, site: Site, dt: float) -> bool:
+        """Returns whether someone there can catch the hook."""
+        hook = self._duty.hook = self._duty.hook or self._put_out()
+        rope = esper.component_for_entity(hook, air.Tether)
+        wanted = clamp(self._plane.height - site.height - 1, SHORTEST, LONGEST)
+        rope.length += clamp(wanted - rope.length, -RAISING * dt, LOWERING * dt)
+        is_low = esper.component_for_entity(hook, air.Altitude).height < site.height + ARMS_LENGTH
+        return (
+            is_low
+            and abs(esper.component_for_entity(hook, air.RigidBody).body.position - site.position) < GRAB
+        )
+
+    def reel_in(self, dt: float) -> bool:
+        """Returns whether it is in."""
+        if hook := self._duty.hook:
+            rope = esper.component_for_entity(hook, air.Tether)
+            rope.length = max(rope.length - RAISING * dt, SHORTEST)
+            if rope.length == SHORTEST:
+                esper.delete_entity(hook, immediate=True)
+                self._duty.hook = 0
+        return not self._duty.hook
+
+    def swing(self, wind: Vec2d, dt: float) -> None:
+        """Weigh the hook with whoever is on it. The rope passes that pull to the helicopter."""
+        if hook := self._duty.hook:
+            body, person = esper.component_for_entity(hook, air.RigidBody).body, self._duty.on_hook
+            body.mass = HOOK_MASS + (person.mass if person else 0.0)
+            still = self._plane.body.velocity + wind * WINDAGE * HOOK_MASS / body.mass
+            body.velocity += (still - body.velocity) * DAMPING * dt
+
+    def _put_out(self) -> int:
         # It has no shape, so it cannot knock the helicopter or a boat.
-        self.altitude = air.Altitude(plane.height, thickness=HOOK_HEIGHT, falls=True)
-        self.rope = air.Tether(plane.entity, STOWED)
-        parts = air.RigidBody(self.body), self.altitude, self.rope, kit.Appearance(opacity=0)
-        self.entity = esper.create_entity(*parts)
-
-    @property
-    def is_stowed(self) -> bool:
-        return self.rope.length <= STOWED
-
-    def reaches(self, position: pymunk.Vec2d, height: float, within: float) -> bool:
-        return abs(self.body.position - position) < within and self.altitude.height < height + 2.5
-
-    def lower_to(self, height: float, dt: float) -> None:
-        wanted = min(max(self._plane.height - height - 1.0, STOWED), LONGEST)
-        self.rope.length += min(max(wanted - self.rope.length, -RAISING * dt), LOWERING * dt)
-
-    def reel_in(self, dt: float) -> None:
-        self.rope.length = max(self.rope.length - RAISING * dt, STOWED)
-
-    def hang(self, mass: float) -> None:
-        """Put so many kg on the hook. The rope passes the pull to the helicopter."""
-        self.body.mass = HOOK_MASS + mass
-
-    def steady(self, wind: pymunk.Vec2d, dt: float) -> None:
-        plane = self._plane
-        if self.is_stowed:
-            self.body.position, self.body.velocity = plane.position, plane.body.velocity
-            self.altitude.height, self.altitude.climb_rate = plane.height, plane.altitude.climb_rate
-        else:
-            still = plane.body.velocity + wind * WINDAGE * HOOK_MASS / self.body.mass
-            self.body.velocity += (still - self.body.velocity) * DAMPING * dt
+        plane, body = self._plane, pymunk.Body(HOOK_MASS, 1.0)
+        body.position, body.velocity = plane.position, plane.body.velocity
+        altitude = air.Altitude(max(plane.height - SHORTEST, 0), thickness=0.5, falls=True)
+        rope = air.Tether(plane.entity, SHORTEST)
+        return esper.create_entity(air.RigidBody(body), altitude, rope, kit.Appearance(opacity=0))

@@ -43,9 +43,9 @@ def draw_calls(screen: pygame.Surface, camera: Camera, shift: Shift) -> None:
 
 def draw_hook(screen: pygame.Surface, camera: Camera, shift: Shift) -> None:
     """Over the helicopter, which from above would hide it."""
-    if shift.winch.is_stowed:
+    if not shift.duty.hook:
         return
-    position, _, height = camera.sim.drawn_pose(shift.winch.entity)
+    position, _, height = camera.sim.drawn_pose(shift.duty.hook)
     if shift.duty.on_hook:
         _person(screen, camera, position, height, YELLOW, 1.2)
     else:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pygame
@@ -59,6 +61,9 @@ def test_with_no_display_it_says_so_rather_than_run_unseen_for_ever(monkeypatch,
         (["--record", "run.mp3"], "must end in .wav"),
         (["--screenshot", "no/such/folder/a.png"], "cannot write"),
         (["mine.tmx", "--fly", "race"], "built-in map"),
+        (["mine.tmx", "--fly", "shift"], "built-in map"),
+        (["--seed", "-3"], "whole number"),
+        (["--seed", "3", "--fly", "race"], "--seed is for the shift"),
     ],
 )
 def test_a_bad_option_is_refused_before_the_game_starts(arguments, cause, capsys):
@@ -97,3 +102,12 @@ def test_dpi_awareness_is_declared_before_sdl_starts(monkeypatch, capsys):
     monkeypatch.setattr("pygame.display.init", start)
     assert main([]) == 1
     assert capsys.readouterr().err == "ecs-aircraft: permonitorv2\n"
+
+
+def test_with_no_pygame_it_says_what_to_install():
+    code = (
+        "import sys; sys.modules['pygame'] = None; from ecs_aircraft_demo.cli import main; sys.exit(main([]))"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (ran.returncode, ran.stdout) == (1, "")
+    assert "pip install pygame" in ran.stderr

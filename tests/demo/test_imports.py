@@ -32,7 +32,7 @@ def test_imports_point_one_way():
 
 
 def test_the_rules_never_import_pygame():
-    lines = [line for module in NODES if module[0] == "game" for line in statements(module)]
+    lines = [line for module in NODES if module[0] in ("game", "shift") for line in statements(module)]
     assert "import esper" in lines
     assert [line for line in lines if "pygame" in line] == []
 

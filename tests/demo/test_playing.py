@@ -15,7 +15,8 @@ def titles(player):
 
 
 def test_keys_lead_from_the_title_to_a_running_engine_and_back(player):
-    player.press("return", "return")
+    player.choose("Missions")
+    player.press("return")
     flight, sim = player.app.flight, player.app.world.sim
     assert flight.mission.key == "circuit"
     player.press("e")
@@ -29,7 +30,7 @@ def test_keys_lead_from_the_title_to_a_running_engine_and_back(player):
     paused_at = sim.time
     player.wait(1)
     assert (titles(player), sim.time) == (["Paused"], paused_at)
-    player.press("escape", "r")
+    player.choose("Restart")
     assert flight.aircraft.position == flight.mission.start.position
 
     player.press("escape")
@@ -43,7 +44,7 @@ def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     player.tilt("LEFTY", 1)
     player.tilt("LEFTY", 0.9)
     player.tilt("LEFTY", 0)
-    player.push("A", "DPAD_UP", "A", "X", "Y", "RIGHTSTICK")
+    player.push("DPAD_DOWN", "A", "DPAD_UP", "DPAD_UP", "A", "X", "Y", "RIGHTSTICK")
     app, plane = player.app, player.app.flight.aircraft
     assert plane.kind == "helicopter"
     assert app.world.listener.inside == plane.entity
@@ -61,7 +62,8 @@ def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     assert plane.controls.yaw == 0
     player.tilt("LEFTX", -1)
     assert plane.controls.yaw == pytest.approx(-1)
-    player.push("BACK")
+    player.send(pygame.CONTROLLERBUTTONDOWN, instance_id=0, button=pygame.CONTROLLER_BUTTON_BACK)
+    player.wait(1.2)
     assert plane.height == 0
 
 
@@ -76,9 +78,10 @@ def test_a_gamepad_starts_the_helicopter_and_lifts_it_off(player):
 
 def test_the_mouse_works_the_menus(player):
     player.app.draw()
-    player.send(pygame.MOUSEBUTTONDOWN, pos=(900, 430), button=pygame.BUTTON_LEFT)
+    y = player.app.menus[0].middle_of(2)
+    player.send(pygame.MOUSEBUTTONDOWN, pos=(900, y), button=pygame.BUTTON_LEFT)
     assert titles(player) == [""]
-    player.send(pygame.MOUSEBUTTONDOWN, pos=(150, 430), button=pygame.BUTTON_LEFT)
+    player.send(pygame.MOUSEBUTTONDOWN, pos=(150, y), button=pygame.BUTTON_LEFT)
     assert titles(player) == ["", "Free flight"]
 
 
@@ -92,7 +95,8 @@ def test_settings_act_at_once_and_are_saved(player, save_path):
     saved = Save(save_path).settings
     assert (saved.volumes["Engine"], saved.volumes["Crash"], saved.shake) == (0, 0.8, False)
 
-    player.press("escape", "up", "up", "return", "down", "down", "return")
+    player.click("Back", "Free flight", "Trainer")
+    player.press("e")
     player.hold("down")
     assert player.app.flight.aircraft.controls.pitch > 0
 
@@ -123,6 +127,7 @@ def win_the_race(player):
 
 def test_a_win_is_saved_and_leads_to_the_next_mission(player, save_path):
     win_the_race(player)
+    player.press("return")
     assert titles(player) == ["Well flown!"]
     assert json.loads(save_path.read_text())["records"]["race"]["medal"] == 3
     player.press("return")
@@ -164,6 +169,7 @@ def test_a_crash_punches_the_camera_and_throws_debris(player):
     assert abs(app.scene.camera.shake) > 5
     assert len(app.scene.renderer.particles) > 50
     player.wait(1)
-    player.press("r")
+    player.press("return")
+    player.choose("Start again")
     assert not app.flight.outcome
     assert not app.scene.renderer.particles
