@@ -65,7 +65,7 @@ class Tape(air.System):
     def cut(self) -> None:
         """The flight has been put back to its start or to a stage. Forget what came after that."""
         self.reels.clear()
-        self.track = [point for point in self.track if point.seconds < self.flight.seconds]
+        self.track = [point for point in self.track if point.seconds < self.flight.flown]
         self._ended_at = None
 
     def between_frames(self) -> None:
@@ -86,8 +86,8 @@ class Tape(air.System):
         if self._ended_at is None:
             if flight.outcome:
                 self._ended_at = self.sim.time
-            if flight.outcome or not self.track or flight.seconds >= self.track[-1].seconds + TRACK_INTERVAL:
-                self.track.append(TrackPoint(flight.seconds, plane.position, plane.height))
+            if flight.outcome or not self.track or flight.flown >= self.track[-1].seconds + TRACK_INTERVAL:
+                self.track.append(TrackPoint(flight.flown, plane.position, plane.height))
         tick = Tick(
             self.sim.time,
             air.Pose(plane.position, plane.body.angle, plane.height),

@@ -48,7 +48,7 @@ class Desk:
         entity, duty = found[0]
         if entity != shift.plane.entity or duty.map_checksum != self._map_checksum:
             shift = self._carry_over(shift, deepcopy(duty))
-        shift.flight.seconds = shift.duty.seconds
+        shift.flight.seconds = shift.flight.flown = shift.duty.seconds
         return shift
 
     def save(self, shift: Shift) -> bool:

@@ -43,7 +43,7 @@ class Situation:
         return min(USUAL_FUEL, MAX_LOAD - self.load + self.fuel)
 
     def seconds_to(self, site: Site) -> float:
-        climb = max(site.height - USUAL_HEIGHT, 0) / climb_rate(self.load)
+        climb = max(site.height - USUAL_HEIGHT, 0.0) / climb_rate(self.load)
         return math.dist(self.position, site.position) / cruise_speed(self.load) + climb + STOP
 
     def takes(self, call: Call) -> int:

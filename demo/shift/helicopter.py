@@ -32,7 +32,7 @@ PRESET = replace(
     engine={**_TURBINE.engine, "start_time": 3.5, "lag": 0.8, "fuel_flow": 3300},
 )
 # The most that it burns, kg/s.
-FUEL_FLOW = PRESET.engine["fuel_flow"] / 3600
+FUEL_FLOW: float = PRESET.engine["fuel_flow"] / 3600
 
 
 def climb_rate(load: float) -> float:
