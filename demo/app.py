@@ -15,7 +15,7 @@ import ecs_aircraft as air
 from ecs_aircraft import kit
 
 from . import controls
-from .game import chimes
+from .game import chimes, mix
 from .game.autoplay import Autoplay
 from .game.chart import ISLANDS
 from .game.flight import Flight
@@ -23,7 +23,7 @@ from .game.ghost import Ghosts
 from .game.missions import Mission, campaign, free_flights
 from .game.world import World
 from .replay import RUN_OUT, Replay, Tape
-from .saves import GROUPS, HighScore, Save
+from .saves import HighScore, Save
 from .shift.autoplay import ShiftAutoplay
 from .shift.desk import Desk
 from .shift.dispatch import nearest, planned
@@ -44,8 +44,6 @@ from .view.scene import Scene
 AUTOPLAY_DELAY = 5.0
 # Seconds for which the restart key must be held.
 RESTART_HOLD = 1.0
-# The library's default volumes leave room for a game's music, which this game has not.
-LOUDNESS = 4.0
 
 
 class App:
@@ -286,7 +284,8 @@ class App:
         if self.replay:
             self.replay.close()
             self.replay = None
-            self.scene.cut_to(self.flight)
+            self.scene.renderer.particles.clear()
+            self.scene.camera.cut()
 
     # Saving
 
@@ -316,10 +315,8 @@ class App:
             self.save.write()
 
     def _apply_settings(self) -> None:
-        settings, mixer = self.save.settings, self.world.sim.mixer
-        mixer.volume = LOUDNESS * settings.volumes["Master"]
-        for name in GROUPS:
-            mixer.groups[name].volume = settings.volumes[name]
+        settings = self.save.settings
+        mix.set_volumes(self.world.sim, settings.volumes)
         self.input.bindings = controls.bindings(settings.keys)
         self.scene.camera.shakes = settings.shake
         self.window.set_full_screen(settings.full_screen)

@@ -83,4 +83,11 @@ def cues_for(course: Course, plane: Aircraft, coach: Coach, work: str) -> list[C
     # The cue starts later than it stops, so that it does not flicker.
     slack = 0.0 if plane.controls.pitch < -0.5 else 3 + course.speed * 0.15
     forward = Cue("Fly forward", "forward") if course.speed > plane.speed + slack else None
-    return [coach.steer(course.aim), height, forward]
+    return [_steer(course.aim, plane, coach), height, forward]
+
+
+def _steer(aim: Vec2d, plane: Aircraft, coach: Coach) -> Cue | None:
+    cue = coach.steer(aim, max(0.08, RING / 2 / max(abs(aim - plane.position), RING)))
+    # Near the hover it turns so fast that the shortest hold would overshoot a small correction.
+    shortest_hold = 0.65 * min(1.0, 9 / max(plane.speed, 1))
+    return cue and cue._replace(hold=cue.hold and abs(plane.off_course(aim)) > shortest_hold)

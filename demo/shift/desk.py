@@ -27,6 +27,8 @@ class Desk:
 
     def __init__(self, world: World, logbook: Logbook) -> None:
         self._world, self._logbook = world, logbook
+        # The hills never change, and would be nine tenths of a save.
+        world.sim.snapshot_ignore(air.Terrain, "heights")
         self._fresh = world.sim.snapshot()
         self._map_checksum = zlib.crc32(ISLANDS.read_text("utf-8").encode())
 

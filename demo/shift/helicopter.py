@@ -37,7 +37,7 @@ FUEL_FLOW: float = PRESET.engine["fuel_flow"] / 3600
 
 def climb_rate(load: float) -> float:
     """In a hover, with so many kg aboard."""
-    return 11 - 8.5 * load / MAX_LOAD
+    return 11 - 9 * load / MAX_LOAD
 
 
 def cruise_speed(load: float) -> float:

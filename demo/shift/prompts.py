@@ -39,6 +39,8 @@ def guide(flight: Sortie, duty: Duty, now: Situation, course: Course | None, lan
         lack = "No seat is free" if len(now.aboard) == SEATS else "Too heavy to lift anyone there"
         return Guide(f"{lack}. Press [next_call] for another stop", site.position)
     words = _errand(duty, site, course)
+    if not course.steady and plane.controls.pitch < 0 and plane.speed > course.speed + 4:
+        words = "Too fast: let go, and it slows by itself"
     if now.spare_fuel < RESERVE and site.kind != "fuel":
         words += ". Fuel is low!"
     cues = cues_for(course, plane, flight.coach, "Steady" if site.is_base else "Winch")
@@ -57,7 +59,7 @@ def _errand(duty: Duty, site: Site, course: Course) -> str:
 
 def _on_the_ground(duty: Duty, site: Site, now: Situation) -> Guide | None:
     if site.kind == "fuel":
-        words = f"{now.fuel:.0f} kg of fuel leaves lift for {room(now)} more"
+        words = f"Fuel is heavy: this much leaves lift for {room(now)} more"
         if now.fuel < now.fuel_wanted - 1:
             return Guide(words, progress=now.fuel / TANK, cues=[None, None, Cue("Refuel", "brake")])
         return Guide(f"{words}. Let go when you have enough", progress=now.fuel / TANK)

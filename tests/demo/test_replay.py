@@ -64,7 +64,7 @@ def test_the_engine_drops_in_pitch_as_it_passes_the_spectator(bare_player):
     while not app.replay:
         app.update(0.1)
     plane, heard = app.flight.aircraft, []
-    for metres in -130, 80:
+    for metres in -130, 50:
         while plane.position.x - app.replay.spectator.x < metres:
             app.update(1 / 30)
         player.audio.clear()

@@ -154,7 +154,7 @@ def test_a_newcomer_who_does_what_the_screen_says_rescues_people_and_refuels(shi
     assert (shift.flight.outcome, shift.duty.lives) == (None, LIVES)
     assert shift.duty.rescued >= 1
     assert shift.fuel.amount > 300
-    assert len(said) < 2 * shift.duty.seconds
+    assert len(said) < 1.2 * shift.duty.seconds  # It does not flicker.
 
 
 @pytest.mark.soak

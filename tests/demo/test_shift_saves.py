@@ -1,6 +1,7 @@
 """Leaving a shift, and coming back to it."""
 
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import esper
@@ -14,6 +15,16 @@ from ecs_aircraft_demo.shift.logbook import Logbook
 import ecs_aircraft as air
 
 SAVED_SHIFT = Path(__file__).parent / "saves" / "shift-version-1.air"
+
+
+@contextmanager
+def other_world():
+    outer = esper.current_world
+    esper.switch_world("other")
+    with air.install(audio=air.Silent()) as sim:
+        yield sim
+    esper.switch_world(outer)
+    esper.delete_world("other")
 
 
 def on_the_winch(player):
@@ -79,11 +90,21 @@ def test_a_stored_shift_opens_even_if_the_islands_have_changed(player, save_path
     assert 700 < duty.seconds < 720
 
 
+def another_game(path):
+    with other_world() as sim:
+        sim.spawn(air.presets.JET, (0, 0))
+        sim.snapshot().save(path)
+    return path.read_bytes()
+
+
 def test_a_file_that_is_not_a_shift_is_explained_and_kept(player, save_path):
     app, path, good = player.app, save_path.with_name("shift-1.air"), SAVED_SHIFT.read_bytes()
     path.parent.mkdir(exist_ok=True)
-    app.world.sim.snapshot().save(path)
-    cases = {"not of a shift": path.read_bytes(), "cut short": good[:-99], "not a snapshot": b"a letter home"}
+    cases = {
+        "not of a shift": another_game(path),
+        "cut short": good[:-99],
+        "not a snapshot": b"a letter home",
+    }
     for cause, data in (cases | {"newer": good[:8] + b"\x09" + good[9:]}).items():
         path.write_bytes(data)
         app.resume_shift(path)
@@ -91,21 +112,19 @@ def test_a_file_that_is_not_a_shift_is_explained_and_kept(player, save_path):
         assert (app.shift, app.menus[-1].title, path.read_bytes()) == (None, "The shift", data)
     app.start_shift(1)
     player.press("e", "escape")
+    ledge = app.world.chart.ledges[0]
+    assert app.world.sim.floor_at(ledge.centre) == pytest.approx(ledge.height)
     assert [each.name for each, _ in app.logbook.saved()] == ["shift-2.air", "shift-1.air"]
 
 
 def test_two_copies_that_fly_on_from_one_file_both_keep_their_shift(save_path):
-    outer = esper.current_world
-    esper.switch_world("logbooks")
-    with air.install(audio=air.Silent()) as sim:
+    with other_world() as sim:
         first, second = Logbook(save_path), Logbook(save_path)
         first.write(sim.snapshot())
         second.read(first.saved()[0][0], ())
         for logbook in first, second, second:
             sim.advance(1)
             logbook.write(sim.snapshot())
-    esper.switch_world(outer)
-    esper.delete_world("logbooks")
     assert sorted(round(air.Snapshot.load(path).time) for path, _ in first.saved()) == [1, 3]
     first.finish()
     assert [round(air.Snapshot.load(path).time) for path, _ in first.saved()] == [3]
