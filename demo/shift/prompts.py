@@ -39,7 +39,8 @@ def guide(flight: Sortie, duty: Duty, now: Situation, course: Course | None, lan
         lack = "No seat is free" if len(now.aboard) == SEATS else "Too heavy to lift anyone there"
         return Guide(f"{lack}. Press [next_call] for another stop", site.position)
     words = _errand(duty, site, course)
-    if not course.steady and plane.controls.pitch < 0 and plane.speed > course.speed + 4:
+    is_near = abs(site.position - plane.position) < 300 and not course.steady
+    if is_near and plane.controls.pitch < -0.5 and plane.speed > course.speed + 8:
         words = "Too fast: let go, and it slows by itself"
     if now.spare_fuel < RESERVE and site.kind != "fuel":
         words += ". Fuel is low!"

@@ -76,7 +76,6 @@ def test_the_engine_drops_in_pitch_as_it_passes_the_spectator(bare_player):
             app.update(1 / 30)
         heard.append((player.audio.samples("Engine").sum(axis=1), 343.3 / (343.3 - closing)))
     (coming, higher), (going, lower) = heard
-    print(pitch_ratio(coming, going), higher / lower)
     assert pitch_ratio(coming, going) == pytest.approx(higher / lower, rel=0.02)
     assert higher / lower > 1.3
 
