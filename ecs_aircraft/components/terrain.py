@@ -11,6 +11,9 @@ from ..core.watching import watched
 from ..validation import POSITIVE
 from .body import POINT
 
+FEW_POINTS = 10
+"""So many are quicker in plain Python than as arrays."""
+
 
 class _HeightGrid:
     def accept(self, label: str, value: Any) -> Floats:
@@ -43,6 +46,9 @@ class Terrain:
 
     def height_at(self, points: ArrayLike) -> Floats:
         """The ground's height at each of some points, given as complex numbers x + yj in the space's units."""
+        points = np.asarray(points, complex)
+        if points.size <= FEW_POINTS:
+            return np.array(self._heights_one_by_one(points.ravel().tolist())).reshape(points.shape)
         (low, along_x, along_y, twist), x, y = self._cells(points)
         heights: Floats = low + along_x * x + (along_y + twist * x) * y
         return heights
@@ -52,9 +58,24 @@ class Terrain:
         (_, along_x, along_y, twist), x, y = self._cells(points)
         return np.asarray((along_x + twist * y + 1j * (along_y + twist * x)) / self.spacing, complex)
 
+    def _heights_one_by_one(self, points: list[complex]) -> list[float]:
+        """The same sums as `_cells` and `height_at`, to the last bit."""
+        grid, origin, scale, heights = self.heights, complex(*self.origin), 1 / self.spacing, []
+        rows, columns = grid.shape
+        for point in points:
+            place = (point - origin) * scale
+            if not (0 <= place.real <= columns - 1 and 0 <= place.imag <= rows - 1):
+                heights.append(0.0)
+                continue
+            column, row = min(int(place.real), columns - 2), min(int(place.imag), rows - 2)
+            (a, b), (c, d) = grid[row : row + 2, column : column + 2].tolist()
+            x, y = place.real - column, place.imag - row
+            heights.append(a + (b - a) * x + (c - a + (d - c - b + a) * x) * y)
+        return heights
+
     def _cells(self, points: ArrayLike) -> tuple[tuple[Floats, Floats, Floats, Floats], Floats, Floats]:
         """The four terms of each point's cell, and its place in that cell."""
-        grid, place = self.heights, (np.asarray(points, complex) - complex(*self.origin)) / self.spacing
+        grid, place = self.heights, (np.asarray(points, complex) - complex(*self.origin)) * (1 / self.spacing)
         rows, columns = grid.shape
         x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
         inside = (x == place.real) & (y == place.imag)

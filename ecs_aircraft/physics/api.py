@@ -14,10 +14,13 @@ from ..components import RIM_COLLIDER, Altitude, BoundaryZone, Impact, Obstacle,
 from ..core.memo import Memo
 from ..core.tables import Tables
 from .point_queries import PointHit
+from .queries import floor_at
 from .settling import Touchdown
 from .world import PhysicsWorld
 from .zones import NO_VISITS
 
+FEW_POINTS = 8
+"""So many floors are quicker to look up one by one."""
 HIGH_UP = 20.0
 """Metres. `check` looks into impacts above this with things that have no height."""
 
@@ -143,9 +146,16 @@ class Physics:
     def floor_heights(self, points: Vectors, below: ArrayLike = np.inf, radius: ArrayLike = 0.0) -> Floats:
         """`sim.floor_at` for many points, each x + yj. With a `radius`, the highest floor about that near."""
         self._tables.look()
-        self._world.refresh()
+        world = self._world
+        world.refresh()
         flat, below, radius = (np.ravel(each) for each in np.broadcast_arrays(points, below, radius))
-        return self._world.points.floors(flat.astype(complex), below, radius.astype(float)).reshape(
+        if len(flat) <= FEW_POINTS and not np.count_nonzero(radius):
+            floors = [
+                floor_at(world.bodies, world.heights.ground, Vec2d(point.real, point.imag), limit)
+                for point, limit in zip(flat.tolist(), below.tolist(), strict=True)
+            ]
+            return np.array(floors, float).reshape(np.shape(points))
+        return world.points.floors(flat.astype(complex), below, radius.astype(float)).reshape(
             np.shape(points)
         )
 

@@ -12,12 +12,13 @@ from .convex import POINT, Outline, outline_of
 
 
 @lru_cache(maxsize=256)
-def _size(outlines: tuple[Outline, ...], pivot: complex) -> bytes:
-    """Five floats, which `Proximity` explains: reach, swing, thin, and the pivot's x and y."""
+def _size(outlines: tuple[Outline, ...], pivot: complex, has_sensors: bool) -> bytes:
+    """Six floats, which `Proximity` explains: reach, swing, thin, the pivot's x and y, and `solid_centre`."""
     swing = max(abs(point - pivot) for outline in outlines for point in outline.points)
     reach = max(abs(point - pivot) + outline.radius for outline in outlines for point in outline.points)
     thin = max(min(outline.half_width for outline in outlines), reach / 50, 1e-6)
-    return array("d", (reach + 3 * abs(pivot), swing, thin, pivot.real, pivot.imag)).tobytes()
+    solid_centre = not has_sensors and any(outline.surrounds(pivot) for outline in outlines)
+    return array("d", (reach + 3 * abs(pivot), swing, thin, pivot.real, pivot.imag, solid_centre)).tobytes()
 
 
 @dataclass(slots=True, eq=False)
@@ -34,12 +35,13 @@ class BodyEntry:
     """We put the body in the space, so we take it out."""
     shapes: tuple[pymunk.Shape, ...] = ()
     outlines: tuple[Outline, ...] = ()
-    size: bytes = field(default=_size((POINT,), 0j))
+    size: bytes = field(default=_size((POINT,), 0j, False))
 
     def measure(self) -> None:
         self.shapes = tuple(shape for shape in self.body.shapes if shape.space is not None)
         self.outlines = tuple(map(outline_of, self.shapes))
-        self.size = _size(self.outlines or (POINT,), complex(*self.body.center_of_gravity))
+        has_sensors = any(shape.sensor for shape in self.shapes)
+        self.size = _size(self.outlines or (POINT,), complex(*self.body.center_of_gravity), has_sensors)
 
     def solids(self) -> list[tuple[pymunk.Shape, Outline]]:
         return [part for part in zip(self.shapes, self.outlines, strict=True) if not part[0].sensor]

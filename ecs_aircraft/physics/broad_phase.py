@@ -15,6 +15,8 @@ FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
 MANY, BUNDLE = 4096, 32
 """A set of so many boxes is searched in bundles of neighbours."""
+ALL_PAIRS = 10_000
+"""So many pairs are quicker to test than their boxes are to sort."""
 CROWDED = 100
 """Boxes get no room to move if that would make each overlap about so many others."""
 RETRY_ROOM = 60
@@ -200,6 +202,14 @@ def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     """Cuts the plane into strips that share out `a` evenly, and sweeps along each. Sorted by `a`, then `b`."""
     if not len(a) or not len(b):
         return NO_ROWS, NO_ROWS
+    if len(a) * len(b) <= ALL_PAIRS:
+        offset, reach = (
+            np.abs((a.centre[:, None] - b.centre).view(float)),
+            (a.half[:, None] + b.half).view(float),
+        )
+        within = offset <= reach
+        i, j = (within[:, ::2] & within[:, 1::2]).nonzero()
+        return i, j
     per_strip = 2 * math.isqrt(len(a)) + 8
     edges = np.sort(a.centre.imag)[per_strip::per_strip]
     if len(edges) > 1:  # a pair is found in each strip that it shares, so none is thinner than most boxes

@@ -34,6 +34,14 @@ class Outline:
         """Centre and half size."""
         self._packed: dict[int, Vectors] = {}
 
+    def surrounds(self, point: complex) -> bool:
+        """Whether a point is surely inside. It may say no for one in a rounded edge."""
+        offsets = [point - corner for corner in self.points]
+        behind_faces = (
+            ((offset / normal).real < 0) for offset, normal in zip(offsets, self.normals, strict=True)
+        )
+        return min(map(abs, offsets)) < self.radius or (len(offsets) > 2 and all(behind_faces))
+
     def packed(self, size: int) -> Vectors:
         """Points, normals and radius in one row, with the last point repeated up to `size`."""
         if size not in self._packed:

@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 import pymunk
 
-from ..arrays import NO_ROWS, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
 from ..core.memo import Memo
 from .bodies import Bodies
 from .body_entry import BodyEntry
@@ -31,6 +31,8 @@ class Proximity:
         """Half the width of its thinnest shape."""
         self.pivot: Vectors = np.zeros(0, complex)
         """Its centre of gravity, which it turns about."""
+        self.solid_centre: Flags = np.zeros(0, bool)
+        """Whether one of its shapes covers its pivot, as a ring's do not."""
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
         self._among_movers, self._against_fixed = BroadPhase(among_themselves=True), BroadPhase()
@@ -84,9 +86,10 @@ class Proximity:
     def _gather(self, movers: Ints) -> None:
         self.mover_keys = self._bodies.entities[movers]
         table = (
-            np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 5).T.copy()
+            np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 6).T.copy()
         )
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
+        self.solid_centre = table[5] > 0
 
     def near(self, seconds: float, extra: Floats | float = 0.0) -> tuple[Near, Things]:
         """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""

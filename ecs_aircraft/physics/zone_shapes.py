@@ -10,6 +10,7 @@ from ..components.boundary import SHAPES, BoundaryZone
 from ..core.tables import Table
 from .broad_phase import NO_BOXES, Boxes
 from .convex import Outline, outline_of
+from .pymunk_private import newest_shapes_first
 
 
 class ZoneShapes:
@@ -22,6 +23,9 @@ class ZoneShapes:
         self._body_of: Ints = NO_ROWS
         self._poses: list[tuple[float, ...]] = []
         self._turn = 0
+        self._in_space: list[pymunk.Shape] = []
+        self._newest: int | None = None
+        """The number of the space's newest shape, when `_in_space` was listed."""
         self.outlines: list[Outline] = []
         self.zone: Ints = NO_ROWS
         self.position: Vectors = np.zeros(0, complex)
@@ -38,9 +42,10 @@ class ZoneShapes:
 
     def make_sensors(self, space: pymunk.Space) -> None:
         """Before any step, or a zone in the space would be a wall. The others can take turns."""
-        for shape in chain(
-            filter(space.shapes.__contains__, self._shapes), self._shapes[self._turn // 16 * 16 :][:16]
-        ):
+        newest = next(iter(newest_shapes_first(space)), (-1,))[0]
+        if newest != self._newest:  # a level's zones need no second look until a shape is added
+            self._newest, self._in_space = newest, list(filter(space.shapes.__contains__, self._shapes))
+        for shape in chain(self._in_space, self._shapes[self._turn // 16 * 16 :][:16]):
             if not shape.sensor:
                 shape.sensor = True
 
@@ -73,7 +78,7 @@ class ZoneShapes:
         )
         self.outlines = list(map((self.outlines + outlines).__getitem__, rows))
         self._body_of_each = list(map((self._body_of_each + [shape.body for shape in new]).__getitem__, rows))
-        self._shapes, self._lists = shapes, [each[:] for each in lists]
+        self._shapes, self._lists, self._newest = shapes, [each[:] for each in lists], None
         self.zone = np.arange(len(lists)).repeat(list(map(len, lists)))
         index = dict(zip(dict.fromkeys(self._body_of_each), count()))
         self._body_of = np.fromiter(map(index.__getitem__, self._body_of_each), np.int64, len(shapes))

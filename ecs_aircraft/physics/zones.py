@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some
 from .bodies import Bodies
 from .broad_phase import Boxes, BroadPhase
 from .convex import POINT, Convexes, gap, touch
@@ -84,10 +84,13 @@ class Zones:
 
         # Most are well inside or well outside, which their centres show.
         (least, most), reach = theirs.distance_to(here[rows]), proximity.reach[rows]
-        close = (most < -reach) & under
+        close = (most < -reach * ~proximity.solid_centre[rows]) & under
         touched = close.copy()
         away = away[rows] + shapes.speed[pieces] * seconds
         k = np.flatnonzero(~close & (least < reach + away + clearance))
+        if len(k) and some(close):  # inside one of a zone's shapes, its others do not matter
+            visits = rows << 32 | shapes.zone[pieces]
+            k = k[find(np.sort(visits[close]), visits[k]) < 0]
         if len(k):
             pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k], ceiling[k])
             touched[k], close[k] = self._test(pairs, paths)

@@ -40,6 +40,8 @@ class AutopilotSystem(System):
         dt = min(dt, LONGEST_TICK)
         for model, aircraft in fleets:
             pilots = self.sim.table(Autopilot, aircraft.entities)
+            if not (some(pilots.found) or some(aircraft["on_autopilot"])):
+                continue
             now = self._navigator.situation(aircraft)
             goal = self._navigator.goal(model, aircraft, now, dt)
             if commands := model.guide(aircraft, goal, now, dt):

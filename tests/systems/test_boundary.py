@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import esper
@@ -187,3 +188,13 @@ def test_settling_on_a_lake_is_an_entry_and_a_metre_up_is_an_exit(air_world):
     assert story(air_world) == "+"
     air_world.run(seconds=0.2)
     assert story(air_world) == "+-"
+
+
+def test_a_zone_in_the_hole_of_a_ring_is_not_entered(air_world):
+    body = pymunk.Body(1, 1)
+    corners = [(-9, -9), (9, -9), (9, 9), (-9, 9), (-9, -9)]
+    sides = {pymunk.Segment(body, a, b, 0.1): "" for a, b in itertools.pairwise(corners)}
+    esper.create_entity(air.RigidBody(body, sides))
+    air_world.zone(at=(0, 0), radius=3)
+    air_world.run(0.1)
+    assert air_world.events(air.BoundaryEntered) == []

@@ -2,6 +2,7 @@ import math
 
 import esper
 import numpy as np
+import pymunk
 import pytest
 
 import ecs_aircraft as air
@@ -131,3 +132,17 @@ def test_land_covers_the_water(game):
     game.plane(at=(60, 40))
     game.play(0.2)
     assert [entry.entity for entry in game.events(air.BoundaryEntered)] == [at_sea]
+
+
+def test_a_few_points_get_the_same_heights_and_floors_as_many(air_world):
+    rng = np.random.default_rng(1)
+    terrain = air.Terrain(rng.uniform(0, 9, (7, 9)), (-3.3, 1.7), 4.1)
+    roof = pymunk.Body(body_type=pymunk.Body.STATIC)
+    roof.position, roof.angle = (12, 12), 0.4
+    esper.create_entity(terrain)
+    esper.create_entity(air.RigidBody(roof, {pymunk.Poly.create_box(roof, (14, 9)): ""}), air.Obstacle(7))
+    air_world.run()
+    points = np.append(rng.uniform(-8, 35, 400) + 1j * rng.uniform(-4, 30, 400), -3.3 + 1.7j)
+    for heights in terrain.height_at, air_world.sim.physics.floor_heights:
+        assert [float(heights(point)) for point in points] == heights(points).tolist()
+    assert (air_world.sim.physics.floor_heights(points) == 7).sum() > 10
