@@ -151,6 +151,7 @@ class Game:
         began, screen = time.perf_counter(), self.window.surface()
         self.renderer.draw(screen)
         canvas = self.canvas = Canvas(screen, self.input.labels)
+        self.inspector.draw_shapes(canvas)
         if self.camera.target is not None:
             for widget in self.instruments:
                 widget.draw(canvas, self.sim, self.camera.target)
@@ -162,8 +163,8 @@ class Game:
         self.inspector.timings["Drawing"] = time.perf_counter() - began
 
     def show(self) -> None:
-        """Draw the inspector over everything, and put the frame in the window."""
-        self.inspector.draw(self.canvas)
+        """Draw the inspector's panels over everything, and put the frame in the window."""
+        self.inspector.draw_panels(self.canvas)
         self.window.show(cursor=self.inspector.visible)
 
     def _follow_the_player(self) -> None:

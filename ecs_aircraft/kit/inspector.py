@@ -90,12 +90,22 @@ class Inspector:
             self._totals, self._frames, self._elapsed = {}, 0, 0.0
 
     def draw(self, canvas: Canvas) -> None:
-        """News of an aircraft file shows even while it is hidden."""
+        """`draw_shapes`, then `draw_panels`. Call those yourself to draw instruments in between."""
+        self.draw_shapes(canvas)
+        self.draw_panels(canvas)
+
+    def draw_shapes(self, canvas: Canvas) -> None:
+        """Zones, colliders and impacts."""
         if self.visible:
             with self._sim.world():
                 self._draw_zones(canvas.screen)
                 self._draw_colliders(canvas.screen)
                 self._draw_impacts(canvas)
+
+    def draw_panels(self, canvas: Canvas) -> None:
+        """Timings, voices and components. News of an aircraft file shows even while it is hidden."""
+        if self.visible:
+            with self._sim.world():
                 self._draw_figures(canvas)
                 if self._panel and self.selected:
                     self._panel.draw(canvas)

@@ -18,7 +18,7 @@ import ecs_aircraft as air
 from .appearance import PLAIN, Appearance, Sprites, blit_centred, placed
 from .camera import Camera
 from .figures import all_aircraft
-from .outlines import local_outline, outer_edges
+from .outlines import find_rims, local_outline
 from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix
 from .relief import terrain_key
 
@@ -173,9 +173,7 @@ class Solids:
             if len(self._outlines) > 200_000:  # shapes that have gone
                 self._outlines.clear()
             shapes = [each for each in shape.body.shapes if not each.sensor] if shape.body else [shape]
-            outlines = [local_outline(each) for each in shapes]
-            for each, outline, outer in zip(shapes, outlines, outer_edges(outlines), strict=True):
-                self._outlines[each] = outline, outer.tolist()
+            self._outlines |= zip(shapes, find_rims([local_outline(each) for each in shapes]), strict=True)
         return self._outlines[shape]
 
     def _draw_sprite(self, screen: pygame.Surface, camera: Camera, block: _Block) -> None:

@@ -136,3 +136,14 @@ def test_a_bad_edit_shows_its_error_and_changes_nothing_until_it_is_mended(tunin
     assert message in error
     assert esper.component_for_entity(plane, air.FixedWing).airframe.mass == 1723
     assert save() == []
+
+
+@pytest.mark.parametrize("turn", [0, 0.7])
+def test_a_rim_is_the_whole_shore_and_no_more_where_rows_of_tiles_differ_in_length(turn):
+    body = pymunk.Body(body_type=pymunk.Body.STATIC)
+    body.angle = turn
+    rows = [(0, 100), (80, 130), (-50, 500), (200, 210)]
+    boxes = [pymunk.BB(left, 10 * y, right, 10 * y + 10) for y, (left, right) in enumerate(rows)]
+    rim = Area([pymunk.Poly.create_box_bb(body, box) for box in boxes]).rim()
+    apart = sum(2 * (right - left) + 20 for left, right in rows)
+    assert abs(rim[:, 1] - rim[:, 0]).sum() == pytest.approx(apart - 2 * (20 + 50 + 10), abs=0.1)
