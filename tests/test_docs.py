@@ -18,11 +18,12 @@ PROGRAMS = {path.name: path.read_text("utf-8") for path in sorted(ROOT.glob("exa
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL), 1)
 }
+FIRST_PROGRAM = {name: PROGRAMS.pop(name) for name in ("README.md 1", "first_flight.py")}
+"""It runs until its window is closed, so test_tutorial.py flies it."""
 QUICK = "adding.md 1", "kit.md 1", "testing.md 1"
 """The rest are soak tests, as each starts Python again."""
 ARGUMENTS = {"swarm.py": ["200", "1"]}
 OUTPUT = {
-    "README.md 1": r"in WATER\ncrashed at 2\d m/s\n",
     "adding.md 1": r"crashed at 20 m/s\n",
     "checkpoints.py": r"Gate at 200 m\nGate at 400 m\nCrashed; back to 400 m\nGate at 700 m\n",
     "extending.md 1": r"The engine blew up after 8 s\n",
@@ -61,12 +62,17 @@ def test_programs_are_short_and_every_expected_output_has_one():
     assert {*OUTPUT, *QUICK} - PROGRAMS.keys() == set()
 
 
+def test_the_readme_shows_the_first_flight_in_25_lines():
+    [code] = set(FIRST_PROGRAM.values())
+    assert len(code.splitlines()) <= 25
+
+
 def test_every_public_name_is_documented():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in air.__all__ + air.audio.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
