@@ -15,7 +15,7 @@ FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
 MANY, BUNDLE = 4096, 32
 """A set of so many boxes is searched in bundles of neighbours."""
-ALL_PAIRS = 10_000
+ALL_PAIRS = 30_000
 """So many pairs are quicker to test than their boxes are to sort."""
 CROWDED = 100
 """Boxes get no room to move if that would make each overlap about so many others."""
@@ -203,13 +203,11 @@ def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     if not len(a) or not len(b):
         return NO_ROWS, NO_ROWS
     if len(a) * len(b) <= ALL_PAIRS:
-        offset, reach = (
-            np.abs((a.centre[:, None] - b.centre).view(float)),
-            (a.half[:, None] + b.half).view(float),
-        )
-        within = offset <= reach
-        i, j = (within[:, ::2] & within[:, 1::2]).nonzero()
-        return i, j
+        left, right = (b.centre - b.half).real.copy(), (b.centre + b.half).real.copy()
+        in_line = ((a.centre - a.half).real[:, None] <= right) & ((a.centre + a.half).real[:, None] >= left)
+        i, j = np.divmod(in_line.ravel().nonzero()[0], len(b))
+        near = a.overlap(i, b, j)
+        return i[near], j[near]
     per_strip = 2 * math.isqrt(len(a)) + 8
     edges = np.sort(a.centre.imag)[per_strip::per_strip]
     if len(edges) > 1:  # a pair is found in each strip that it shares, so none is thinner than most boxes

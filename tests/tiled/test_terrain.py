@@ -129,3 +129,12 @@ def test_an_image_that_cannot_be_ground_says_why(paint, tmp_path, mode, size, ca
 def test_terrain_without_a_height_is_ignored_with_a_warning(load, tmx):
     with pytest.warns(LevelWarning, match="'terrain' are ignored unless they have a height"):
         assert load(tmx(box(kind="terrain") + box(kind="water"))).terrain is None
+
+
+def test_a_second_terrain_is_refused_and_makes_no_entity(load, paint):
+    path = paint(contours((0, 20, 70)))
+    load(path)
+    before = set(esper.get_entities())
+    with pytest.raises(LevelError, match="unload or delete that first"):
+        load(path)
+    assert set(esper.get_entities()) == before

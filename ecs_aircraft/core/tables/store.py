@@ -50,7 +50,9 @@ class ComponentStore(dict[str, Column]):
     def sync(self, world: EsperWorld, deleted: Set[int]) -> None:
         """Add and remove rows to match the world, and keep what is known of the others."""
         rows, present = self.rows, world.entities_with(self.rows.kind)
-        if deleted:
+        if not (present or self._present):
+            return
+        if deleted and not deleted.isdisjoint(present):
             present = present - deleted
         changed = set(present - self._present)
         if len(present) - len(changed) < len(self._present):
