@@ -61,8 +61,6 @@ class Input:
             values, device = self._values.setdefault(name, {}), getattr(event, "instance_id", _KEYBOARD)
             before, values[device] = values.get(device, 0.0), value
             is_repeat = time.monotonic() < self._repeats_until.pop(name, 0)
-            if value and name.startswith("stick axis"):
-                self.source = "stick"  # at once, because it decides which way is up for a wing
             if name and before < PRESS <= value and not is_repeat and "lever" not in name:
                 self.last_pressed, self.source = name, _source_of(name)
                 actions += [action for action, names in self.bindings.items() if name in names]
@@ -84,6 +82,11 @@ class Input:
     def axis(self, negative: str, positive: str) -> float:
         """Two actions as one value from −1 to 1."""
         return self.value(positive) - self.value(negative)
+
+    def is_on_stick(self, action: str) -> bool:
+        """Whether it is a flight stick that holds an action now."""
+        names = [name for name in self._names(action) if _source_of(name) == "stick"]
+        return any(value for name in names for value in self._values.get(name, {}).values())
 
     def lever(self, action: str) -> float | None:
         """The place of a lever, from 0 to 1, or None if none is bound or it has not been moved."""

@@ -71,7 +71,8 @@ class PilotSystem(air.System):
         )
         controls.brake = hands.value("brake")
         if wing := esper.try_component(entity, air.FixedWing):
-            pitch = -push if pilot.pull_to_climb or hands.source == "stick" else push
+            pulls = pilot.pull_to_climb or hands.is_on_stick("forward") or hands.is_on_stick("back")
+            pitch = -push if pulls else push
             if pilot.assisted:
                 pitch *= self._softening(entity, wing, pitch, controls.throttle)
             controls.pitch, controls.roll, controls.yaw = pitch, turn, slide

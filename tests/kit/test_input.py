@@ -123,3 +123,11 @@ def test_a_mistake_in_the_bindings_is_named(bindings, message):
 def test_an_unknown_action_is_an_error():
     with pytest.raises(ValueError, match="no action 'fier'"):
         kit.Input().held("fier")
+
+
+def test_pressing_a_key_does_not_reverse_a_stick_that_is_pulled_back(game, key):
+    game.fly(plane := game.sim.spawn(air.presets.TRAINER, (0, 90), height=200, speed=50, running=True))
+    for event in pygame.event.Event(pygame.JOYAXISMOTION, instance_id=7, axis=1, value=0.9), key("w"):
+        pygame.event.post(event)
+        game.update(0.05)
+        assert esper.component_for_entity(plane, air.Controls).pitch > 0.5

@@ -1,0 +1,90 @@
+"""Makes docs/images/kit.png and kit-inspector.png.
+
+python scripts/make_kit_pictures.py
+"""
+
+import os
+from pathlib import Path
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+import esper
+import numpy as np
+import pygame
+import pymunk
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+from ecs_aircraft import kit
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+
+
+def add_block(position, size, component, mass=0):
+    body = pymunk.Body(mass, mass) if mass else pymunk.Body(body_type=pymunk.Body.STATIC)
+    body.position, body.angle = position, 0.3
+    return esper.create_entity(air.RigidBody(body, {pymunk.Poly.create_box(body, size): ""}), component)
+
+
+def build(sim):
+    y, x = np.mgrid[-300:301:5, -400:401:5]
+    hill = 46 * np.exp(-((x - 125) ** 2 + (y + 45) ** 2) / 60**2)
+    esper.create_entity(air.Terrain((hill - 1).clip(0), origin=(-400, -300), spacing=5))
+    lake = [
+        pymunk.Circle(sim.space.static_body, radius, at)
+        for radius, at in ((40, (-65, 60)), (90, (-150, 125)))
+    ]
+    esper.create_entity(air.BoundaryZone(lake, air.ZoneType.WATER))
+    add_block((-75, -45), (28, 22), air.Obstacle(26))
+    add_block((105, 66), (22, 16), air.Obstacle(9))
+    esper.add_component(add_block((60, 58), (24, 24), air.Obstacle(12)), kit.Marker("white", "H"))
+    for index, name in enumerate(("TRAINER", "TWIN", "JET")):
+        sim.spawn(
+            getattr(air.presets, name),
+            (-130 + index * 42, -30 - index * 8),
+            height=52,
+            speed=55,
+            running=True,
+        )
+    player = sim.spawn(air.presets.TURBINE_HELICOPTER, (0, 0), -0.45, height=36, running=True)
+    esper.add_component(player, air.Fuel(60))
+    crate = add_block((-9, 12), (3, 3), air.Altitude(18, falls=True), mass=80)
+    esper.add_component(crate, air.Tether(player, 20))
+    return player
+
+
+def save(game, name):
+    game.draw()
+    game.show()
+    pygame.image.save(game.window.surface(), IMAGES / name)
+
+
+def click(game, pixel):
+    pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=pixel, button=pygame.BUTTON_LEFT))
+    game.update(1 / 60)
+    game.draw()
+    game.show()
+
+
+def main():
+    sim = air.install(seed=1)
+    game, player = kit.Game(sim), build(sim)
+    game.fly(player)
+    for frame in range(40):
+        if frame % 4 == 0:
+            esper.create_entity(air.Projectile((0, 0), Vec2d.from_polar(200, -0.45), 37, owner=player))
+        game.update(1 / 60)
+        game.draw()
+    save(game, "kit.png")
+
+    game.inspector.visible = True
+    game.say("")
+    click(game, game.camera.to_screen((0, 0), 36))
+    for _ in range(20):
+        click(game, (1100, 20))
+    click(game, (1100, 137))  # the Engine
+    save(game, "kit-inspector.png")
+
+
+if __name__ == "__main__":
+    main()
