@@ -15,6 +15,7 @@ from ..shift.helicopter import FUEL_FLOW, MAX_LOAD, SEATS
 from ..shift.prompts import room
 from ..shift.rules import Shift
 from ..view.calls import CALL_COLORS
+from .winch_view import draw_winch
 
 LEFT, TOP, WIDTH = 16, 16, 272
 HEAD, ROW, FOOT = 132, 44, 32
@@ -57,6 +58,7 @@ def draw_shift_panel(canvas: Canvas, camera: Camera, shift: Shift) -> None:
     duty, now, stops = shift.duty, shift.situation, shift.stops
     for call in duty.calls:
         _draw_pointer(canvas, camera, call.site, CALL_COLORS[call.color])
+    draw_winch(canvas, shift)
     canvas.panel(LEFT, TOP, WIDTH, HEAD + ROW * len(stops) + FOOT)
     people = round(now.load - now.fuel)
     time = time_of_day(duty.seconds)
@@ -70,7 +72,8 @@ def draw_shift_panel(canvas: Canvas, camera: Camera, shift: Shift) -> None:
 
 def _describe(shift: Shift, site: Site) -> _Row:
     duty = shift.duty
-    distance, is_goal = f"{abs(site.position - shift.plane.position) / 1000:.1f} km", site == duty.goal
+    metres, is_goal = round(abs(site.position - shift.plane.position) / 50) * 50, site == duty.goal
+    distance = f"{metres / 1000:.1f} km" if metres >= 1000 else f"{metres} m" if metres else "here"
     name = site.name[0].upper() + site.name[1:]
     if call := duty.call_at(site):
         count, points = len(call.people), sum(person.points for person in call.people)
@@ -103,7 +106,7 @@ def _head(head: _Head, unit: float) -> pygame.Surface:
         sheet.disc(PANEL, at, 4.5)
 
     minutes = head.fuel / FUEL_FLOW / 60
-    sheet.text(f"Fuel {head.fuel} kg, {minutes:.1f} min", (left, 70), 13, BLUE if minutes > 2 else RED)
+    sheet.text(f"Fuel for {minutes:.1f} min", (left, 70), 13, BLUE if minutes > 2 else RED)
     sheet.text(f"People {head.people} kg", (right, 70), 13, GREEN, 1)
     width = right - left
     sheet.bar(left, 82, width, 10, (head.fuel + head.people) / MAX_LOAD, GREEN)

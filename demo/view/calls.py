@@ -22,7 +22,7 @@ CALL_COLORS = [
 ]
 SKIN = (236, 188, 148)
 # People are drawn far larger than life, so that they can be seen waving. Metres from the head to a hand.
-REACH = 2.3
+REACH = 2.8
 
 
 def draw_calls(screen: pygame.Surface, camera: Camera, shift: Shift) -> None:
@@ -88,14 +88,18 @@ def _party(screen: pygame.Surface, camera: Camera, shift: Shift, call: Call, tim
 def _person(
     screen: pygame.Surface, camera: Camera, position: Vec2d, height: float, coat: Color, arms: float
 ) -> None:
-    """`arms` is how far they are raised, in radians."""
-    at, size = camera.to_screen(position, height), max(camera.scale * REACH, 8 * camera.unit)
+    size = max(camera.scale * REACH, 9 * camera.unit)
+    draw_person(screen, camera.to_screen(position, height), size, coat, arms)
+
+
+def draw_person(screen: pygame.Surface, at: Vec2d, size: float, coat: Color, arms: float) -> None:
+    """`size` is the length of an arm in pixels, and `arms` how far they are raised in radians."""
     hands = [at + Vec2d(side * math.cos(arms), -math.sin(arms)) * size for side in (-1, 1)]
     feet = [at + Vec2d(side * 0.28, 1.15) * size for side in (-1, 1)]
     hip, head = at + Vec2d(0, 0.5 * size), at - Vec2d(0, 0.38 * size)
-    for color, grown in ((INK, 2.5 * camera.unit), (coat, 0.0)):
+    for color, grown in ((INK, size / 4), (coat, 0.0)):
         for start, end in (*((at, hand) for hand in hands), *((hip, foot) for foot in feet)):
             stroke(screen, color, start, end, size * 0.24 + grown)
         stroke(screen, color, at, hip, size * 0.5 + grown)
-    for color, radius in ((INK, size * 0.3 + camera.unit), (SKIN, size * 0.3)):
+    for color, radius in ((INK, size * 0.4), (SKIN, size * 0.3)):
         fill(screen, color, circle(head, radius, 10).tolist())
