@@ -2,11 +2,13 @@
 
     python benchmarks/demo_frame.py [--every 1] [circuit rescue ...]
 
-Autoplay flies each mission at 60 frames a second. A frame is input, simulation, sound mixing and drawing,
-without the window system's copy to the screen. Exits with 1 if a limit is exceeded.
+Autoplay flies each mission, and two minutes of the shift by day and on a stormy night, at 60 frames a second. A frame
+is input, simulation, sound mixing and drawing, without the window system's copy to the screen. Exits with 1 if the
+95th percentile of any of them is over its limit, or the title comes late. Other work on the machine slows it a lot.
 """
 
 import argparse
+import math
 import os
 import subprocess
 import sys
@@ -24,7 +26,13 @@ from ecs_aircraft_demo.saves import Save
 
 import ecs_aircraft as air
 
-FRAME_LIMIT_MS, TITLE_LIMIT_SECONDS = 8.0, 2.0
+# Seconds on the shift's clock.
+SHIFTS = {"shift-day": 0, "shift-night": 3660}
+SHIFT_SECONDS = 120
+LIMITS_MS = dict.fromkeys((*KEYS, *SHIFTS), 8.0) | {"shift-night": 12.0}
+TITLE_LIMIT_SECONDS = 2.0
+# Frames drawn but not timed after a skip, while the ground that flying would have painted ahead catches up.
+CATCH_UP_FRAMES = 40
 TITLE_FRAMES = 20
 # Windows counts CPU time in steps of 16 ms, which is longer than a frame.
 clock = time.perf_counter if sys.platform == "win32" else time.process_time
@@ -40,12 +48,20 @@ def seconds_to_title():
         return time.perf_counter() - began
 
 
-def frames_of(app, recorder, mission, every):
-    """Milliseconds of updating and of drawing, for each frame that is drawn."""
-    app.fly(mission)
-    while app.flight.mission is mission and not app.flight.outcome:
-        for _ in range((every - 1) * 4):
-            app.update(0.25)
+def frames_of(app, recorder, name, every):
+    """Milliseconds of updating and of drawing, for each frame that is timed."""
+    if name in SHIFTS:
+        app.start_shift(1)
+        app.flight.seconds = SHIFTS[name]
+    else:
+        app.fly(next(mission for mission in app.missions if mission.key == name))
+    flight, end = app.flight, SHIFTS.get(name, math.inf) + SHIFT_SECONDS
+    while app.flight is flight and not flight.outcome and flight.seconds < end:
+        if every > 1:
+            for _ in range((every - 1) * 4 - CATCH_UP_FRAMES // 15):
+                app.update(0.25)
+            for _ in range(CATCH_UP_FRAMES):
+                app.frame(1 / 60)
         recorder.clear()
         for _ in range(60):
             began = clock()
@@ -58,17 +74,19 @@ def frames_of(app, recorder, mission, every):
 def report(name, frames):
     update, draw = np.mean(frames, axis=0)
     median, high, worst = np.percentile(np.sum(frames, axis=1), [50, 95, 100])
-    print(f"{name:12}{len(frames):8}{update:8.1f}{draw:8.1f}{median:8.1f}{high:8.1f}{worst:8.1f}")
-    return high
+    limit = LIMITS_MS[name]
+    figures = "".join(f"{each:8.1f}" for each in (update, draw, median, high, limit, worst))
+    print(f"{name:12}{len(frames):8}{figures}{'  over' * bool(high > limit)}", flush=True)
+    return high > limit
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("missions", nargs="*", default=KEYS, help=", ".join(KEYS))
+    parser.add_argument("scenes", nargs="*", default=list(LIMITS_MS), help=", ".join(LIMITS_MS))
     parser.add_argument("--every", type=int, default=1, metavar="N", help="draw and time one second in N")
     options = parser.parse_args()
-    if options.every < 1 or set(options.missions) - set(KEYS):
-        parser.error(f"the missions are {', '.join(KEYS)}, and --every is 1 or more")
+    if options.every < 1 or set(options.scenes) - set(LIMITS_MS):
+        parser.error(f"the scenes are {', '.join(LIMITS_MS)}, and --every is 1 or more")
 
     title = min(seconds_to_title() for _ in range(3))
     print(f"title after {title:.2f} s (best of 3)")
@@ -78,15 +96,10 @@ def main():
     # The first frames put the level into the space and synthesise the clips. A player spends them at the title.
     for _ in range(TITLE_FRAMES):
         app.frame(1 / 60)
-    print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'worst':>8}")
-    missions, everything = {mission.key: mission for mission in app.missions}, []
-    for key in options.missions:
-        frames = list(frames_of(app, recorder, missions[key], options.every))
-        report(key, frames)
-        everything += frames
-    high = report("all", everything)
+    print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'limit':>8}{'worst':>8}")
+    misses = [report(name, list(frames_of(app, recorder, name, options.every))) for name in options.scenes]
     app.close()
-    return int(high > FRAME_LIMIT_MS or title > TITLE_LIMIT_SECONDS)
+    return int(any(misses) or title > TITLE_LIMIT_SECONDS)
 
 
 if __name__ == "__main__":

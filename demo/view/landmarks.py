@@ -1,5 +1,6 @@
 """Small things that tell where one is: the rocks of a reef, and the heights of the summits."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -58,7 +59,7 @@ class Summits:
     """Spot heights, as on a chart."""
 
     def __init__(self, chart: Chart) -> None:
-        found = []
+        found: list[tuple[float, ...]] = []
         if terrain := chart.level.terrain:
             step, heights = max(1, round(SUMMIT_SPACING / terrain.spacing)), terrain.heights
             starts = [np.arange(0, side, step) for side in heights.shape]
@@ -68,7 +69,8 @@ class Summits:
                 square = heights[row : row + step, column : column + step]
                 down, across = np.argwhere(square == square.max())[0]
                 place = np.multiply((column + across, row + down), terrain.spacing) + terrain.origin
-                found.append((*place, square.max()))
+                if all(math.dist(place, other[:2]) > 2 * SUMMIT_SPACING for other in found):  # A plateau has ties.
+                    found.append((*place, square.max()))
         self._summits = np.array(found).reshape(-1, 3)
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:

@@ -76,6 +76,7 @@ class Ground:
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Cover the whole screen."""
         self.refresh()
+        self._picture.prepare(camera, around=False)
         self._picture.draw(screen, camera)
         for (x, y), picture in self._overlays:
             assert self._level

@@ -16,7 +16,7 @@ from .paint import SHADOW_OFFSET, Array, Color, ramp
 CONTOUR_METRES = 10.0
 UPLAND = {0.0: (116, 166, 86), 35: (150, 180, 92), 80: (178, 176, 104), 140: (164, 146, 108)}
 UPLAND |= {220: (164, 156, 148), 262: (186, 184, 182), 280: (236, 240, 244)}
-ROCK = {0.0: (104, 100, 100), 12: (140, 136, 128), 280: (144, 144, 148)}
+ROCK = {0.0: (104, 100, 100), 12: (134, 134, 124), 280: (144, 144, 148)}
 # What the light multiplies the ground by, and what it then adds. 1 is the light on level ground.
 SHADE = {0.3: (72, 86, 122), 1.0: (255, 255, 255), 1.5: (255, 255, 255)}
 SHINE = {0.3: (0, 0, 0), 1.0: (0, 0, 0), 1.5: (76, 70, 48)}
@@ -85,7 +85,7 @@ def _contours(height: Array, rise_per_pixel: Array) -> Array:
 def _cast_shadows(heights: Array, step: float) -> Array:
     """1 where higher ground hides the sun. The shadow's top is carried from row to row, sinking as it goes."""
     across, down = SHADOW_OFFSET
-    columns, tops = np.arange(heights.shape[1]), np.zeros_like(heights)
+    columns, tops = np.arange(heights.shape[1]), np.full_like(heights, -step)
     for row in range(1, len(heights)):
         above = np.maximum(tops[row - 1], heights[row - 1])
         tops[row] = np.interp(columns - across / down, columns, above, left=0) - step / down

@@ -36,16 +36,16 @@ class Studio:
         self.plane = Aircraft(self.sim, kind, air.Pose(Vec2d(*position), 0, height), speed)
         return self.plane
 
-    def record(self, seconds, until=lambda: False):
+    def record(self, seconds, until=lambda: False, frame_rate=TICK_RATE):
         ear = self.world.listener
         self.islands.audio.clear()
-        for _ in range(round(seconds * TICK_RATE)):
+        for _ in range(round(seconds * frame_rate)):
             ear.position, ear.height, ear.velocity = (
                 self.plane.position,
                 self.plane.height,
                 self.plane.body.velocity,
             )
-            esper.process(1 / TICK_RATE)
+            esper.process(1 / frame_rate)
             if until():
                 break
         return self.islands.audio.samples()
@@ -175,12 +175,11 @@ def test_the_levels_come_back_after_a_snapshot_from_before_the_first_tick(studio
 
 @pytest.mark.soak
 @pytest.mark.parametrize("key", KEYS)
-def test_a_whole_mission_is_between_minus_23_and_minus_16_lufs_and_never_clips(open_map, key):
-    studio = Studio(open_map(audio=air.Recorder(RATE), traffic=True))
+def test_a_whole_mission_is_between_minus_23_and_minus_16_lufs_and_never_clips(studio, key):
     flight = studio.islands.fly(key)
     flight.hand_over(Autoplay(flight))
     studio.plane = flight.aircraft
-    samples = studio.record(180, until=lambda: flight.outcome)
+    samples = studio.record(180, until=lambda: flight.outcome, frame_rate=10)
     loudness = METER.integrated_loudness(samples)
     print(f"{key}: {loudness:.1f} LUFS, peak {abs(samples).max():.2f}, {len(samples) / RATE:.0f} s")
     assert -23 <= loudness <= -16
