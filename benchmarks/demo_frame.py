@@ -96,7 +96,9 @@ def main():
     # The first frames put the level into the space and synthesise the clips. A player spends them at the title.
     for _ in range(TITLE_FRAMES):
         app.frame(1 / 60)
-    print(f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'limit':>8}{'worst':>8}")
+    print(
+        f"{'ms of CPU':12}{'frames':>8}{'update':>8}{'draw':>8}{'median':>8}{'95%':>8}{'limit':>8}{'worst':>8}"
+    )
     misses = [report(name, list(frames_of(app, recorder, name, options.every))) for name in options.scenes]
     app.close()
     return int(any(misses) or title > TITLE_LIMIT_SECONDS)

@@ -4,12 +4,15 @@ import cmath
 
 import numpy as np
 import pygame
+from pymunk import Vec2d
 
+import ecs_aircraft as air
 from ecs_aircraft.kit import Camera
-from ecs_aircraft.kit.models import GLASS, NAVY, ORANGE, TEAL, Panel, slab
+from ecs_aircraft.kit.models import GLASS, NAVY, ORANGE, TEAL, Corner, Panel, slab
 from ecs_aircraft.kit.paint import INK, RED, SHADOW, WHITE, YELLOW, Array, Color, as_pairs, circle, glaze, mix
 
 from ..game.boats import HULLS, PLAN, Boat, Route
+from ..game.geometry import area
 from ..game.world import World
 from .mesh import Mesh
 
@@ -69,44 +72,47 @@ PANELS: dict[str, list[Panel]] = {
 }
 
 
-def _mesh(panels: list[Panel]) -> Mesh:
-    rings = [np.array(corners) for _, corners in panels]
-    turned = [
-        ring if np.cross(ring, np.roll(ring, -1, axis=0))[:, 2].sum() > 0 else ring[::-1] for ring in rings
-    ]
-    return Mesh([ring.tolist() for ring in turned], [color for color, _ in panels])
+def _clockwise(corners: list[Corner]) -> list[Corner]:
+    return corners if area([Vec2d(x, y) for x, y, _ in corners]) > 0 else corners[::-1]
+
+
+def drawn_place(sim: air.Simulation, boat: Boat) -> tuple[complex, complex]:
+    """Its position and the way that it points, as x + yj. A boat is so steady that this does for `drawn_pose`."""
+    body, lag = boat.body, sim.time - sim.drawn_time
+    return complex(*body.position) - complex(*body.velocity) * lag, cmath.rect(1, body.angle)
 
 
 class Boats:
+    """All the boats are one mesh, in which each corner has its boat's number."""
+
     def __init__(self, world: World) -> None:
         self._world = world
-        self._meshes = {style: _mesh(panels) for style, panels in PANELS.items()}
+        panels = [(index, *panel) for index, boat in enumerate(world.boats) for panel in PANELS[boat.style]]
+        polygons = [[(*corner, index) for corner in _clockwise(corners)] for index, _, corners in panels]
+        self._mesh = Mesh(polygons, [color for _, color, _ in panels])
+        self._owners = np.array([index for index, _, _ in panels], int)
+        self._decks = np.array([boat.deck for boat in world.boats])
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        for boat in self._world.boats:
+        world = self._world
+        places, noses = np.zeros((2, len(world.boats)), complex)
+        for index, boat in enumerate(world.boats):
             wake = boat.hull.length + WAKE_SECONDS * boat.speed
             if camera.sees_near(boat.body.position, wake):
-                if boat.speed and (route := self._world.sailing.routes.get(boat.entity)):
+                places[index], noses[index] = place, nose = drawn_place(world.sim, boat)
+                if boat.speed and (route := world.sailing.routes.get(boat.entity)):
                     self._draw_wake(screen, camera, boat, route, wake)
-                self._draw_boat(screen, camera, boat)
-
-    def _draw_boat(self, screen: pygame.Surface, camera: Camera, boat: Boat) -> None:
-        position, angle, _ = self._world.sim.drawn_pose(boat.entity)
-        place, nose = complex(*position), cmath.rect(1, angle)
-        if boat.deck > 2:
-            outline = np.array([complex(x, y) for x, y, _ in PANELS[boat.style][0][1]])
-            glaze(
-                screen,
-                SHADOW,
-                camera.flat(as_pairs(outline * nose + place + camera.sun * boat.deck)).tolist(),
-            )
+                if boat.deck > 2:
+                    hull = np.array([complex(x, y) for x, y, _ in PANELS[boat.style][0][1]]) * nose + place
+                    glaze(screen, SHADOW, camera.flat(as_pairs(hull + camera.sun * boat.deck)).tolist())
 
         def project(corners: Array) -> Array:
-            points = as_pairs((corners[:, 0] + 1j * corners[:, 1]) * nose + place)
-            low, high = camera.flat(points), camera.flat(points, boat.deck)
-            return np.asarray(high + (high - low) * corners[:, 2:] / boat.deck)
+            x, y, up, boat = corners.T
+            boat = boat.astype(int)
+            points = (x + 1j * y) * noses[boat] + places[boat]
+            return as_pairs(camera.project(points, up + self._decks[boat])[0])
 
-        self._meshes[boat.style].draw(screen, np.arange(len(PANELS[boat.style])), project, least=2)
+        self._mesh.draw(screen, np.flatnonzero(noses[self._owners]), project, least=2)
 
     def _draw_wake(
         self, screen: pygame.Surface, camera: Camera, boat: Boat, route: Route, length: float

@@ -1,4 +1,4 @@
-"""Where the lights are after dark: along roads and runways, round pads and houses, and on boats and aircraft."""
+"""Where the lights are after dark: along roads and runways, round pads and houses, and on boats."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pymunk import Vec2d
 
-import ecs_aircraft as air
 from ecs_aircraft.kit.paint import Color, circle
 
 from ..game.boats import Boat
@@ -49,11 +48,12 @@ def fixed_lamps(chart: Chart) -> Iterator[Lamp]:
         yield from (Lamp(Vec2d(*at), pad.height, GREEN) for at in circle(pad.centre, pad.radius, 10).tolist())
 
 
-def boat_lamps(boat: Boat, pose: air.Pose) -> Iterator[Lamp]:
+def boat_lamps(boat: Boat, place: complex, nose: complex) -> Iterator[Lamp]:
     length, beam, deck, landing = boat.hull
 
     def at(x: float, y: float) -> Vec2d:
-        return pose.position + Vec2d(x, y).rotated(pose.angle)
+        point = place + complex(x, y) * nose
+        return Vec2d(point.real, point.imag)
 
     yield Lamp(at(length * 0.15, 0), deck, AMBER)
     if boat.speed or boat.style == "ferry":

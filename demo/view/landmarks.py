@@ -69,7 +69,9 @@ class Summits:
                 square = heights[row : row + step, column : column + step]
                 down, across = np.argwhere(square == square.max())[0]
                 place = np.multiply((column + across, row + down), terrain.spacing) + terrain.origin
-                if all(math.dist(place, other[:2]) > 2 * SUMMIT_SPACING for other in found):  # A plateau has ties.
+                if all(
+                    math.dist(place, other[:2]) > 2 * SUMMIT_SPACING for other in found
+                ):  # A plateau has ties.
                     found.append((*place, square.max()))
         self._summits = np.array(found).reshape(-1, 3)
 

@@ -3,7 +3,7 @@
 import cmath
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import product
+from typing import NamedTuple
 
 import esper
 import numpy as np
@@ -12,11 +12,12 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft.kit import Camera
-from ecs_aircraft.kit.paint import Array, Color, as_pairs, mix, ramp
+from ecs_aircraft.kit.paint import Array, Color, as_pairs, ramp
 
 from ..game.chart import roof, style
 from ..game.weather import Searchlight, Weather
 from ..game.world import World
+from .boats import drawn_place
 from .buildings import LAMPLIGHT
 from .lamps import Lamp, boat_lamps, fixed_lamps
 
@@ -37,8 +38,17 @@ SEARCHLIGHT, GLARE = (190, 175, 120), (44, 32, 10)
 BEAM, BEAM_TURN = 520.0, 0.7
 # A beam's outline, from 0 to 1 along its length. It is drawn as copies, each smaller and brighter than the last.
 LOBE = np.array([0, 0.7 + 0.7j, 0.9 + 0.65j, 1 + 0.25j, 1 - 0.25j, 0.9 - 0.65j, 0.7 - 0.7j])
-SHELLS = 16
+SHELLS = np.array([(LOBE.real + 1j * LOBE.imag * size**0.6) * size for size in np.linspace(1, 0.25, 12)])
 BEAM_COLOR = (118, 104, 58)
+
+
+class Aim(NamedTuple):
+    """A searchlight's aircraft, and the middle, height and radius of its pool of light."""
+
+    pose: air.Pose
+    spot: Vec2d
+    floor: float
+    reach: float
 
 
 class Night:
@@ -64,11 +74,13 @@ class Night:
             self._whole, half = screen.copy(), [side // 2 for side in camera.size]
             self._light, self._haze, self._beams = (pygame.Surface(half, 0, screen) for _ in range(3))
         self._light.fill(_ambient(weather))
+        searchlights = self._searchlights() if self.is_lit else []
         lamps = self._lamps_in_view(camera) if self.is_lit else []
+        lamps += [Lamp(spot, floor, SEARCHLIGHT, reach) for _, spot, floor, reach in searchlights]
         self._haze.fill(ramp(np.array([weather.darkness]), AFTERGLOW)[0].tolist())
         points = self._add_pools(camera, lamps)
         if self.is_lit:
-            self._draw_beams(camera, time)
+            self._draw_beams(camera, time, searchlights)
         pygame.transform.scale(self._light, camera.size, self._whole)
         if has_windows and self.is_lit:
             windows = screen.map_rgb(LAMPLIGHT) == pygame.surfarray.pixels2d(screen).T
@@ -87,16 +99,14 @@ class Night:
         sim = self._world.sim
         for boat in self._world.boats:
             if camera.sees_near(boat.body.position, 60):
-                lamps += boat_lamps(boat, sim.drawn_pose(boat.entity))
+                lamps += boat_lamps(boat, *drawn_place(sim, boat))
         for centre, height in self._lighthouses:
             if camera.sees_near(centre, 60):
                 lamps += [Lamp(centre, height, SEARCHLIGHT, 30), Lamp(centre, height, SEARCHLIGHT)]
-        return lamps + [
-            Lamp(spot, floor, SEARCHLIGHT, reach) for _, spot, floor, reach in self._searchlights()
-        ]
+        return lamps
 
-    def _searchlights(self) -> list[tuple[air.Pose, Vec2d, float, float]]:
-        """Each one's aircraft, and the middle, height and radius of its pool. It looks further ahead at speed."""
+    def _searchlights(self) -> list[Aim]:
+        """Each looks further ahead at speed."""
         found, sim = [], self._world.sim
         for entity, (light, rigid) in esper.get_components(Searchlight, air.RigidBody):
             if light.on:
@@ -106,7 +116,7 @@ class Night:
                 spot = (
                     pose.position + Vec2d(7 + above * 0.15, 0).rotated(pose.angle) + rigid.body.velocity * 0.9
                 )
-                found.append((pose, spot, floor, 22 + above * 0.4 + abs(rigid.body.velocity) * 0.3))
+                found.append(Aim(pose, spot, floor, 22 + above * 0.4 + abs(rigid.body.velocity) * 0.3))
         return found
 
     def _add_pools(self, camera: Camera, lamps: list[Lamp]) -> list[tuple[Color, complex]]:
@@ -128,7 +138,7 @@ class Night:
                 points.append((lamp.color, at))
         return points
 
-    def _draw_beams(self, camera: Camera, time: float) -> None:
+    def _draw_beams(self, camera: Camera, time: float, searchlights: list[Aim]) -> None:
         """They light the ground, and the air above it."""
         beams: list[tuple[complex, complex, float, float]] = []
         for centre, height in self._lighthouses:
@@ -137,24 +147,25 @@ class Night:
                 beams += [
                     (complex(*camera.to_screen(centre, height)), way * end, 0.16, 1.0) for end in (1, -1)
                 ]
-        for pose, spot, floor, reach in self._searchlights():
+        for pose, spot, floor, reach in searchlights:
             start = complex(*camera.to_screen(pose.position, pose.height))
             way, radius = complex(*camera.to_screen(spot, floor)) - start, reach * camera.scale
             length = abs(way) + radius * 0.7
             beams.append((start, cmath.rect(length, cmath.phase(way)), min(radius / length, 0.8), 0.4))
         if not beams:
             return
+        starts, ways, widths, strengths = (np.array(each)[:, None, None] for each in zip(*beams, strict=True))
+        outlines = (
+            as_pairs(starts + ways * (SHELLS.real + 1j * SHELLS.imag * widths)).reshape(-1, len(LOBE), 2) / 2
+        )
+        light = (strengths[:, 0] * np.linspace(0.08, 1, len(SHELLS))).ravel() * self._world.weather.darkness
+        colors = np.outer(light, BEAM_COLOR).astype(int).tolist()
         # The faint shells of all the beams go first, so that none cuts into another's bright core.
-        self._beams.fill((0, 0, 0))
-        for shell, (start, way, width, strength) in sorted(
-            product(range(SHELLS), beams), key=lambda each: (each[0] + 1) * each[1][3]
-        ):
-            size = 1 - shell / SHELLS * 0.8
-            outline = start + way * (LOBE.real + 1j * LOBE.imag * width * size**0.6) * size
-            color = mix((0, 0, 0), BEAM_COLOR, strength * (shell + 1) / SHELLS * self._world.weather.darkness)
-            pygame.draw.polygon(self._beams, color, as_pairs(outline / 2).tolist())
+        drawn = [pygame.draw.polygon(self._beams, colors[i], outlines[i].tolist()) for i in light.argsort()]
+        area = drawn[0].unionall(drawn)
         for layer in self._light, self._haze:
-            layer.blit(self._beams, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+            layer.blit(self._beams, area, area, pygame.BLEND_RGB_ADD)
+        self._beams.fill((0, 0, 0), area)
 
 
 def _ambient(weather: Weather) -> list[int]:
