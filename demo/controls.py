@@ -28,7 +28,7 @@ NAMES = {
     "slide_left": "Left rudder; slide left",
     "slide_right": "Right rudder; slide right",
     "brake": "Brake; winch and refuel",
-    "next_call": "Next call",
+    "next_call": "Next stop",
     "engine": "Engine",
     "cockpit": "Cockpit sound",
     "restart": "Restart (hold)",

@@ -74,11 +74,13 @@ class Situation:
         if site.kind == "hospital":
             left = replace(there, aboard=(), seconds=there.seconds + 5) if self.aboard else None
         else:
-            left = there._after_call(next(call for call in self.calls if call.site == site))
+            call = next(call for call in self.calls if call.site == site)
+            # The fuel that is burnt on the way is not counted on for lift, as a quick pilot burns less.
+            left = there._after_call(call, self.takes(call))
         return left if left and left.spare_fuel > RESERVE else None
 
-    def _after_call(self, call: Call) -> "Situation | None":
-        if call.seconds_left < self.seconds - STOP / 2 or not (taken := self.takes(call)):
+    def _after_call(self, call: Call, taken: int) -> "Situation | None":
+        if call.seconds_left < self.seconds - STOP / 2 or not taken:
             return None
         calls = [each for each in self.calls if each is not call]
         if rest := call.people[taken:]:

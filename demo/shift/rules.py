@@ -148,7 +148,9 @@ class Shift:
                 self.flight.tell("Low fuel: the arrow now points to a pump", good=False)
                 chimes.chime(self._world.sim, chimes.WARNING)
                 self._aim(self.sites.nearest_pump(now.position))
-        if duty.goal is None:
+        if not now.fuel:
+            duty.goal = self.sites.nearest_pump(now.position)
+        elif duty.goal is None:
             duty.goal = self._policy(now)
 
     # At a site

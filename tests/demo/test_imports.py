@@ -13,6 +13,7 @@ LAYERS = [
     "shift replay",
     "view",
     "ui",
+    "session",
     "app",
     "cli",
     "__main__",
