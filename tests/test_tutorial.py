@@ -164,3 +164,28 @@ def test_a_game_saved_in_a_fight_goes_on_in_a_new_process_and_another_folder(ste
     command = [sys.executable, "-c", LOAD_AND_FIGHT_ON, tmp_path / "moved" / path.name]
     result = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True, timeout=120)
     assert result.stdout.splitlines()[-2:] == saved, result.stderr
+
+
+@pytest.mark.soak
+def test_out_of_fuel_over_the_pad_it_glides_down_refuels_and_starts_again(step):
+    def script(player):
+        player.sim.repose(player.names["player"], (0, 40), height=8)
+        yield from player.press(seconds=0.5)
+        player.names["fuel"].amount = 0.01
+        yield from player.press(seconds=0.5)
+        assert player.component(air.Engine).state is not air.EngineState.RUNNING
+        yield from player.press(seconds=6)
+        yield from player.press("e")
+        yield from player.press("w", seconds=10)
+        assert player.component(air.Altitude).height > 10
+
+    play(step(7), script, draw_every=300)
+
+
+def test_the_gun_is_heard_over_the_engine(step):
+    def script(player):
+        yield from player.press("space", seconds=0.7)
+        gun, engine = (player.sim.mixer.output.samples(group).std() for group in ("Crash", "Engine"))
+        assert engine < gun < 5 * engine
+
+    play(step(5), script, draw_every=1000, audio=air.Recorder)

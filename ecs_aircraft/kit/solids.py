@@ -84,26 +84,27 @@ class Solids:
             np.concatenate([each.points for each in prisms], axis=1),
             np.concatenate([each.above for each in prisms], axis=1),
         )
-        # gfxdraw's coordinates are 16 bit.
-        numbers = iter(as_pairs(pixels).clip(-30000, 30000).ravel().tolist())
-        corners, count, start = list(zip(numbers, numbers, strict=True)), pixels.shape[1], 0
-        drawn = []
-        for prism in prisms:
-            end = start + prism.points.shape[1]
-            feet, tops = corners[start:end], corners[count + start : count + end]
-            _draw_shadow(
-                screen,
-                prism,
-                corners[2 * count + start : 2 * count + end],
-                corners[3 * count + start : 3 * count + end],
-            )
-            drawn.append((prism, feet, tops))
-            start = end
-        for prism, feet, tops in drawn:
+        ends = np.cumsum([each.points.shape[1] for each in prisms])
+        starts = np.concatenate([[0], ends[:-1]])
+        places = as_pairs(pixels).clip(-30000, 30000)  # gfxdraw's coordinates are 16 bit
+        low, high = (
+            np.minimum.reduceat(places.min(axis=0), starts),
+            np.maximum.reduceat(places.max(axis=0), starts),
+        )
+        shown = np.asarray(((high >= 0) & (low <= camera.size)).all(axis=1)).tolist()
+        feet, tops, foot_shadows, top_shadows = (list(zip(*each.T.tolist(), strict=True)) for each in places)
+        drawn = [
+            (prism, slice(start, end))
+            for prism, start, end, is_shown in zip(prisms, starts.tolist(), ends.tolist(), shown, strict=True)
+            if is_shown or prism.block.look.sprite
+        ]
+        for prism, corners in drawn:
+            _draw_shadow(screen, prism, foot_shadows[corners], top_shadows[corners])
+        for prism, corners in drawn:
             if prism.block.look.sprite:
                 self._draw_sprite(screen, camera, prism.block)
             else:
-                _draw_block(screen, prism, feet, tops)
+                _draw_block(screen, prism, feet[corners], tops[corners])
 
     def _prism(self, block: _Block, terrain: air.Terrain | None, camera: Camera) -> _Prism:
         outlines, pieces, walls, start = [], [], [], 0
