@@ -18,7 +18,7 @@ from .boats import Boat, launch_boats
 from .chart import LAYER_CLASSES, Chart
 from .mix import Balance
 from .sea import sea_round
-from .traffic import Traffic
+from .traffic import Tourist, Traffic
 from .weather import Searchlight, Weather
 from .woods import Woods
 
@@ -26,7 +26,7 @@ from .woods import Woods
 TICK_RATE = 30
 # The advice on a map that makes no entity. A player cannot pass `classes=`, and bare runways make a good map here.
 FOR_PROGRAMMERS = re.compile("It made no entity|^  |classes=")
-SAVED = (Boat, Searchlight, Weather)
+SAVED = (Boat, Searchlight, Tourist, Weather)
 """The world's own components, for `Snapshot.load`."""
 _numbers = count()
 

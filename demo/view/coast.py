@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from ecs_aircraft.kit import Camera, Patch
-from ecs_aircraft.kit.paint import SAND, WHITE, Array, as_complex, as_pairs, mix
+from ecs_aircraft.kit.paint import SAND, Array, as_complex, as_pairs, mix
 
 from ..game.chart import Chart, style
 from ..game.geometry import Outline, area, clockwise, perimeter, round_outline
@@ -80,7 +80,7 @@ class Coast:
         for swell, breakers, waterline in lines.tolist():
             pygame.draw.aalines(screen, swell_color, False, swell)
             pygame.draw.polygon(screen, FOAM, breakers + waterline[::-1])
-            pygame.draw.aalines(screen, WHITE, False, breakers)
+            pygame.draw.aalines(screen, FOAM, False, breakers)
 
     def water_in(self, patch: Patch) -> pygame.Surface:
         """A mask that is 255 on the water and 0 on land."""

@@ -1,5 +1,6 @@
 """Lets every other frame reuse the last frame's scenery."""
 
+import time
 from collections.abc import Callable
 
 import numpy as np
@@ -8,29 +9,49 @@ import pygame
 from ecs_aircraft.kit import Camera
 
 # Pixels by which the last picture may be slid along, and by which its corners may then be out.
-LONGEST_SLIDE = 8
-WORST_STRETCH = 2.0
+LONGEST_SLIDE = 12
+WORST_STRETCH = 3.0
+# The most frames in a row that reuse a picture, and how long a frame goes on preparing.
+OLDEST = 3
+PREPARING_SECONDS = 0.001
 
 
 class ReusedPicture:
-    """The world ticks in every other frame. Those slide the last picture along, and the others paint a new one."""
+    """Spreads the work, so that a frame does only one of three things.
 
-    def __init__(self, paint: Callable[[pygame.Surface, Camera], None]) -> None:
-        self._paint = paint
+    The world ticks in every other frame. The frames between `paint` a new picture, or now and then call `prepare`,
+    which returns whether it had anything to do. A frame that does not paint slides the last picture along.
+    """
+
+    def __init__(
+        self, paint: Callable[[pygame.Surface, Camera], None], prepare: Callable[[Camera], bool]
+    ) -> None:
+        self._paint, self._prepare = paint, prepare
         self._picture = pygame.Surface((0, 0))
         self._corners = np.zeros((2, 2))
-        self._is_fresh, self._drawn_at = False, 0.0
+        self._age, self._drawn_at, self._had_ticked = OLDEST, 0.0, False
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         if self._picture.get_size() != screen.get_size():
-            self._picture, self._is_fresh = screen.copy(), False
+            self._picture, self._age = screen.copy(), OLDEST
         has_ticked, self._drawn_at = camera.sim.time > self._drawn_at, camera.sim.time
-        if has_ticked and self._is_fresh and self._slide(screen, camera):
-            self._is_fresh = False
+        alternates, self._had_ticked = has_ticked != self._had_ticked, has_ticked
+        if not alternates:  # The game is paused, or is not running at 60 frames a second.
+            self._prepare(camera)
+        elif (
+            self._age < OLDEST and (has_ticked or self._prepare_some(camera)) and self._slide(screen, camera)
+        ):
+            self._age += 1
             return
         self._paint(self._picture, camera)
-        self._corners, self._is_fresh = np.array([camera.low, camera.high]), True
+        self._corners, self._age = np.array([camera.low, camera.high]), 0
         screen.blit(self._picture, (0, 0))
+
+    def _prepare_some(self, camera: Camera) -> bool:
+        end, has_worked = time.perf_counter() + PREPARING_SECONDS, False
+        while time.perf_counter() < end and self._prepare(camera):
+            has_worked = True
+        return has_worked
 
     def _slide(self, screen: pygame.Surface, camera: Camera) -> bool:
         """Returns whether the view has changed little enough for that."""

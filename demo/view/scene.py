@@ -6,7 +6,6 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft import kit
-from ecs_aircraft.kit.paint import YELLOW
 
 from ..game.flight import Flight
 from ..game.world import World
@@ -15,7 +14,6 @@ from .markers import draw_mission, draw_overhead
 from .scenery import Scenery
 from .sky import draw_rain
 
-TRAFFIC_PAINT = {"trainer": YELLOW, "twin": (40, 150, 110), "helicopter": (40, 92, 176)}
 # Where the subject is held, in pixels from the middle, to make room for a menu.
 BESIDE_MENU = (250, 60)
 # Metres above the traffic from which the title screen hears it.
@@ -36,16 +34,14 @@ class Scene:
         renderer.add_layer(self._draw_markers, after="shadows")
         renderer.add_layer(self._draw_overhead, after="aircraft")
         renderer.effects.is_dusty = lambda at: not any(way.paved and way.holds(at) for way in chart.runways)
-        for each in world.traffic.aircraft:
-            esper.add_component(each.entity, kit.Appearance(TRAFFIC_PAINT[each.kind]))
 
     def cut_to(self, flight: Flight | None) -> None:
         """Follow a flight from its start, or with None the first of the traffic."""
-        self._flight, traffic = flight, self.world.traffic.aircraft
+        self._flight, traffic = flight, self.world.traffic.entities
         self.renderer.particles.clear()
         if flight:
             esper.add_component(flight.aircraft.entity, kit.Appearance())
-        self.camera.target = flight.aircraft.entity if flight else traffic[0].entity if traffic else None
+        self.camera.target = flight.aircraft.entity if flight else traffic[0] if traffic else None
         self.camera.follow(air.Pose(self.world.chart.level.bounds.center(), 0, 200))
         self.camera.cut()
         self.update(0.0, aside=not flight)

@@ -16,7 +16,7 @@ from .props import Cars, Vanes
 from .reuse import ReusedPicture
 from .sky import draw_wind
 from .trees import Trees
-from .waves import Waves
+from .waves import draw_crests
 
 
 class Scenery:
@@ -36,7 +36,6 @@ class Scenery:
         ]
         self.backdrop: Backdrop | None = None
         """None for a map with its own ground, which the kit draws."""
-        self._waves: Waves | None = None
         if chart.has_own_ground:
             ours = [item.entity for item in chart.buildings] + [boat.entity for boat in world.boats]
             renderer.solids.skip = {*renderer.solids.skip, *world.woods.entities, *filter(None, ours)}
@@ -44,24 +43,19 @@ class Scenery:
             renderer.add_layer(self._draw_standing_things, after="solids")
         else:
             self.backdrop = Backdrop(chart, self._still)
-            self._waves = Waves(self.backdrop.terrain)
-            renderer.layers["ground"] = ReusedPicture(self._draw_islands).draw
+            renderer.layers["ground"] = ReusedPicture(self._draw_islands, self.backdrop.picture.prepare).draw
             renderer.layers["solids"] = lambda screen, camera: None
 
     def update(self, dt: float) -> None:
         self.time += dt
         self._vanes.update(dt, self._world.breeze)
-        if self._waves:
-            self._waves.update(dt, self._world.breeze)
 
     def _draw_islands(self, screen: pygame.Surface, camera: kit.Camera) -> None:
         assert self.backdrop
-        assert self._waves
         world = self._world
         rough = roughness(world.weather, world.wind)
-        self.backdrop.picture.prepare(camera)
         self.backdrop.picture.draw(screen, camera)
-        self._waves.draw(screen, camera, self.time, world.breeze, rough)
+        draw_crests(screen, camera, self.backdrop.terrain.is_open_water, self.time, world.breeze, rough)
         self.backdrop.coast.draw_surf(screen, camera, self.time, rough)
         self._draw_standing_things(screen, camera)
 

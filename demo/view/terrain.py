@@ -2,6 +2,7 @@
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from PIL import Image
 
 import ecs_aircraft as air
@@ -10,6 +11,7 @@ from ecs_aircraft.kit.paint import GRASS, SEA, SHALLOWS, Array, as_complex, blur
 
 from ..game.chart import Chart, style
 from ..game.geometry import size_of
+from .waves import paint_ripples
 
 # Metres of picture beyond the edge of play, and to a texel on a map of ordinary size.
 MARGIN = 300.0
@@ -33,8 +35,9 @@ class Terrain:
         self.origin = np.array([box.left, box.bottom]) - MARGIN
         self.texel = texel = max(TEXEL, float(self._extent.max()) / MOST_TEXELS)
         land = self._mask(chart.land) if chart.land else 1 - self._mask([])
-        self.land = land = land * (1 - self._mask(chart.areas("water")))
+        self._land = land = land * (1 - self._mask(chart.areas("water")))
         """1 on land and 0 on water, by x and then y."""
+        self._open = blur(land, 1) < 0.05
         shape = land.shape[0], land.shape[1]
         broad, fine = noise(shape, 170 / texel, 5), noise(shape, 45 / texel, 6)
         sand = [item for item in chart.land if style(item) == "sand"]
@@ -59,12 +62,17 @@ class Terrain:
             patch.surface.blit(self._grain, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
         if wet.any():
             sea = self._piece(patch, self._sea, SEA).convert_alpha()
+            paint_ripples(sea, patch)
             pygame.surfarray.pixels_alpha(sea)[:] = wet
             patch.surface.blit(sea, (0, 0))
 
+    def is_open_water(self, places: Array) -> NDArray[np.bool_]:
+        x, y = ((places - self.origin) / self.texel).astype(int).clip(0, np.subtract(self._open.shape, 1)).T
+        return np.asarray(self._open[x, y])
+
     def bushes(self) -> tuple[Array, Array]:
         """Places and radii, in drifts over the grass. They are only there to show speed, and nothing hits them."""
-        dice, inland = np.random.default_rng(5), blur(self.land, 18 / self.texel) > 0.97
+        dice, inland = np.random.default_rng(5), blur(self._land, 18 / self.texel) > 0.97
         drifts = noise((inland.shape[0], inland.shape[1]), 90 / self.texel, 8)
         cells = np.argwhere(inland & (dice.random(drifts.shape) < 0.025 + drifts.clip(0) ** 2 * 0.45))
         cells = dice.permutation(cells)[:MOST_BUSHES]

@@ -72,17 +72,19 @@ class ChunkedPicture:
         self._chunks.clear()
         self._key = None
 
-    def prepare(self, camera: Camera, around: bool = True) -> None:
+    def prepare(self, camera: Camera, around: bool = True) -> bool:
         """Paint one square that will soon be needed, so that `draw` need not paint many in one frame.
 
-        That is one of the next level of detail, or with `around` also one just out of view.
+        That is one of the next level of detail, or with `around` also one just out of view. Returns whether
+        there was one.
         """
         wanted, self._prepares = _detail(camera), True
         level = round(wanted) if abs(wanted - self._level) > BEGIN_LEVEL else self._level
-        for margin in (0, CHUNK / 4, CHUNK * 0.7) if around else (0,):
+        for margin in (0, CHUNK / 2) if around else (0,):
             if missing := self._missing(camera, level, margin):
                 self._chunk(missing[0], camera.y_up)
-                return
+                return True
+        return False
 
     def _missing(self, camera: Camera, level: int, margin: float) -> list[Key]:
         keys = product(*_squares(camera, (0, 0), level, margin), [level])

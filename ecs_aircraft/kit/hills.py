@@ -16,7 +16,7 @@ from .paint import SHADOW_OFFSET, Array, Color, ramp
 CONTOUR_METRES = 10.0
 UPLAND = {0.0: (116, 166, 86), 35: (150, 180, 92), 80: (178, 176, 104), 140: (164, 146, 108)}
 UPLAND |= {220: (164, 156, 148), 262: (186, 184, 182), 280: (236, 240, 244)}
-ROCK = {0.0: (104, 100, 100), 12: (134, 134, 124), 280: (144, 144, 148)}
+ROCK = {0.0: (104, 100, 100), 12: (122, 126, 120), 280: (144, 144, 148)}
 # What the light multiplies the ground by, and what it then adds. 1 is the light on level ground.
 SHADE = {0.3: (72, 86, 122), 1.0: (255, 255, 255), 1.5: (255, 255, 255)}
 SHINE = {0.3: (0, 0, 0), 1.0: (0, 0, 0), 1.5: (76, 70, 48)}
@@ -62,7 +62,7 @@ class Hills:
         if cover:
             facets = _facets(patch.corner / self._scale, metres, shape, self._y_up)
             raised = (height * 2 - 0.4).clip(0, 1)
-            rock = ((slope + facets * 0.2 - BARE_SLOPE) * 12).clip(0, 1) * raised
+            rock = ((slope + facets * 0.1 - BARE_SLOPE) * 12).clip(0, 1) * raised
             light += facets * (rock * 0.13 + raised * 0.012)
             index = (height * 2).clip(0, 599).astype(np.uint16) * 8 + (rock * 7).astype(np.uint16)
             _blit(patch.surface, _cover_colors(), index, 0)
