@@ -7,9 +7,22 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
-from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit import Camera, Patch
 from ecs_aircraft.kit.models import GLASS, NAVY, ORANGE, TEAL, Corner, Panel, slab
-from ecs_aircraft.kit.paint import INK, RED, SHADOW, WHITE, YELLOW, Array, Color, as_pairs, circle, glaze, mix
+from ecs_aircraft.kit.paint import (
+    INK,
+    RED,
+    SHADOW,
+    SHADOW_OFFSET,
+    WHITE,
+    YELLOW,
+    Array,
+    Color,
+    as_pairs,
+    circle,
+    glaze,
+    mix,
+)
 
 from ..game.boats import HULLS, PLAN, Boat, Route
 from ..game.geometry import area
@@ -83,39 +96,41 @@ def drawn_place(sim: air.Simulation, boat: Boat) -> tuple[complex, complex]:
 
 
 class Boats:
-    """All the boats are one mesh, in which each corner has its boat's number."""
+    """The boats that sail, or those that lie moored. They are one mesh, in which each corner has its boat's number."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, moored: bool) -> None:
         self._world = world
-        panels = [(index, *panel) for index, boat in enumerate(world.boats) for panel in PANELS[boat.style]]
+        self._boats = [boat for boat in world.boats if (boat.entity not in world.sailing.routes) == moored]
+        panels = [(index, *panel) for index, boat in enumerate(self._boats) for panel in PANELS[boat.style]]
         polygons = [[(*corner, index) for corner in _clockwise(corners)] for index, _, corners in panels]
         self._mesh = Mesh(polygons, [color for _, color, _ in panels])
         self._owners = np.array([index for index, _, _ in panels], int)
-        self._decks = np.array([boat.deck for boat in world.boats])
+        self._decks = np.array([boat.deck for boat in self._boats])
 
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        world = self._world
-        places, noses = np.zeros((2, len(world.boats)), complex)
-        for index, boat in enumerate(world.boats):
-            wake = boat.hull.length + WAKE_SECONDS * boat.speed
-            if camera.sees_near(boat.body.position, wake):
+    def draw(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        world, (left, top), (right, bottom) = self._world, view.low.tolist(), view.high.tolist()
+        places, noses = np.zeros((2, len(self._boats)), complex)
+        for index, boat in enumerate(self._boats):
+            (x, y), wake = boat.body.position, boat.hull.length + WAKE_SECONDS * boat.speed
+            if left - wake < x < right + wake and top - wake < y < bottom + wake:
                 places[index], noses[index] = place, nose = drawn_place(world.sim, boat)
                 if boat.speed and (route := world.sailing.routes.get(boat.entity)):
-                    self._draw_wake(screen, camera, boat, route, wake)
-                if boat.deck > 2:
-                    hull = np.array([complex(x, y) for x, y, _ in PANELS[boat.style][0][1]]) * nose + place
-                    glaze(screen, SHADOW, camera.flat(as_pairs(hull + camera.sun * boat.deck)).tolist())
+                    self._draw_wake(screen, view, boat, route, wake)
+                hull = np.array([complex(x, y) for x, y, _ in PANELS[boat.style][0][1]]) * nose + place
+                glaze(screen, SHADOW, view.flat(as_pairs(hull) + SHADOW_OFFSET * boat.deck).tolist())
 
         def project(corners: Array) -> Array:
             x, y, up, boat = corners.T
             boat = boat.astype(int)
             points = (x + 1j * y) * noses[boat] + places[boat]
-            return as_pairs(camera.project(points, up + self._decks[boat])[0])
+            if isinstance(view, Patch):
+                return view.flat(as_pairs(points))
+            return as_pairs(view.project(points, up + self._decks[boat])[0])
 
         self._mesh.draw(screen, np.flatnonzero(noses[self._owners]), project, least=2)
 
     def _draw_wake(
-        self, screen: pygame.Surface, camera: Camera, boat: Boat, route: Route, length: float
+        self, screen: pygame.Surface, view: Camera | Patch, boat: Boat, route: Route, length: float
     ) -> None:
         sim = self._world.sim
         bow = boat.sailed - boat.speed * (sim.time - sim.drawn_time) + boat.hull.length / 2
@@ -123,7 +138,7 @@ class Boats:
         track = route.at(metres)
         side = (route.at(metres + 1) - track) * 1j
         spread = WAKE_AGES**0.5 * boat.hull.beam * 1.1 + WAKE_AGES * (boat.speed + np.sin(metres / 3) * 0.7)
-        lines = camera.flat(as_pairs(track + side * spread * WAKE_LINES)).tolist()
+        lines = view.flat(as_pairs(track + side * spread * WAKE_LINES)).tolist()
         for a, b in zip(lines[::2], lines[1::2], strict=True):
             for i in range(len(track) - 1):
                 fading = round(150 * (1 - i / (len(track) - 1)) ** 1.6)

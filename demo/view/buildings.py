@@ -65,6 +65,11 @@ class Buildings:
         for start, end in pairwise([0, *self._shadow_sizes[cast].cumsum().tolist()]):
             glaze(screen, SHADOW, pixels[start:end])
 
+    def draw_flat(self, screen: pygame.Surface, view: Camera | Patch) -> None:
+        """With no perspective, which will do for decks."""
+        faces = np.flatnonzero(view.sees(self._low, self._high)[self._owner] & ~self._lit)
+        self._mesh.draw(screen, faces, lambda corners: view.flat(corners[:, :2]), least=2)
+
     def draw(self, screen: pygame.Surface, camera: Camera, lit: bool = False) -> bool:
         """With `lit`, windows are painted in `LAMPLIGHT`. Returns whether any building is in view."""
         seen = camera.sees(self._low, self._high, margin=10)

@@ -10,7 +10,7 @@ from ecs_aircraft.kit import Camera, Patch
 from ecs_aircraft.kit.paint import SAND, Array, as_complex, as_pairs, mix
 
 from ..game.chart import Chart, style
-from ..game.geometry import Outline, area, clockwise, perimeter, round_outline
+from ..game.geometry import Outline, area, box_round, clockwise, perimeter, round_outline
 
 # Metres between the points of a drawn shore, and points to a piece that is drawn or skipped as one.
 STEP = 7.0
@@ -49,6 +49,9 @@ class Coast:
         ]
         self._pieces = np.array(pieces).reshape(-1, PIECE + 1, 5)
         self._corners = self._pieces[..., :2].min(axis=1), self._pieces[..., :2].max(axis=1)
+        quays = np.array([box_round(item.outline) for item in chart.buildings]).reshape(-1, 4)
+        low, high = (corner[:, None] for corner in self._corners)
+        self._has_surf = ~((high >= quays[:, :2]) & (low <= quays[:, 2:])).all(axis=2).any(axis=1)
 
     def paint_beaches(self, patch: Patch) -> None:
         pieces = self._pieces[patch.sees(*self._corners, margin=WIDEST_BEACH)]
@@ -66,7 +69,7 @@ class Coast:
 
     def draw_surf(self, screen: pygame.Surface, camera: Camera, time: float, roughness: float) -> None:
         stride = 1 if camera.scale > 4 * camera.unit else 2
-        pieces = self._pieces[camera.sees(*self._corners, margin=20), ::stride]
+        pieces = self._pieces[camera.sees(*self._corners, margin=20) & self._has_surf, ::stride]
         if not len(pieces):
             return
         x, y = pieces[..., 0], pieces[..., 1]

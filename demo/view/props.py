@@ -66,8 +66,8 @@ class Vanes:
                     angle = self._turned + plan.seed + blade * math.tau / 3
                     _blade(screen, camera, plan.centre, plan.base + plan.height, angle)
         for foot in self._socks:
-            top = camera.to_screen(foot, self._chart.ground(foot) + 6)
-            if camera.shows(top, 100):
+            if camera.sees_near(foot, 30):
+                top = camera.to_screen(foot, self._chart.ground(foot) + 6)
                 stroke(screen, WHITE, camera.to_screen(foot), top, camera.scale * 0.3)
                 size = max(camera.scale, 2.5) * min(0.7 + abs(wind) / 7, 1.7)
                 way = Vec2d(size, 0).rotated(wind.angle + 0.1 * math.sin(time * 5))

@@ -25,13 +25,15 @@ class Scenery:
     def __init__(self, world: World, renderer: kit.Renderer) -> None:
         self._world, chart, trees = world, world.chart, world.woods.trees
         self.time = 0.0
-        self._cars, self._boats, self._vanes = Cars(chart), Boats(world), Vanes(chart)
-        self._decks, self._buildings = Buildings(chart, decks=True), Buildings(chart, decks=False)
+        self._cars, self._boats, self._vanes = Cars(chart), Boats(world, moored=False), Vanes(chart)
+        decks, self._buildings = Buildings(chart, decks=True), Buildings(chart, decks=False)
         self._runways, self._summits, self._night = runways_and_pads(chart), Summits(chart), Night(world)
         self._still: list[Painter] = [
             fields_and_roads(chart).draw,
             Trees([tree.position for tree in trees], [tree.radius for tree in trees]).draw,
-            self._decks.draw_shadows,
+            decks.draw_shadows,
+            Boats(world, moored=True).draw,
+            decks.draw_flat,
             self._buildings.draw_shadows,
         ]
         self.backdrop: Backdrop | None = None
@@ -69,7 +71,6 @@ class Scenery:
         self._summits.draw(screen, camera)
         self._cars.draw(screen, camera, time)
         self._boats.draw(screen, camera)
-        self._decks.draw(screen, camera)
         has_windows = self._buildings.draw(screen, camera, self._night.is_lit)
         self._vanes.draw(screen, camera, time, world.breeze)
         self._night.draw(screen, camera, time, has_windows)

@@ -37,7 +37,7 @@ class Terrain:
         land = self._mask(chart.land) if chart.land else 1 - self._mask([])
         self._land = land = land * (1 - self._mask(chart.areas("water")))
         """1 on land and 0 on water, by x and then y."""
-        self._open = blur(land, 1) < 0.05
+        self._open = blur(land + self._mask(chart.areas("building")), 1) < 0.05
         shape = land.shape[0], land.shape[1]
         broad, fine = noise(shape, 170 / texel, 5), noise(shape, 45 / texel, 6)
         sand = [item for item in chart.land if style(item) == "sand"]

@@ -80,11 +80,14 @@ class ChunkedPicture:
         """
         wanted, self._prepares = _detail(camera), True
         level = round(wanted) if abs(wanted - self._level) > BEGIN_LEVEL else self._level
-        for margin in (0, CHUNK / 2) if around else (0,):
+        margins = (0, CHUNK / 4, CHUNK * 0.7) if around else (0,)
+        if not self._missing(camera, level, margins[-1]):
+            return False
+        for margin in margins:
             if missing := self._missing(camera, level, margin):
                 self._chunk(missing[0], camera.y_up)
-                return True
-        return False
+                break
+        return True
 
     def _missing(self, camera: Camera, level: int, margin: float) -> list[Key]:
         keys = product(*_squares(camera, (0, 0), level, margin), [level])
