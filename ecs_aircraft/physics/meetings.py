@@ -15,8 +15,7 @@ from .body_entry import BodyEntry
 from .contacts import Contacts
 from .convex import nearest_on
 from .separation import Separation
-from .spans import Spans
-from .stacking import Stacked
+from .settling import Bump
 from .things import Shapes
 
 
@@ -26,8 +25,7 @@ class _Meeting(NamedTuple):
     shapes: Shapes
     """All with the upper one first."""
     key: int
-    closing: float
-    upper_share: float
+    bump: Bump
     unspent: list[float]
     """The climb that each gave up to end the step touching."""
 
@@ -43,17 +41,13 @@ class Meetings:
         """In the last step. Such a pair is still touching, and must not be taken for one at rest."""
         return find(self.rejected, keys) >= 0
 
-    def propose(
-        self, contact: Stacked, separation: Separation, spans: Spans, upper_share: float, unspent: list[float]
-    ) -> None:
+    def propose(self, bump: Bump, separation: Separation, unspent: list[float]) -> None:
         """They overlap deeply in plan, and the solver would hurl them sideways, so their contacts are voided."""
+        contact = bump.contact
         upper, lower = self._bodies.entries[contact.upper], self._bodies.entries[contact.lower]
         key = separation.keys(np.array([contact.upper]), np.array([contact.lower])).item()
-        closing = max(spans.rate.item(contact.lower) - spans.rate.item(contact.upper), 0.0)
         altitudes = self._tables.get(Altitude, [upper.entity, lower.entity]).components
-        self._proposed.append(
-            _Meeting((upper, lower), altitudes, contact.shapes, key, closing, upper_share, unspent)
-        )
+        self._proposed.append(_Meeting((upper, lower), altitudes, contact.shapes, key, bump, unspent))
         self._contacts.void(upper.body, lower.body)
 
     def settle(self, ask_game: bool) -> list[tuple[BodyEntry, float]]:
@@ -73,9 +67,9 @@ class Meetings:
 
     def _collide(self, meeting: _Meeting) -> None:
         """They go on together in height, and slide past each other in plan."""
-        (upper, lower), closing, share = meeting.entries, meeting.closing, meeting.upper_share
-        meeting.altitudes[0].climb_rate += closing * share
-        meeting.altitudes[1].climb_rate -= closing * (1 - share)
+        (upper, lower), closing, share = meeting.entries, meeting.bump.closing, meeting.bump.upper_share
+        for altitude, kick in zip(meeting.altitudes, meeting.bump.kicks, strict=True):
+            altitude.climb_rate += kick
         impulse = closing * (upper.body.mass * share if share else lower.body.mass)
         sliding = (upper.body.velocity - lower.body.velocity).length / self._bodies.units_per_meter
         point = _between(*meeting.shapes)

@@ -32,6 +32,18 @@ class Touchdown(NamedTuple):
     """For ground too steep for wheels, the unit vector that points down it."""
 
 
+class Bump(NamedTuple):
+    """A new meeting of two bodies from above. They end the step touching, and the game may yet reject it."""
+
+    contact: Stacked
+    closing: float
+    """m/s."""
+    upper_share: float
+    """How much of a push between the two moves the upper one."""
+    kicks: tuple[float, float]
+    """What it adds to the climb rates of the upper one and the lower, m/s."""
+
+
 class Settling:
     """Works out where each row ends a step in height, and what it then stands on."""
 
@@ -43,6 +55,12 @@ class Settling:
         self._floor_rate, self._deck = np.zeros(count), np.zeros(count, np.int64)
         self._floor = np.zeros(count)
         self.touchdowns: dict[int, Touchdown] = {}
+        self._kicks: dict[int, float] = {}
+        """What the bumps so far will add to each row's climb rate. It has a key for each row that has had one."""
+        self._beneath: dict[int, float] = {}
+        """The highest top of the bodies under each row."""
+        self._propped: set[int] = set()
+        """The rows that have come down on something which cannot give way."""
 
     def on_ground(self, hits: GroundHits, points: Vectors, blocked: Flags) -> None:
         """`points` are where the hits are. `blocked` marks those of them that the ground has stopped in plan."""
@@ -115,56 +133,78 @@ class Settling:
         entry = self._bodies.entries[row]
         self.touchdowns[row] = Touchdown(entry, entry.placement, point, roof, closing, speed, outward)
 
-    def on_others(self, contacts: list[Stacked]) -> list[Stacked]:
-        """Returns the new meetings of two bodies. They end the step touching, and the game may yet reject them."""
-        spans, meetings = self._spans, []
-        met: set[int] = set()
+    def on_others(self, contacts: list[Stacked]) -> list[Bump]:
+        """`contacts` are from the lowest up, so each body of a pile finds those under it settled."""
+        spans, bumps = self._spans, []
         for contact in contacts:
             upper, lower = contact.upper, contact.lower
             if spans.bottom[lower] == -math.inf:
                 self._stand(
                     contact, spans.top.item(lower) + spans.roof_rise.item(lower), spans.rate.item(lower)
                 )
-            elif contact.resting:
-                self._rest(contact)
-            else:
-                self._meet(contact, met)
-                meetings.append(contact)
-                met.update((upper, lower))
-        return meetings
+                continue
+            if not contact.following or self.height[upper] < self._top(lower):
+                if contact.resting:
+                    self._rest(contact)
+                else:
+                    bumps.append(self._meet(contact))
+            self._beneath[upper] = max(self._beneath.get(upper, 0.0), self._top(lower))
+        # One that has ended up standing has stopped already, and a kick would throw it into the air.
+        return [
+            bump._replace(kicks=(0.0, bump.kicks[1])) if self._grounded[bump.contact.upper] else bump
+            for bump in bumps
+        ]
 
     def _top(self, row: int) -> float:
         return float(self.height[row] + self._heights.altitudes["thickness"][row])
 
-    def _meet(self, contact: Stacked, met: set[int]) -> None:
-        upper, lower = contact.upper, contact.lower
-        if not (self._grounded[lower] or lower in met):
-            self.height[lower] = self._spans.bottom[lower] + self._spans.climb[lower] * contact.time
-        if upper not in met or self.height[upper] < self._top(lower):
-            self.height[upper], self._grounded[upper] = self._top(lower), False
-        self.touchdowns.pop(upper, None)
+    def _lowest(self, row: int) -> float:
+        return max(self._floor.item(row), self._beneath.get(row, 0.0))
+
+    def _rate_now(self, row: int) -> float:
+        if self._grounded[row]:
+            return float(self._floor_rate[row])
+        return float(self._rate[row]) + self._kicks.get(row, 0.0)
+
+    def _meet(self, contact: Stacked) -> Bump:
+        upper, lower, spans, kicks = contact.upper, contact.lower, self._spans, self._kicks
+        if not (self._grounded[lower] or lower in kicks or contact.following):
+            meets_at = spans.bottom[lower] + spans.climb[lower] * contact.time
+            self.height[lower] = max(meets_at, self._lowest(lower))
+        if (top := self._top(lower)) >= self._lowest(upper):
+            self.height[upper], self._grounded[upper] = top, False
+            self.touchdowns.pop(upper, None)
+        share, lower_rate = self._upper_share(contact), self._rate_now(lower)
+        # Only what is left after its other bumps, or a body that lands across two would be stopped twice.
+        left = max(lower_rate - self._rate_now(upper), 0.0)
+        own = left * share, -left * (1 - share)
+        for row, kick in zip((upper, lower), own, strict=True):
+            kicks[row] = kicks.get(row, 0.0) + kick
+        if share == 1:
+            self._propped.add(upper)
+        return Bump(contact, max(lower_rate - spans.rate.item(upper), 0.0), share, own)
 
     def _rest(self, contact: Stacked) -> None:
         """It stands on a body that cannot give way. With one in the air, it shares its momentum."""
-        upper, lower, share = contact.upper, contact.lower, self.upper_share(contact)
+        upper, lower, share = contact.upper, contact.lower, self._upper_share(contact)
         overlap = self._top(lower) - self.height[upper]
-        if share == 1:
-            self._stand(
-                contact,
-                self._top(lower),
-                (self._floor_rate if self._grounded[lower] else self._rate).item(lower),
-            )
+        if share == 1 and lower not in self._propped:
+            self._stand(contact, self._top(lower), self._rate_now(lower))
         elif overlap > 0:
-            closing = max(self._rate[lower] - self._rate[upper], 0)
+            closing = max(self._rate_now(lower) - self._rate_now(upper), 0)
             self._rate[upper] += closing * share
             self._rate[lower] -= closing * (1 - share)
-            self.height[lower] = max(self.height[lower] - overlap * (1 - share), self._floor[lower])
+            # No lower than its own path went, unless it is forced: what is under that has not been looked for.
+            swept = min(self.height[lower], self._spans.bottom[lower]) if share else 0.0
+            self.height[lower] = max(self.height[lower] - overlap * (1 - share), swept, self._lowest(lower))
             self.height[upper] = self._top(lower)
+            if share == 1:
+                self._propped.add(upper)
 
-    def upper_share(self, contact: Stacked) -> float:
-        """How much of a push between two bodies moves the upper one."""
+    def _upper_share(self, contact: Stacked) -> float:
         upper, lower = (self._bodies.entries[row].body for row in (contact.upper, contact.lower))
-        if self._grounded[contact.lower] or lower.body_type != pymunk.Body.DYNAMIC:
+        held = self._grounded[contact.lower] or contact.lower in self._propped
+        if held or lower.body_type != pymunk.Body.DYNAMIC:
             return 1.0
         return lower.mass / (lower.mass + upper.mass) if upper.body_type == pymunk.Body.DYNAMIC else 0.0
 

@@ -28,6 +28,8 @@ class Stacked(NamedTuple):
     """They were touching already."""
     fast: bool
     """They move far in plan, for their size."""
+    following: bool
+    """They go the same way in height, and meet only if the one in front is stopped."""
 
 
 def find_stacked(near: Near, paths: Paths, spans: Spans, were_apart: Flags, dt: float) -> list[Stacked]:
@@ -44,13 +46,18 @@ def find_stacked(near: Near, paths: Paths, spans: Spans, were_apart: Flags, dt: 
     end = start + spans.climb[upper] - spans.rise(lower)
     above = (start >= -LEVEL) | spans.rolls_onto(upper, lower) | (were_apart & (start > -np.inf))
     reached = end <= np.where(standing, STEP + FASTEST_LIFT * dt, LEVEL)
-    if not some(candidate := above & reached):
+    least = start + np.minimum(spans.climb[upper], 0) - np.maximum(spans.climb[lower], 0)
+    following = ~reached & (least <= LEVEL) & ~spans.is_roof(lower)
+    if not some(candidate := above & (reached | following)):
         return []
     near, upper, lower = near.where(candidate), upper[candidate], lower[candidate]
     if (pairs := paths.things.shape_pairs(near)) is None:
         return []
     standing, start, end = standing[candidate], start[candidate], end[candidate]
-    time: Floats = np.where(standing, 1.0, clamp(start / np.maximum(start - end, 1e-12), 0.0, 1.0))
+    following = following[candidate]
+    time: Floats = np.where(
+        standing | following, 1.0, clamp(start / np.maximum(start - end, 1e-12), 0.0, 1.0)
+    )
     k = pairs.near
     distance = gap(
         paths.placed(pairs.ours, near.rows[k], time[k]), paths.placed(pairs.theirs, near.things[k], time[k])
@@ -62,6 +69,12 @@ def find_stacked(near: Near, paths: Paths, spans: Spans, were_apart: Flags, dt: 
         i = k.item(pair)
         rows = upper.item(i), lower.item(i)
         found[rows] = Stacked(
-            *rows, pairs.shapes[pair], time.item(i), point.item(i), resting.item(i), fast.item(i)
+            *rows,
+            pairs.shapes[pair],
+            time.item(i),
+            point.item(i),
+            resting.item(i),
+            fast.item(i),
+            following.item(i),
         )
     return sorted(found.values(), key=lambda each: (spans.top[each.lower], each.upper, each.lower))

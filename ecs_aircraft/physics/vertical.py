@@ -77,12 +77,12 @@ class VerticalStep:
 
         settling = Settling(self._heights, self._bodies, paths, spans)
         settling.on_ground(hits, points, blocked)
-        for contact in settling.on_others(stacked):
-            rows = contact.upper, contact.lower
+        for bump in settling.on_others(stacked):
+            rows = bump.contact.upper, bump.contact.lower
             unspent = [
                 spans.bottom.item(row) + full_climb.item(row) - settling.height.item(row) for row in rows
             ]
-            self.meetings.propose(contact, self.separation, spans, settling.upper_share(contact), unspent)
+            self.meetings.propose(bump, self.separation, unspent)
             touching.append(rows)
         settling.write(self._holds.only)
         self._remember(settling, hits.where(blocked) if len(blocked) else hits)
@@ -110,7 +110,7 @@ class VerticalStep:
         for contact in stacked:
             hard = abs(spans.climb[contact.upper] - spans.climb[contact.lower]) > STEP
             meeting = spans.bottom[contact.lower] > -math.inf
-            if not contact.resting and contact.fast and (hard or meeting):
+            if not (contact.resting or contact.following) and contact.fast and (hard or meeting):
                 movers = [contact.upper, contact.lower] if meeting else [contact.upper]
                 stop[movers] = np.minimum(stop[movers], contact.time + OVERRUN)
         if len(rows := hits.rows):

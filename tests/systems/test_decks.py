@@ -151,3 +151,35 @@ def test_a_pair_that_is_far_apart_in_height_never_reaches_the_games_handlers(gam
         [],
         {pymunk.ShapeFilter()},
     )
+
+
+def crate(x, height, mass=100):
+    body = pymunk.Body(mass, mass)
+    body.position = x, 0
+    shape = pymunk.Poly.create_box(body, (2, 2))
+    return esper.create_entity(air.RigidBody(shape.body), air.Altitude(height, thickness=2, falls=True))
+
+
+@pytest.mark.parametrize("gap", [0, 0.01, 0.1, 1])
+@pytest.mark.parametrize("base", ["ground", "crate"])
+def test_a_falling_pile_lands_as_a_pile(air_world, base, gap):
+    floor = 2 * bool(base == "crate" and crate(0, 0))
+    places = [0.3, 0, 0.3, 0]
+    pile = [
+        crate(x, 4 + k * (2 + gap), mass)
+        for k, (x, mass) in enumerate(zip(places, [10, 1000, 100, 100], strict=True))
+    ]
+    air_world.run(1.5)
+    assert [part(each, air.Altitude).height for each in pile] == pytest.approx(
+        [floor + 2 * k for k in range(4)]
+    )
+    assert [air_world.body(each).position.x for each in pile] == pytest.approx(places)
+
+
+def test_a_body_that_lands_across_two_does_not_bounce(air_world):
+    under = [crate(x, 0) for x in (-1.1, 1.1)]
+    top = crate(0, 4)
+    air_world.run(0.8)
+    assert (part(top, air.Altitude).height, part(top, air.Altitude).grounded) == (2, True)
+    hits = [hit for hit in air_world.events(air.Collided) if hit.entity in under]
+    assert [hit.impact.speed for hit in hits] == pytest.approx([math.sqrt(2 * 9.81 * 2)] * 2, rel=0.03)
