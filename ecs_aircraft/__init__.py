@@ -75,12 +75,13 @@ from .flight.motion import Lag, Motion
 from .flight.navigation import Navigator
 from .flight.rotorcraft import RotorcraftModel
 from .flight.rotorcraft.design import design_helicopter
+from .installing import install
 from .physics.api import Physics, ZoneContacts
 from .physics.body_arrays import BodyArrays
 from .physics.internal import is_internal
 from .physics.point_queries import PointHit
 from .presets import Preset, load_preset
-from .simulation import Simulation, install
+from .simulation import Simulation
 from .snapshots import Snapshot, SnapshotError
 from .systems import (
     AtmosphereSystem,

@@ -1,10 +1,9 @@
-"""`install`, and the handle that it returns. All that a system can do, ours or a game's, goes through it."""
+"""The handle that `install` returns. All that a system can do, ours or a game's, goes through it."""
 
 from __future__ import annotations
 
 import math
-import weakref
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, suppress
 from random import Random
 from typing import TypeVar, cast
@@ -13,10 +12,10 @@ import esper
 import pymunk
 
 from .arrays import Ints
-from .audio import ClipLike, Mixer, Output, Voice
+from .audio import ClipLike, Mixer, Voice
 from .components import Altitude, BoundaryZone, Engine, Impact, Mount, Pose, RayHit, RigidBody
 from .components.body import POINT, checked_pose
-from .core.esper_world import probe_esper, switched_to
+from .core.esper_world import switched_to
 from .core.event_queue import Event
 from .core.frame_loop import FrameProcessor
 from .core.schedule import SystemType
@@ -28,69 +27,16 @@ from .physics import queries
 from .physics.api import Physics
 from .physics.body_arrays import BodyArrays
 from .physics.interpolation import pose_of
-from .physics.pymunk_private import is_locked
 from .presets import Preset, spawning
 from .runtime import Runtime
 from .snapshots import Snapshot, Snapshots
 from .systems.damage.lifecycle import crashable
 from .systems.mounts import aircraft_or_self
-from .systems.order import add_built_in_systems
-from .validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance
+from .validation import FINITE, NOT_NEGATIVE, Instance
 
 E = TypeVar("E", bound=Event)
 S = TypeVar("S", bound=esper.Processor)
 T = TypeVar("T")
-
-
-def install(
-    space: pymunk.Space | None = None,
-    *,
-    step: bool | None = None,
-    units_per_meter: float = 1.0,
-    tick_rate: float = 60,
-    audio: Output | None = None,
-    seed: int | None = None,
-    systems: Iterable[SystemType] | None = None,
-    priority: int = 0,
-) -> Simulation:
-    """Add the aircraft systems to the current esper world.
-
-    With no `space` we make one and step it; the game keeps stepping its own, unless `step` is true.
-    `audio` is pygame.mixer by default, or `Recorder()` or `Silent()`. `systems` are those to run, all by
-    default. `priority` is that of the one processor that esper is given.
-    """
-    Instance(pymunk.Space, optional=True).accept("space", space)
-    POSITIVE.accept("units_per_meter", units_per_meter)
-    POSITIVE.accept("tick_rate", tick_rate)
-    FINITE.accept("priority", priority)
-    if space is not None and is_locked(space):
-        raise RuntimeError("install cannot be called inside a pymunk callback; call it after the step")
-    existing = esper.get_processor(FrameProcessor)
-    if isinstance(existing, FrameProcessor) and not existing.loop.closed:
-        raise RuntimeError(
-            f"ecs_aircraft is already installed in the esper world {esper.current_world!r}; "
-            "use that simulation, or close it first"
-        )
-    probe_esper()
-    we_step = step or (step is None and space is None)
-    mixer = Mixer(audio, units_per_meter=units_per_meter)
-    runtime = Runtime(space or pymunk.Space(), tick_rate if we_step else None, units_per_meter, mixer, seed)
-    sim = Simulation(runtime)
-    try:
-        for _, zone in esper.get_component(BoundaryZone):
-            zone.occupants = {}  # to a new simulation, whatever is inside has just entered
-        add_built_in_systems(runtime.loop.schedule, sim)
-        if systems is not None:
-            runtime.loop.schedule.keep_only(list(systems))
-    except Exception:
-        runtime.loop.close()
-        raise
-    processor = FrameProcessor(runtime.loop)
-    # A world that is deleted must leave no body in the game's space, and no sound.
-    weakref.finalize(processor, runtime.loop.close).atexit = False
-    esper.remove_processor(FrameProcessor)
-    esper.add_processor(processor, priority)
-    return sim
 
 
 class Simulation:

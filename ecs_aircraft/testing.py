@@ -17,8 +17,8 @@ from .components import BoundaryZone, CrashSound, DamageState, Impact, RigidBody
 from .core.esper_world import temporary_world
 from .core.event_queue import Event
 from .core.schedule import SystemType
+from .installing import install
 from .physics.internal import is_internal
-from .simulation import install
 from .snapshots.comparing import first_difference
 from .snapshots.world_state import WorldState
 from .systems import CollisionRoutingSystem

@@ -15,7 +15,7 @@ LAYERS = [
     "systems presets",
     "runtime",
     "diagnostics snapshots",
-    "simulation",
+    "simulation installing",
     "flight/envelope testing tiled",
     "__init__",
     "kit",

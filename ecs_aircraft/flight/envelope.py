@@ -7,8 +7,8 @@ import esper
 from ..audio import Silent
 from ..components import Airframe
 from ..core.esper_world import temporary_world
+from ..installing import install
 from ..presets import Preset
-from ..simulation import install
 from ..systems import AutopilotSystem, EngineSystem, FlightSystem, PhysicsSystem
 from .flight_tests import TICK_RATE, FlightTest, TestRange
 from .model import model_for
