@@ -5,6 +5,7 @@
 All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
 input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
 Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms, or if fewer were in view.
+The figures in docs/kit.md miss that target. They were taken with both cores busy, which adds to CPU time.
 """
 
 import argparse

@@ -44,6 +44,8 @@ class Input:
         self._values: dict[str, dict[int, float]] = {}
         self._repeats_until: dict[str, float] = {}
         self._letters: dict[str, str] | None = None
+        self._labelled: object = None
+        self._labels: Labels = ()
         self._devices: dict[int, Any] = {}
         self._seats: list[int | None] = []
         self._open_devices()
@@ -101,11 +103,14 @@ class Input:
     @property
     def labels(self) -> Labels:
         """What a `Canvas` prints for each `[action]`: its first binding on the device in use."""
-        return tuple(
-            (action, self.label(min(names, key=lambda name: _source_of(name) != self.source)))
-            for action, names in self.bindings.items()
-            if names
-        )
+        if self._labelled != (self.bindings, self.source):
+            self._labelled = {action: list(names) for action, names in self.bindings.items()}, self.source
+            self._labels = tuple(
+                (action, self.label(min(names, key=lambda name: _source_of(name) != self.source)))
+                for action, names in self.bindings.items()
+                if names
+            )
+        return self._labels
 
     def _names(self, action: str) -> list[str]:
         if action not in self.bindings:
@@ -120,7 +125,7 @@ class Input:
             case pygame.KEYDOWN | pygame.KEYUP:
                 return [(keyboard.name_of(event), event.type == pygame.KEYDOWN)]
             case pygame.KEYMAPCHANGED | pygame.WINDOWFOCUSGAINED:
-                self._letters = None
+                self._letters = self._labelled = None
             case pygame.WINDOWSHOWN:
                 # A new window is not told of keys that were let go in the old one, and takes the first
                 # repeat of a key that is still held for a press, which would toggle full screen again.

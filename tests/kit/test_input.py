@@ -131,3 +131,10 @@ def test_pressing_a_key_does_not_reverse_a_stick_that_is_pulled_back(game, key):
         pygame.event.post(event)
         game.update(0.05)
         assert esper.component_for_entity(plane, air.Controls).pitch > 0.5
+
+
+def test_labels_follow_a_binding_that_is_changed_in_place():
+    hands = kit.Input()
+    assert dict(hands.labels)["brake"] == "Space"
+    hands.bindings["brake"][0] = "Tab"
+    assert dict(hands.labels)["brake"] == "Tab"
