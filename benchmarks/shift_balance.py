@@ -42,7 +42,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--policies", nargs="+", choices=POLICIES, default=[*POLICIES])
     parser.add_argument("--minutes", type=float, default=180)
-    parser.add_argument("--tick-rate", type=float, default=10, help="the game's own is 30")
+    parser.add_argument("--tick-rate", type=float, default=5, help="the game's own is 30")
     options = parser.parse_args()
     game_world.TICK_RATE = options.tick_rate
     print("| Seed | Policy | Minutes | Rescued | Points | Ending |\n|---|---|---|---|---|---|")
