@@ -42,8 +42,7 @@ class Shift:
         self._world, self._policy = world, policy
         self.sites, self._skyline = calls.Sites(world), Skyline(world.chart)
         # The airspace is closed, so that a pilot who is watching the hook is never run into.
-        for other in filter(esper.entity_exists, [each.entity for each in world.traffic.aircraft]):
-            esper.delete_entity(other, immediate=True)
+        world.traffic.clear()
         base = self.sites.pumps[0]
         start = air.Pose(base.position, -1.6, base.height)
         mission = Mission(KEY, "The shift", BRIEF, "turbine", start, lambda: [self], preset=PRESET)

@@ -35,7 +35,9 @@ class Skyline:
         xs, ys = np.arange(left, right + CELL, CELL), np.arange(top, bottom + CELL, CELL)
         points, terrain = xs[None, :] + 1j * ys[:, None], chart.level.terrain
         self._tops = terrain.height_at(points.ravel()).reshape(points.shape) if terrain else 0 * points.real
-        ground = self._tops.copy()
+        # A cliff counts a cell wider than it is, for the rotor's sake.
+        ground = np.max([np.roll(self._tops, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], axis=0)
+        self._tops = ground.copy()
         for item in (*chart.buildings, *chart.areas("forest")):
             x0, y0, x1, y1 = box_round(item.outline)
             rows = slice(*np.searchsorted(ys, (y0 - MARGIN, y1 + MARGIN)))
