@@ -1,5 +1,7 @@
 """One aircraft's components, gathered under one name."""
 
+import math
+
 import esper
 from pymunk import Vec2d
 
@@ -42,6 +44,7 @@ class Aircraft:
         self.frame = self.wing or esper.component_for_entity(self.entity, air.Rotorcraft)
         self.autopilot = air.Autopilot(enabled=False)
         esper.add_component(self.entity, self.autopilot)
+        self._floor = Vec2d.zero(), -1.0, 0.0
         self._first_throttle = self.controls.throttle
         self._first_engines = [(engine.state, engine.rpm) for engine in self.engines]
 
@@ -73,11 +76,12 @@ class Aircraft:
     @property
     def clearance(self) -> float:
         """The height above the ground or roof below, as the height dial has it."""
-        return (
-            0.0
-            if self.grounded
-            else max(self.height - self._sim.floor_at(self.position, self.height + 0.5), 0.0)
-        )
+        if self.grounded:
+            return 0.0
+        # Several cues and warnings ask in each tick.
+        if self._floor[:2] != (self.position, self.height):
+            self._floor = self.position, self.height, self._sim.floor_at(self.position, self.height + 0.5)
+        return max(self.height - self._floor[2], 0.0)
 
     def off_course(self, target: Vec2d) -> float:
         """How far it must turn right to go to a place, in radians. For a wing, that allows for drift."""
@@ -102,6 +106,12 @@ class Aircraft:
     def spun_up(self) -> bool:
         """Whether its rotor, if it has one, turns fast enough to fly."""
         return not self.rotor or self.rotor_share >= 0.95
+
+    @property
+    def endurance(self) -> float:
+        """The seconds of fuel that it has at full power."""
+        fuel = esper.try_component(self.entity, air.Fuel)
+        return fuel.amount / sum(engine.fuel_flow for engine in self.engines) * 3600 if fuel else math.inf
 
     @property
     def grounded(self) -> bool:

@@ -7,16 +7,18 @@ from enum import Enum, auto
 from pymunk import Vec2d
 
 from .chart import Runway
-from .coach import BRAKE, FULL_POWER, GRAVITY, NO_POWER, Cue
+from .coach import BRAKE, FULL_POWER, NO_POWER, Cue, turn_radius
 from .geometry import clamp, turn
 from .steps import Guide, Sortie, needs_starting, safe_height
 
 # Multiples of the stall speed.
-APPROACH, TURNING = 1.32, 1.6
+APPROACH, TURNING = 1.32, 1.68
 # Metres above the ground: of the circuit, of the first turn after going round, and of the last gentle descent.
-CIRCUIT, SAFE_TO_TURN, FLARE = 40.0, 22.0, 4.0
+CIRCUIT, SAFE_TO_TURN, FLARE = 40.0, 22.0, 3.0
 # What the brakes can be counted on for, m/s².
 BRAKING = 3.6
+# With less fuel than this at full power, it is better to land badly than to go round.
+GO_ROUND_SECONDS = 70.0
 
 
 class Leg(Enum):
@@ -42,10 +44,9 @@ class Land:
     AIM = 70.0
     """Metres past the threshold at which the glide path meets the ground."""
     SLOPE = 0.06
-    HIGHEST = 50.0
 
     def path_height(self, along: float) -> float:
-        return min(max(self.AIM - along, 0) * self.SLOPE, self.HIGHEST)
+        return min(max(self.AIM - along, 0) * self.SLOPE, CIRCUIT)
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
@@ -59,7 +60,7 @@ class Land:
         if self.leg is Leg.CLIMB_OUT:
             return self._climb_out(flight)
         if self.leg is Leg.OUTBOUND:
-            entry = self.runway.at(-1000, self.side * 2.3 * self._turn_radius(flight))
+            entry = self.runway.at(-1000, self.side * 2.7 * turn_radius(plane, plane.stall_speed * TURNING))
             return self._circuit(flight, "Follow the arrow round, for another approach", entry)
         target = self.runway.at(along + max(4.5 * plane.speed, abs(across) * 0.6))
         if not self.is_final:
@@ -69,7 +70,7 @@ class Land:
     def _choose_leg(self, flight: Sortie, along: float, across: float) -> None:
         plane, runway = flight.aircraft, self.runway
         off_course = abs(turn(plane.body.velocity.angle, runway.angle))
-        if self.leg is Leg.INBOUND and along > -450 and flight.has_fuel:
+        if self.leg is Leg.INBOUND and along > -450 and plane.endurance > GO_ROUND_SECONDS:
             room = runway.length - along - plane.speed**2 / (2 * BRAKING)
             # The last few metres of height take longest, since the wheels must touch gently.
             is_late = plane.height / 0.11 + min(plane.height, FLARE) * 14 > room
@@ -86,9 +87,6 @@ class Land:
         slack = 1.8 if self.is_final else 1.0
         is_lined_up = off_course < 0.6 * slack and abs(across) < (40 - min(along, 0) / 8) * slack
         self.is_final = self.leg is Leg.INBOUND and is_lined_up
-
-    def _turn_radius(self, flight: Sortie) -> float:
-        return (flight.aircraft.stall_speed * TURNING) ** 2 / GRAVITY
 
     def _climb_out(self, flight: Sortie) -> Guide:
         plane = flight.aircraft
@@ -107,8 +105,8 @@ class Land:
     def _circuit(self, flight: Sortie, prompt: str, target: Vec2d) -> Guide:
         # A bank raises the stall speed, so the turns are flown faster.
         height = CIRCUIT
-        if self.leg is Leg.INBOUND:
-            height = min(self.path_height(self.runway.locate(flight.aircraft.position).x), CIRCUIT + 10)
+        if self.leg is Leg.INBOUND and abs(flight.aircraft.off_course(target)) < 1:
+            height = self.path_height(self.runway.locate(flight.aircraft.position).x)
         height = max(height, safe_height(flight, target, SAFE_TO_TURN + 5))
         speed = flight.aircraft.stall_speed * TURNING
         return Guide(prompt, target, height, speed, cues=flight.coach.fly(target, height, speed))
@@ -127,7 +125,7 @@ class Land:
                 speed,
                 cues=[steer, sink, coach.power(speed, -0.03)],
             )
-        slope = self.SLOPE * (0 < height < self.HIGHEST)
+        slope = self.SLOPE * (0 < height < CIRCUIT)
         off = plane.height - height
         pitch = coach.pitch(height, 1 + height / 12, -slope * plane.speed)
         power = coach.power(speed, clamp(-slope - off / 200, -0.14, 0.05))

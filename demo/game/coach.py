@@ -46,6 +46,7 @@ class Coach:
     def __init__(self, plane: Aircraft) -> None:
         self._plane = plane
         self._levels: dict[str, int] = defaultdict(int)
+        self._is_slow = False
 
     def fly(self, target: Vec2d, height: float, speed: float, near: float = 4.0) -> list[Cue | None]:
         """For a wing in the air, which may be `near` metres off its height."""
@@ -56,10 +57,21 @@ class Coach:
         """Towards a place, until it is `near` radians off the course."""
         plane = self._plane
         off = plane.off_course(target)
-        level = self._level("steer", off, plane.body.angular_velocity * LEAD, near, near + 0.13)
-        may_hold = plane.rotor or (plane.speed < 10 if plane.grounded else plane.clearance > TIP_ROOM)
+        # Most of a steep turn's rate is gone as soon as the wings begin to level.
+        lead = LEAD * (0.4 + 0.6 * math.cos(plane.frame.bank))
+        level = self._level("steer", off, plane.body.angular_velocity * lead, near, near + 0.13)
         side = "right" if level > 0 else "left"
-        return Cue(f"Turn {side}", side, bool(may_hold) and abs(level) == HOLD) if level else None
+        return Cue(f"Turn {side}", side, abs(level) == HOLD and self._may_turn_hard()) if level else None
+
+    def _may_turn_hard(self) -> bool:
+        """A steep bank needs room for the wing tip, and speed to spare: the more so with an engine out."""
+        plane = self._plane
+        if plane.rotor or plane.grounded:
+            return bool(plane.rotor) or plane.speed < 10
+        is_weak = any(engine.state is not air.EngineState.RUNNING for engine in plane.engines)
+        needed = (1.36 if is_weak else 1.28) + 0.07 * self._is_slow
+        self._is_slow = plane.frame.airspeed < plane.stall_speed * needed
+        return plane.clearance > TIP_ROOM and not self._is_slow
 
     def pitch(self, height: float, near: float, climb: float = 0.0) -> Cue | None:
         """To a height, which itself moves at `climb` m/s."""
@@ -76,10 +88,13 @@ class Coach:
         if level < 0 and plane.rotor:
             return Cue("Sink", "less", level == -HOLD)
         if level > 0:
-            return Cue("Climb", "Climb", level == HOLD)
+            # A hard pull in a steep turn, with little power, stalls the wing at any speed.
+            may_pull = abs(plane.frame.bank) < 0.5 or plane.controls.throttle > 0.6
+            return Cue("Climb", "Climb", level == HOLD and may_pull)
         if level < 0:
-            # A held dive sinks at up to a sixth of the speed, which takes room to stop.
-            return Cue("Descend", "Dive", level == -HOLD and plane.clearance > plane.speed / 3.4)
+            # Near the ground, and the more so at speed, the key is held only until the aircraft is on its way down.
+            has_room = -plane.altitude.climb_rate < 0.6 + plane.clearance * 8 / max(plane.speed, 32)
+            return Cue("Descend", "Dive", level == -HOLD and has_room)
         return None
 
     def power(self, speed: float, slope: float = 0.0) -> Cue | None:
@@ -95,6 +110,12 @@ class Coach:
             return NO_POWER
         words, action = ("More power", "more") if level > 0 else ("Less power", "less")
         return Cue(words, action, abs(level) == HOLD) if level else None
+
+    def rudder(self) -> Cue | None:
+        """With the left engine out, power makes it skid, and a skid costs more than one engine has to give."""
+        is_needed = self._plane.controls.throttle > (0.45 if self._levels["rudder"] else 0.65)
+        self._levels["rudder"] = is_needed and not self._plane.grounded
+        return Cue("Right rudder", "slide_right") if self._levels["rudder"] else None
 
     def approach(self, target: Vec2d, near: float) -> Cue | None:
         """A helicopter's forward speed, to stop `near` metres from a place."""
@@ -119,6 +140,11 @@ class Coach:
         return level * sign
 
 
+def turn_radius(plane: Aircraft, speed: float) -> float:
+    """Of its tightest level turn at a speed, m."""
+    return speed**2 / (GRAVITY * math.tan(plane.frame.airframe.max_bank))
+
+
 def stopping_distance(plane: Aircraft) -> float:
     """How far a helicopter goes once its pilot has been told to let go, m."""
     return plane.speed * 2.2 + plane.speed**2 / 13
@@ -129,7 +155,8 @@ def _throttle_for(plane: Aircraft, speed: float, slope: float) -> float:
     assert plane.wing
     frame, now = plane.wing.airframe, max(plane.wing.airspeed, plane.stall_speed)
     pressure = AIR_DENSITY / 2 * now**2 * frame.wing_area
-    drag = pressure * frame.parasite_drag + frame.induced_drag * (frame.mass * GRAVITY) ** 2 / pressure
+    lift = frame.mass * GRAVITY / math.cos(min(abs(plane.wing.bank), 0.9))
+    drag = pressure * frame.parasite_drag + frame.induced_drag * lift**2 / pressure
     each = min(frame.static_thrust, PROPELLER * (frame.power or math.inf) / now)
     thrust = each * sum(engine.state is air.EngineState.RUNNING for engine in plane.engines)
     return (drag + frame.mass * (GRAVITY * slope + (speed - plane.wing.airspeed) / 8)) / thrust

@@ -33,7 +33,7 @@ STUCK = 3.0
 # Seconds added to the clock for a gate that is missed, and for each retry.
 PENALTY = 6.0
 # What a retry puts back, besides the world.
-PROGRESS = ("steps", "step", "seconds", "flown", "splits", "_run")
+PROGRESS = ("steps", "step", "seconds", "flown", "splits", "run")
 
 
 class Split(NamedTuple):
@@ -111,7 +111,8 @@ class Flight(esper.Processor):
         self.splits: list[Split] = []
         self.failed_engine: air.Engine | None = None
         self.ghost = self._ghosts.best(mission.key) if mission.has_ghost else None
-        self._run = Run()
+        self.run = Run()
+        """The track and splits so far, of a mission that is a course."""
         self._stages: list[Stage] = []
         self._reached: set[tuple[int, str]] = set()
         self._has_flown = False
@@ -144,8 +145,7 @@ class Flight(esper.Processor):
 
     @property
     def has_fuel(self) -> bool:
-        fuel = esper.try_component(self.aircraft.entity, air.Fuel)
-        return not fuel or fuel.amount > 0
+        return self.aircraft.endurance > 0
 
     def restart(self) -> None:
         self.world.sim.respawn(self.aircraft.entity)
@@ -209,7 +209,7 @@ class Flight(esper.Processor):
         self.seconds += PENALTY * bool(fault)
         best = self.ghost.splits[len(self.splits) :] if self.ghost else []
         self.splits.append(split := Split(name, self.seconds, self.seconds - best[0] if best else None))
-        self._run.splits.append(self.seconds)
+        self.run.splits.append(self.seconds)
         if fault:
             self.tell(f"{fault}: {PENALTY:g} s added", good=False)
         elif split.behind is not None:
@@ -224,8 +224,8 @@ class Flight(esper.Processor):
             plane.body.velocity *= 1 - 2.5 * dt
         if self.outcome or self.suspended:
             return
-        if self.mission.has_ghost:
-            self._run.record(
+        if not self.mission.lands and self.mission.par:
+            self.run.record(
                 self.flown + dt / 2,
                 air.Pose(plane.position, plane.body.angle, plane.height),
                 plane.frame.bank,
@@ -258,6 +258,8 @@ class Flight(esper.Processor):
         self._stuck = (self._stuck + dt) * (straining and plane.any_engine(air.EngineState.RUNNING))
         if self._stuck > STUCK:
             guide = replace(guide, prompt="Stuck? Hold [restart] to start again", cues=())
+        if self.failed_engine and guide.cues:
+            guide = replace(guide, cues=[*guide.cues, self.coach.rudder()])
         self.guide = guide
         if self.mission.fuel and not self.has_fuel and plane.parked:
             self.end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
@@ -280,7 +282,7 @@ class Flight(esper.Processor):
         else:
             self.end("Well flown!", "Course complete", timely)
         if mission.has_ghost and not self.pilot:
-            self._ghosts.offer(mission.key, self._run)
+            self._ghosts.offer(mission.key, self.run)
         chimes.chime(self.world.sim, chimes.FANFARE)
         if not (plane := self.aircraft).grounded:
             plane.fly_itself(plane.height + 150, mission.speed or 45, self.world.chart.bounds.center())

@@ -41,9 +41,9 @@ class Gate:
     """The underside of a bridge's deck, or the lowest wire. 0 if nothing hangs between its posts."""
 
     @property
-    def top(self) -> float:
-        """Of its posts, above the sea."""
-        return self.ground + (self.span + self.depth if self.span else self.high)
+    def tall(self) -> float:
+        """How tall its posts are."""
+        return self.span + self.depth if self.span else self.high
 
     @property
     def depth(self) -> float:
@@ -88,7 +88,7 @@ def start(chart: Chart, name: str) -> air.Pose:
 
 def course(chart: Chart, layer: str) -> list[Gate]:
     """The gates of one layer, in the file's order."""
-    return [_gate(chart, item) for item in _level().objects if item.layer == layer and item.kind != "start"]
+    return [_gate(chart, item) for item in _level().objects if item.layer == layer]
 
 
 def _gate(chart: Chart, item: air.LevelObject) -> Gate:
@@ -109,7 +109,9 @@ def build(gate: Gate) -> Iterator[int]:
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
         body.position = end
         shape = pymunk.Circle(body, DECK_WIDTH / 2 if gate.style == "bridge" else POST_RADIUS)
-        yield esper.create_entity(air.RigidBody(body, {shape: "post"}), air.Obstacle(gate.top), Prop(post))
+        yield esper.create_entity(
+            air.RigidBody(body, {shape: "post"}), air.Obstacle(gate.ground + gate.tall), Prop(post)
+        )
     if gate.span:
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
         body.position = gate.centre

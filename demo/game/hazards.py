@@ -4,8 +4,6 @@ A warning takes the place of the prompt and its cues, so it says all that the pl
 """
 
 import math
-from dataclasses import replace
-from itertools import pairwise
 
 import esper
 from pymunk import Vec2d
@@ -14,8 +12,10 @@ import ecs_aircraft as air
 
 from . import chimes
 from .aircraft import Aircraft
-from .coach import stopping_distance
+from .coach import stopping_distance, turn_radius
+from .foresight import Hit, Path, first_hit, flight_path
 from .gates import Prop
+from .geometry import clamp
 from .steps import Guide
 from .world import World
 
@@ -26,12 +26,8 @@ LOOK_SECONDS = 4.5
 # The same, while the way to the guide's target is clear, and the cues are already leading there.
 LAST_SECONDS = 2.0
 EDGE_SECONDS = 6.0
-# Metres by which the ground ahead has to rise, to be a hill.
-HILL = 5.0
-HALF_SPAN = 6.0
 # Seconds: between looks, between beeps, and for which a warning stays up, so that it can be read.
 GLANCE, REPEAT, LINGER = 0.1, 1.4, 0.3
-Point = tuple[float, float, float]
 
 
 class Lookout:
@@ -40,7 +36,7 @@ class Lookout:
         self.look_afresh()
 
     def look_afresh(self) -> None:
-        self._warning, self._since_glance = "", 0.0
+        self._warning, self._since_glance, self._climb = "", 0.0, 0.0
         self._since_beep = self._since_danger = self.since_stall = math.inf
         self.bank = 0.0
         """As it last was in the air."""
@@ -78,12 +74,17 @@ class Lookout:
             margin = 1.19 if can_add and plane.controls.throttle < 0.9 and clearance > 5 else 1.06
             if plane.wing.airspeed < plane.stall_speed * margin / math.sqrt(math.cos(plane.wing.bank)):
                 return "NEAR THE STALL: " + ("more power [more]" if can_add else "let go of the stick")
-        if escape := self._escape(guide, rise):
+        # A turn that the cues were asking for goes on, unless it is what leads to the danger.
+        steer = guide.cues[0] if guide.cues else None
+        turning = f", {steer.words.lower()} [{steer.action}]" if steer and steer.hold else ""
+        if escape := self._escape(guide, rise, turning):
             return f"OBSTACLE AHEAD: {escape}"
         # With no engine, a rotor has the spin to cushion only the last few metres.
-        seconds = 2.0 if plane.rotor and not has_power else 3.0
+        is_autorotating = plane.rotor and not has_power
+        is_levelling, self._climb = climb > self._climb + 0.05, climb
+        seconds = 2.0 if is_autorotating else 1.2 if is_levelling else 3.0
         if climb < -HARD_SINK and clearance < -climb * seconds:
-            return f"SINK RATE: {rise}"
+            return f"SINK RATE: {rise}{turning}"
         if not chart.bounds.contains_vect(plane.position + plane.body.velocity * EDGE_SECONDS):
             return f"EDGE OF THE MAP: {self._turn_to(guide.target or chart.bounds.center())}"
         if climb < -0.3 and plane.height < -climb * 3:
@@ -95,7 +96,7 @@ class Lookout:
     def _turn_to(self, target: Vec2d) -> str:
         return "turn right [right]" if self._plane.off_course(target) > 0 else "turn left [left]"
 
-    def _escape(self, guide: Guide, rise: str) -> str:
+    def _escape(self, guide: Guide, rise: str, turning: str) -> str:
         """The way round whatever is in the flight path, or an empty string if nothing is."""
         plane = self._plane
         if plane.speed < 6:
@@ -107,72 +108,47 @@ class Lookout:
             )
         elif guide.speed == 0:
             seconds = min(seconds, plane.speed / 7)  # It is braking.
-        if not (hit := self._first_hit(self._path(seconds))):
+        turn_rate = plane.body.angular_velocity if plane.wing else 0.0
+        if not (hit := self._look(seconds, turn_rate, plane.altitude.climb_rate)):
             return ""
         if plane.grounded:
             return "brake [brake]"
-        overhead = esper.has_components(hit.entity, Prop, air.Altitude) if hit.entity else False
-        is_under = overhead and guide.height is not None and guide.height < hit.height
+        is_close = hit.share * seconds < LAST_SECONDS
+        if span := _span(hit):
+            # A bridge or wires. The prompt has said which side to pass, and a warning must agree.
+            is_under = (plane.height if guide.height is None else guide.height) < span.height
+            return ("go under it [Dive]" if is_under else rise) + turning if is_close else ""
         if guide.target and guide.height is not None:
             way = guide.target - plane.position
             way *= min(1.0, plane.speed * seconds / max(abs(way), 1))
-            if not self._first_hit(
-                [(*plane.position, plane.height), (*(plane.position + way), guide.height)]
-            ):
-                if hit.distance > plane.speed * LAST_SECONDS:
+            guided = Path([plane.position, plane.position + way], clamp(guide.height - plane.height, -15, 5))
+            on_the_way = first_hit(self._world, plane, guided)
+            if not on_the_way or _span(on_the_way):
+                if not is_close:
                     return ""
-                if hit.entity and not overhead and abs(plane.off_course(guide.target)) > 0.1:
-                    return self._turn_to(guide.target)
-        if is_under:
-            return "go under it [less]" if plane.rotor else "go under it [Dive]"
+                if abs(plane.off_course(guide.target)) > 0.1:
+                    return self._turn_to(guide.target) + ("" if hit.entity else f", {rise}")
         swerve = plane.wing and plane.clearance > 10 and self._swerve(seconds)
         return f"{swerve}, {rise}" if swerve else rise
 
     def _swerve(self, seconds: float) -> str:
-        """The way to turn, if climbing straight ahead is not enough."""
+        """The way to turn, if climbing straight ahead is not enough. Once it has chosen a way, it keeps to it."""
         plane = self._plane
         climb = max(plane.altitude.climb_rate, plane.speed / 20)
+        rate = 0.8 * plane.speed / turn_radius(plane, plane.speed)
         room = {}
-        for words, rate in ("", 0), ("turn left [left]", -11), ("turn right [right]", 11):
-            hit = self._first_hit(self._path(seconds, rate / plane.speed, climb))
-            room[words] = hit.distance if hit else math.inf
-        return max(room, key=room.__getitem__)
+        for words, side in ("", 0), ("turn left [left]", -1), ("turn right [right]", 1):
+            hit = self._look(seconds, rate * side, climb)
+            room[words] = (hit.share if hit else 2.0) + 0.2 * bool(words and words in self._warning)
+        return "" if room[""] == 2 else max(room, key=room.__getitem__)
 
-    def _path(self, seconds: float, rate: float | None = None, climb: float | None = None) -> list[Point]:
-        """Where the aircraft goes at a rate of turn and of climb, which by default are those that it has."""
-        plane = self._plane
-        rate = plane.body.angular_velocity * bool(plane.wing) if rate is None else rate
-        climb = plane.altitude.climb_rate if climb is None else climb
-        legs = 3 if abs(rate) > 0.02 else 1
-        position, step = plane.position, seconds / legs
-        points = [(*position, plane.height)]
-        for leg in range(legs):
-            position += plane.body.velocity.rotated(rate * step * (leg + 0.5)) * step
-            points.append((*position, plane.height + climb * step * (leg + 1)))
-        return points
+    def _look(self, seconds: float, turn_rate: float, climb_rate: float) -> Hit | None:
+        return first_hit(self._world, self._plane, flight_path(self._plane, seconds, turn_rate, climb_rate))
 
-    def _first_hit(self, path: list[Point]) -> air.RayHit | None:
-        """What the fin or a wing tip would meet, with its distance from the aircraft. Coming down on level ground,
-        or on a roof, is a landing."""
-        plane, sim = self._plane, self._world.sim
-        for (x, y, height), (end_x, end_y, end_height) in pairwise(path):
-            tip_x, tip_y = Vec2d(end_x - x, end_y - y).perpendicular_normal() * HALF_SPAN
-            for side, up in (0, plane.altitude.thickness), (-1, 0.2), (1, 0.2):
-                start = x + side * tip_x, y + side * tip_y, height + up
-                hit = sim.raycast(
-                    start, (end_x + side * tip_x, end_y + side * tip_y, end_height + up), [plane.entity]
-                )
-                if hit and not self._is_floor(hit):
-                    return replace(hit, distance=abs(hit.point - plane.position))
-            if end_height < 0:
-                break
-        return None
 
-    def _is_floor(self, hit: air.RayHit) -> bool:
-        if hit.entity is None:
-            return hit.height < self._world.chart.ground(self._plane.position) + HILL
-        roof = esper.try_component(hit.entity, air.Obstacle)
-        return bool(self._plane.rotor and roof and hit.height > roof.height - 0.01)
+def _span(hit: Hit) -> air.Altitude | None:
+    """The heights of what was hit, if it hangs in the air."""
+    return esper.try_component(hit.entity or 0, air.Altitude)
 
 
 def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:

@@ -1,7 +1,9 @@
 """The missions, and free flight."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from pymunk import Vec2d
 
@@ -12,6 +14,7 @@ from .chart import Chart
 from .checkpoints import Checkpoints
 from .gates import Gate, course, start
 from .landings import GOLD, SILVER
+from .show import SQUADRONS, STRENGTH, Flypast, muster
 from .steps import LandOnPad, LoseEngine, Roam, Step, TakeOff, Transfer
 
 
@@ -48,7 +51,9 @@ def campaign(chart: Chart) -> list[Mission]:
     pads = {pad.name: pad for pad in chart.pads}
     home, strip = runways["Gannet Field"], runways["Crofter Strip"]
     skerry, hospital, harbour = pads["Skerry Pad"], pads["Hospital"], pads["Harbour Pad"]
-    circuit, race, delivery = (course(chart, name) for name in ("Circuit", "Race", "Delivery"))
+    circuit, race, delivery, valley, show = (
+        course(chart, name) for name in ("Circuit", "Race", "Delivery", "Valley", "Show")
+    )
     lessons = (
         "Climb over the lake, and fly through the ring",
         "The arrow points to the next ring",
@@ -98,7 +103,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "trainer",
             start(chart, "Race"),
             lambda: [Checkpoints(race, 70, stages=(5,))],
-            {GOLD: 80, SILVER: 105},
+            {GOLD: 72, SILVER: 90},
             speed=55,
             lands=False,
             gates=race,
@@ -115,7 +120,7 @@ def campaign(chart: Chart) -> list[Mission]:
             {GOLD: 100, SILVER: 135},
             wind=(-7, 0.5),
             gust=1.5,
-            fuel=0.7,
+            fuel=0.64,
         ),
         Mission(
             "engine-out",
@@ -123,12 +128,46 @@ def campaign(chart: Chart) -> list[Mission]:
             "An engine is about to fail. The twin will pull towards it and barely climb. Bring it to Gannet Field.",
             "twin",
             start(chart, "Twin"),
-            lambda: [LoseEngine(4), Land(home.reversed())],
+            lambda: [LoseEngine(4), Land(home.reversed(), side=-1)],
             {GOLD: 85, SILVER: 130},
-            speed=58,
+            speed=42,
+            preset=_varied(air.presets.TWIN, mass=1550),  # With no passengers, one engine can just climb.
             wind=(3, 0),
         ),
+        Mission(
+            "valley",
+            "The Long Glen",
+            "Take the jet down the valley, under the high wires and over the low ones. The faster you go, the "
+            "wider you turn.",
+            "jet",
+            start(chart, "Valley"),
+            lambda: [Checkpoints(valley, 100, stages=(3, 6))],
+            {GOLD: 48, SILVER: 58},
+            speed=100,
+            lands=False,
+            # Light, so that it turns tightly, and with a pitch that is gentle enough for keys.
+            preset=_varied(air.presets.JET, mass=3000, max_bank=1.28, max_slope=0.14),
+            gates=valley,
+            has_ghost=True,
+        ),
+        Mission(
+            "air-show",
+            "The big flypast",
+            f"{len(SQUADRONS) * STRENGTH} aircraft are circling the islands. Fly through each squadron's ring to "
+            "fetch it, stay above them, and lead them all past the crowd.",
+            "trainer",
+            start(chart, "Show"),
+            lambda: [Flypast(show, 44, stages=(2, 4))],
+            {GOLD: 88, SILVER: 105},
+            speed=44,
+            lands=False,
+            cast=partial(muster, show),
+        ),
     ]
+
+
+def _varied(preset: air.Preset, **fields: Any) -> air.Preset:
+    return replace(preset, airframe=replace(preset.airframe, **fields))
 
 
 def free_flights(chart: Chart) -> list[Mission]:

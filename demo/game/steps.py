@@ -12,6 +12,7 @@ from . import chimes
 from .aircraft import LIVE, Aircraft
 from .chart import Runway, Spot
 from .coach import FULL_POWER, Coach, Cue, stopping_distance
+from .foresight import SHARES
 from .geometry import clamp
 from .world import World
 
@@ -33,7 +34,7 @@ class Guide:
     speed: float | None = None
     progress: float | None = None
     cues: Sequence[Cue | None] = ()
-    """For steering, height and power, in that order."""
+    """For steering, height, power and rudder, in that order."""
     stage: str = ""
     """Names this moment as one to try again from, the first time that it is given."""
 
@@ -78,7 +79,7 @@ def safe_height(flight: Sortie, target: Vec2d, above: float) -> float:
     way = target - plane.position
     way *= min(1.0, (100 + 10 * plane.speed) / max(abs(way), 1))
     if terrain := chart.level.terrain:
-        points = [complex(*(plane.position + way * (i / 12))) for i in range(13)]
+        points = complex(*plane.position) + complex(*way) * SHARES
         return float(terrain.height_at(points).max()) + above
     return above
 

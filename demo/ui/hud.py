@@ -19,7 +19,7 @@ from .medals import clock
 ARROW_ORBIT = 92
 NOTICE_SECONDS = 3.5
 # Each control's cue has a place of its own, so that the eye knows where to look.
-CUE_SPACING = 250
+CUE_PLACES = [(-250, 92), (0, 92), (250, 92), (-250, 134)]
 # The key list leaves after so many seconds in the air, once three of its rows have been used.
 LEARNING_SECONDS, LEARNT_ROWS = 15.0, 3
 Rows = Sequence[tuple[str, str]]
@@ -35,7 +35,7 @@ class Advice(NamedTuple):
     headline: str
     is_warning: bool
     cues: list[str]
-    """For steering, height and power; each may be empty."""
+    """For steering, height, power and rudder; each may be empty."""
     arrow: float | None
     """The way to point the nose."""
 
@@ -94,11 +94,11 @@ class Hud:
             canvas.label(told.headline, (middle, 36), 19)
             if flight.guide.progress is not None:
                 canvas.bar(middle - 120, 60, 240, 8, flight.guide.progress, YELLOW)
-        for place, cue in enumerate(told.cues, -1):
+        for (x, y), cue in zip(CUE_PLACES, told.cues, strict=False):
             if cue:
-                canvas.label(cue, (middle + place * CUE_SPACING, 92), 17, YELLOW)
+                canvas.label(cue, (middle + x, y), 17, YELLOW)
         if flight.notice and 0 <= flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
-            canvas.label(flight.notice.words, (middle, 146), 22, GREEN if flight.notice.good else YELLOW)
+            canvas.label(flight.notice.words, (middle, 184), 22, GREEN if flight.notice.good else YELLOW)
 
     def _draw_heading(self, canvas: Canvas, flight: Flight) -> None:
         mission = flight.mission

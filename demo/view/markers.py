@@ -25,8 +25,10 @@ from ..game.aircraft import AIRCRAFT
 from ..game.approach import Land
 from ..game.checkpoints import Checkpoints
 from ..game.flight import Flight
+from ..game.show import Flypast
 from ..game.steps import LandOnPad, Transfer
-from .gates import draw_gates
+from .gates import draw_gates, line_of
+from .show import draw_crowd, draw_smoke
 
 DASHES = 12
 GHOST_OPACITY = 0.45
@@ -35,6 +37,8 @@ GHOST_OPACITY = 0.45
 def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
     """All of a mission's things that are under the aircraft."""
     draw_gates(screen, camera, flight.mission.gates, overhead=False)
+    if isinstance(flight.steps[0], Flypast):
+        draw_crowd(screen, camera, time)
     if flight.outcome:
         return
     match flight.steps[flight.step]:
@@ -48,7 +52,7 @@ def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
                 camera,
                 pad.centre,
                 pad.radius * (1.25 + 0.06 * math.sin(time * 4)),
-                pad.height,
+                pad.height - flight.world.chart.ground(pad.centre),
                 YELLOW,
                 time,
             )
@@ -59,8 +63,10 @@ def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
 
 
 def draw_overhead(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
-    """The bridges and wires that the aircraft is flying under."""
+    """The bridges and wires that the aircraft is flying under, and its smoke."""
     draw_gates(screen, camera, flight.mission.gates, overhead=True)
+    if isinstance(flight.steps[0], Flypast) and not flight.outcome:
+        draw_smoke(screen, camera, flight)
 
 
 def _draw_ghost(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
@@ -85,7 +91,7 @@ def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose
     if flight.outcome or plane.grounded:
         return
     position, _, height = pose
-    floor, sink = flight.world.chart.floor(position, height), -plane.altitude.climb_rate
+    floor, sink = plane.height - plane.clearance, -plane.altitude.climb_rate
     if plane.rotor and plane.speed < 25:
         spot = camera.to_screen(position, floor)
         pygame.draw.aaline(screen, WHITE, spot, camera.to_screen(position, height))
@@ -106,17 +112,16 @@ def _draw_course(screen: pygame.Surface, camera: Camera, course: Checkpoints, ti
         if not camera.sees_near(gate.centre, gate.radius + 50):
             continue
         # At the aircraft's own height, a gate is exactly where it looks.
-        height = gate.ground + clamp(camera.pose.height - gate.ground, gate.low, gate.high)
-        if gate.ends:
-            left, right = (camera.to_screen(end, height) for end in gate.ends)
-            for dash in range(1, 2 * DASHES, 2):
-                a, b = (left.interpolate_to(right, (dash + k) / (2 * DASHES + 1)) for k in (0, 1))
-                stroke(screen, color, a, b, 5 * camera.unit)
-        else:
-            _ring(screen, camera, gate.centre, gate.radius, height, color, time)
+        above = clamp(camera.pose.height - gate.ground, gate.low, gate.high)
+        if not gate.ends:
+            _ring(screen, camera, gate.centre, gate.radius, above, color, time)
+        elif not gate.span:
+            dashes = camera.flat(line_of(gate, DASHES + 2)[1:-1], above)
+            for start, end in dashes.reshape(-1, 2, 2).tolist():
+                stroke(screen, color, start, end, 5 * camera.unit)
         if index + 1 < len(gates):
             onward = (gates[index + 1].centre - gate.centre).normalized()
-            at = camera.to_screen(gate.centre + onward * 22 * bool(gate.ends), height)
+            at = Vec2d(*camera.flat([gate.centre + onward * 26 * bool(gate.ends)], above)[0])
             _chevron(screen, color, at, onward.angle, 16 * camera.unit)
 
 
@@ -125,12 +130,12 @@ def _ring(
     camera: Camera,
     middle: Vec2d,
     size: float,
-    height: float,
+    above: float,
     color: Color,
     time: float,
 ) -> None:
-    centre = camera.to_screen(middle, height)
-    radius = size * float(camera.project(np.array([complex(*middle)]), height)[1][0])
+    """`above` is its height over the ground."""
+    centre, radius = Vec2d(*camera.flat([middle], above)[0]), size * camera.scale_at(above)
     if camera.shows(centre, radius):
         outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
         inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
@@ -148,14 +153,14 @@ def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time
     """Chevrons down the centre line, lit in turn like approach lights."""
     runway = landing.runway
     for index, along in enumerate(range(-900, 0, 50)):
-        at = camera.to_screen(runway.at(along), landing.path_height(along))
-        if camera.shows(at, 20):
+        if camera.sees_near(runway.at(along), 20):
+            at = Vec2d(*camera.flat([runway.at(along)], landing.path_height(along))[0])
             lit = (time * 6 - index) % 6 < 1.5
             _chevron(screen, WHITE if lit else YELLOW, at, runway.angle, (13 if lit else 10) * camera.unit)
     half = runway.width / 2
-    box = [camera.to_screen(runway.at(x, y)) for x, y in ((30, -half), (220, -half), (220, half), (30, half))]
-    if any(camera.shows(corner, 600) for corner in box):
-        pygame.draw.lines(screen, GREEN, True, box, round(3 * camera.unit))
+    if camera.sees_near(runway.at(125), 120):
+        box = camera.flat([runway.at(x, y) for x, y in ((30, -half), (220, -half), (220, half), (30, half))])
+        pygame.draw.lines(screen, GREEN, True, box.tolist(), round(3 * camera.unit))
 
 
 def _draw_stretcher(screen: pygame.Surface, camera: Camera, aircraft: Vec2d, transfer: Transfer) -> None:

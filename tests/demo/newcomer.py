@@ -1,5 +1,6 @@
 """A player who knows nothing about flying, and does what the screen says, late, through key events."""
 
+import math
 import re
 from collections import deque
 
@@ -8,8 +9,10 @@ import pygame
 from ecs_aircraft_demo.game.world import TICK_RATE
 from ecs_aircraft_demo.ui.hud import advice
 
+import ecs_aircraft as air
+
 KEYS = {"more": "w", "less": "s", "forward": "UP", "back": "DOWN", "left": "LEFT", "right": "RIGHT"}
-KEYS |= {"brake": "SPACE", "engine": "e"}
+KEYS |= {"brake": "SPACE", "engine": "e", "slide_right": "d"}
 OPPOSITES = [{"more", "less"}, {"forward", "back"}, {"left", "right"}]
 
 
@@ -55,13 +58,36 @@ def play(islands, seconds=300, until=lambda: False, **habits):
             flight.switch_engines()
         if not said or lines != said[-1]:
             said.append(lines)
-        check(lines)
+        check(lines, told.arrow, flight.aircraft)
         esper.process(1 / TICK_RATE)
         if flight.outcome or until():
             break
     return said
 
 
-def check(lines):
+def check(lines, arrow, plane):
     named = set(re.findall(r"\[(\w+)\]", " ".join(lines)))
     assert not any(pair <= named for pair in OPPOSITES), f"it contradicts itself: {lines}"
+    if arrow is not None and (side := named & {"left", "right"}):
+        to_the_right = math.remainder(arrow - plane.body.angle, math.tau)
+        is_dead_ahead_or_astern = abs(math.sin(to_the_right)) < 0.02
+        assert side == {"right" if to_the_right > 0 else "left"} or is_dead_ahead_or_astern, (
+            f"{lines}, {to_the_right}"
+        )
+
+
+def begin_landing(islands, key, along, across=0, height=3, speed=34, throttle=0.0, angle=0.0):
+    """Be in the air at the last step of a mission, so far past the runway's threshold and right of its middle."""
+    flight = islands.fly(key)
+    runway, plane = flight.steps[-1].runway, flight.aircraft
+    for engine in plane.engines:
+        engine.state = air.EngineState.RUNNING
+        engine.rpm = engine.idle_rpm + throttle * (engine.max_rpm - engine.idle_rpm)
+    if key == "engine-out":
+        flight.fail_engine()
+    plane.controls.throttle = throttle
+    islands.run(0.04)
+    islands.world.sim.repose(plane.entity, runway.at(along, across), runway.angle + angle, height, speed)
+    flight.step = len(flight.steps) - 1
+    islands.run(0.04)
+    return flight

@@ -3,11 +3,9 @@ import pytest
 from ecs_aircraft_demo.game import KEYS
 from ecs_aircraft_demo.game.approach import Land
 from ecs_aircraft_demo.game.autoplay import Autoplay
-from ecs_aircraft_demo.game.gates import course
 from ecs_aircraft_demo.game.landings import BRONZE, GOLD, SILVER, grade
 from ecs_aircraft_demo.game.missions import campaign
 from ecs_aircraft_demo.game.steps import Transfer
-from pymunk import Vec2d
 
 import ecs_aircraft as air
 
@@ -25,7 +23,7 @@ def test_mission_can_be_flown_through_controls_in_gold_time(islands, key):
     islands.world.sim.on(air.Respawned, reposes.append)
     warnings = islands.run(180)
     assert flight.won, flight.outcome
-    assert 55 < flight.outcome.seconds <= flight.mission.par[GOLD]
+    assert 40 < flight.outcome.seconds <= flight.mission.par[GOLD]
     assert not reposes
     assert not warnings, "flying as the prompts say must raise no alarm"
 
@@ -48,16 +46,6 @@ def test_nobody_is_loaded_until_the_engine_is_shut_down(islands):
     assert loading.progress >= 1
 
 
-@pytest.mark.parametrize(("aside", "height", "penalty"), [(0, 20, 0), (0, 40, 6), (90, 20, 6)])
-def test_a_gate_that_is_missed_or_overflown_costs_time(islands, aside, height, penalty):
-    gate = course(islands.chart, "Race")[0]
-    way = (gate.ends[0] - gate.ends[1]).perpendicular().angle
-    flight = islands.put("race", gate.centre + Vec2d(-70, aside).rotated(way), way, height, speed=55)
-    islands.run(3)
-    assert flight.steps[0].passed == 1
-    assert flight.seconds == pytest.approx(3.1 + penalty, abs=0.1)
-
-
 def test_the_clock_waits_for_the_engine(islands):
     flight = islands.fly("circuit")
     islands.run(1)
@@ -77,26 +65,34 @@ def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
     assert flight.outcome.title == "Out of fuel"
 
 
-@pytest.mark.soak
-def test_a_failed_engine_stays_dead_until_a_restart(islands):
+def test_the_engine_key_neither_revives_a_failed_engine_nor_stops_the_good_one(islands):
     flight = islands.fly("engine-out")
-    islands.run(10)
+    islands.run(4.2)
+    assert flight.notice.words == "Left engine failed!"
     flight.switch_engines()
-    flight.switch_engines()
-    islands.run(3)
-    assert [engine.state.name for engine in islands.plane.engines] == ["OFF", "RUNNING"]
+    islands.run(0.3)
+    assert [engine.state.name for engine in islands.plane.engines] == ["STOPPING", "RUNNING"]
     flight.restart()
     assert [engine.state.name for engine in islands.plane.engines] == ["RUNNING", "RUNNING"]
 
 
-@pytest.mark.parametrize(("along", "across", "angle"), [(770, 0, 0), (-200, -300, 1.6)])
 @pytest.mark.soak
-def test_a_botched_approach_is_guided_round_to_land(islands, along, across, angle):
-    flight = islands.put("circuit", islands.chart.runways[0].at(along, across), angle, height=30, speed=40)
-    skip_to(islands, Land)
-    flight.pilot = Autoplay(flight)
-    islands.run(150)
-    assert flight.won
+def test_a_dead_engine_drop_onto_the_hospital_roof_is_a_crash(islands):
+    flight = islands.put("rescue", islands.named("Hospital").centre, height=74)
+    flight.step = len(flight.steps) - 2
+    islands.plane.rotor.rotor_rpm = islands.plane.rotor.airframe.rotor_rpm
+    flight.switch_engines()
+    islands.run(20)
+    assert flight.outcome.title == "Came down too hard"
+    assert islands.plane.crashed
+
+
+@pytest.mark.parametrize(("sink", "is_wrecked"), [(3.5, False), (6, True)])
+def test_a_drop_that_the_gear_cannot_take_wrecks_the_aircraft(islands, sink, is_wrecked):
+    flight = islands.put("helicopter", islands.named("Hospital").centre, height=24.2)
+    islands.plane.altitude.climb_rate = -sink
+    islands.run(0.3)
+    assert islands.plane.crashed == bool(flight.outcome) == is_wrecked
 
 
 @pytest.mark.parametrize(

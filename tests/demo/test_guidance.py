@@ -1,0 +1,154 @@
+"""A player who does only what the screen says gets home, and the screen never contradicts itself or the dials."""
+
+import math
+
+import pygame
+import pytest
+from ecs_aircraft_demo.game import KEYS
+from ecs_aircraft_demo.game.gates import course
+from ecs_aircraft_demo.ui.hud import advice
+from newcomer import begin_landing, play
+from pymunk import Vec2d
+
+from ecs_aircraft import kit
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("key", KEYS)
+def test_a_newcomer_finishes_every_mission_without_missing_a_gate(islands, key):
+    flight = islands.fly(key)
+    play(islands)
+    assert flight.won, flight.outcome
+    assert flight.seconds == flight.flown
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("key", "start", "wind", "habits"),
+    [
+        ("circuit", {"along": 150, "speed": 40}, (0, 0), {}),
+        ("circuit", {"along": -400, "height": 35, "speed": 58, "throttle": 1}, (2, 6), {"delay": 0.6}),
+        ("delivery", {"along": -350, "height": 48, "speed": 36}, (-7, 0), {"delay": 0.15, "tap": 0.08}),
+        ("engine-out", {"along": 560, "speed": 37}, (0, -3), {"delay": 0.5}),
+    ],
+    ids=["floating at idle", "too fast", "too high", "floating until it must go round on one engine"],
+)
+def test_a_newcomer_lands_after_a_bad_start(islands, key, start, wind, habits):
+    flight = begin_landing(islands, key, **start)
+    islands.world.wind.velocity = wind
+    play(islands, **habits)
+    assert flight.won, flight.outcome
+
+
+def test_a_float_past_the_last_place_to_land_gets_full_power_and_a_climb_before_any_turn(islands):
+    begin_landing(islands, "circuit", along=620, speed=34)
+    told = advice(islands.flight)
+    assert told.headline.startswith("Go around")
+    assert told.cues == ["", "Climb: hold [forward]", "Full power: hold [more]"]
+    assert told.arrow == pytest.approx(islands.plane.body.angle, abs=0.05)
+
+
+def test_a_warning_silences_a_cue_that_would_contradict_it(islands):
+    flight = begin_landing(islands, "circuit", along=100, height=16, speed=50)
+    islands.plane.altitude.climb_rate = -7
+    islands.run(0.15, push=-1)
+    flight.guide = type(flight.guide)("", cues=[None, flight.coach.pitch(-50, 1), None])
+    assert flight.guide.cues[1].action == "Dive"
+    assert advice(flight)[:3] == ("SINK RATE: climb [forward], full power [more]", True, [])
+
+
+@pytest.mark.parametrize("ring", range(5))
+@pytest.mark.parametrize(("side", "turned"), [("left", 0.7), ("right", -0.7)])
+def test_the_turn_cue_is_towards_the_ring(islands, ring, side, turned):
+    centre = course(islands.chart, "Circuit")[ring].centre
+    flight = islands.put("circuit", centre - (400, 0), turned, height=70, speed=45)
+    flight.step, flight.steps[1].passed = 1, ring
+    islands.run(0.1)
+    told = advice(flight)
+    assert told.cues[0] == f"Turn {side}: hold [{side}]"
+    assert "[" not in told.headline
+
+
+def test_in_a_crosswind_the_arrow_shows_where_to_point_the_nose(islands):
+    flight = begin_landing(islands, "delivery", along=-500, height=34, throttle=0.4)
+    islands.run(2)
+    plane = islands.plane
+    assert abs(plane.body.angle - plane.body.velocity.angle) > 0.1
+    to_turn = (flight.guide.target - plane.position).angle - plane.body.velocity.angle
+    assert advice(flight).arrow - plane.body.angle == pytest.approx(to_turn)
+
+
+def test_the_cues_name_the_other_key_for_a_player_who_pulls_back_to_climb(islands):
+    begin_landing(islands, "circuit", along=620)
+    assert advice(islands.flight, pull_to_climb=True).cues[1] == "Climb: hold [back]"
+
+
+class Words(kit.Canvas):
+    """A canvas that also keeps what is written on it."""
+
+    def __init__(self):
+        super().__init__(pygame.Surface((1280, 720)))
+        self.written, self.has_key_list = [], False
+
+    def text(self, words, *args, **options):
+        self.written.append(words)
+
+    def table(self, rows, bottom_right):
+        self.has_key_list = True
+
+
+def dial(widget, flight):
+    """Its number and its caption."""
+    widget.draw(canvas := Words(), flight.world.sim, flight.aircraft.entity)
+    return canvas.written
+
+
+@pytest.mark.parametrize("wind", [-6, 4])
+def test_the_take_off_roll_ends_when_the_dial_shows_the_prompts_number(islands, wind):
+    flight = islands.put("circuit", islands.chart.runways[0].at(200), speed=25 + wind)
+    islands.world.wind.velocity = (wind, 0)
+    islands.run(0.1, power=1)
+    assert flight.guide.prompt == "Roll straight until 28 m/s"
+    islands.run(8, lambda: "until" not in flight.guide.prompt, power=1)
+    assert dial(kit.SpeedDial(), flight) == ["28", "stalls below 26"]
+
+
+@pytest.mark.parametrize(("dial_reads", "fault"), [(50, None), (51, "Too high")])
+def test_a_gates_height_is_the_one_on_the_dial_where_the_ground_is_high(islands, dial_reads, fault):
+    gate = course(islands.chart, "Valley")[5]
+    assert gate.ground > 10
+    start = gate.centre - Vec2d(0, 12)
+    flight = islands.put("valley", start, math.pi / 2, gate.ground + dial_reads + 0.2, speed=100)
+    flight.steps[0].passed = 5
+    islands.run(0.07)
+    assert flight.guide.prompt.endswith("below 50 m")
+    islands.run(0.2)
+    assert dial(kit.HeightDial(), flight)[0] == str(dial_reads)
+    assert (flight.notice and flight.notice.words.partition(":")[0]) == fault
+
+
+def hud_of(player):
+    app = player.app
+    app._hud.draw(canvas := Words(), app.flight, False)
+    return canvas
+
+
+def test_the_hud_shows_the_advice_and_its_tag_has_the_height_dials_number(player):
+    app = player.app
+    app.fly(app.missions[1])
+    hospital = next(pad for pad in app.world.chart.pads if pad.name == "Hospital")
+    app.world.sim.repose(app.flight.aircraft.entity, hospital.centre, height=41.3)
+    player.wait(0.1)
+    written = hud_of(player).written
+    assert {"17", "17 m", "41 above sea", advice(app.flight).headline} <= set(written)
+
+
+def test_the_key_list_leaves_once_the_keys_have_been_used_in_flight(bare_player, monkeypatch):
+    monkeypatch.setattr("ecs_aircraft_demo.ui.hud.LEARNING_SECONDS", 0.3)
+    player = bare_player
+    player.app.fly(player.app.free_flights[0])
+    for _ in range(3):
+        player.wait(0.2)
+    assert hud_of(player).has_key_list
+    player.press("w", "up", "left")
+    assert not hud_of(player).has_key_list
