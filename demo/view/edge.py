@@ -8,9 +8,9 @@ from pymunk import BB, Vec2d
 from ecs_aircraft.kit import Camera, Canvas
 from ecs_aircraft.kit.paint import RED, WHITE
 
-# Metres: the length of a stripe, and how near the edge must be for a warning.
-STRIPE = 24.0
-WARNING = 650.0
+STRIPE_METRES = 24.0
+# The warning comes this long before the edge would be reached.
+WARNING_SECONDS = 10.0
 BEYOND = (170, 150, 170)
 # Pixels from the middle of the screen to the warning's label, which keep it clear of the instruments.
 LABEL_REACH = Vec2d(520, 170)
@@ -26,7 +26,7 @@ def draw_edge(screen: pygame.Surface, camera: Camera, bounds: BB, velocity: Vec2
         (1, 1, bounds.top, high.y),
     ):
         distance = (metres - camera.pose.position[axis]) * sign
-        is_nearing = velocity is not None and velocity[axis] * sign > 5 and 0 < distance < WARNING
+        is_nearing = velocity is not None and 0 < distance < velocity[axis] * sign * WARNING_SECONDS
         if 0 <= pixel <= camera.size[axis]:
             _darken_beyond(screen, axis, sign, pixel)
         elif is_nearing:
@@ -57,7 +57,7 @@ def _darken_beyond(screen: pygame.Surface, axis: int, sign: int, pixel: float) -
 def _draw_boom(
     screen: pygame.Surface, camera: Camera, axis: int, pixel: float, start: float, end: float
 ) -> None:
-    length, half = STRIPE * camera.scale, 3 * camera.unit
+    length, half = STRIPE_METRES * camera.scale, 3 * camera.unit
     last = (min(end, camera.size[1 - axis]) - start) / length
     for index in range(int(max(-start, 0) / length), math.ceil(last)):
         along = start + index * length, min(start + (index + 1) * length, end)

@@ -105,7 +105,7 @@ def test_rain_dims_the_day_and_falls_over_land(view):
 
 def test_the_edge_is_shown_before_it_is_in_view_and_then_where_it_is(view):
     def red_columns(x, angle):
-        view.go((x, 2000), angle=angle, speed=30)
+        view.go((x, 2000), angle=angle, speed=60)
         return set(np.flatnonzero((view.picture() == RED).all(axis=2).sum(axis=1) > SIZE[1] / 3).tolist())
 
     assert not red_columns(1000, np.pi)
