@@ -104,15 +104,16 @@ def test_rain_dims_the_day_and_falls_over_land(view):
 
 
 def test_the_edge_is_shown_before_it_is_in_view_and_then_where_it_is(view):
-    def red_columns(x, angle):
-        view.go((x, 2000), angle=angle, speed=60)
-        return set(np.flatnonzero((view.picture() == RED).all(axis=2).sum(axis=1) > SIZE[1] / 3).tolist())
+    def red_rows(y, angle):
+        view.go((2700, y), angle=angle, speed=60)
+        return set(np.flatnonzero((view.picture() == RED).all(axis=2).sum(axis=0) > SIZE[0] / 3).tolist())
 
-    assert not red_columns(1000, np.pi)
-    assert not red_columns(550, 0)
-    assert 0 in red_columns(550, np.pi)
-    assert view.camera.view.left > 0
-    assert red_columns(80, np.pi) >= {round(view.camera.to_screen((0, 2000)).x)}
+    north = -np.pi / 2
+    assert not red_rows(1000, north)
+    assert not red_rows(550, 0)
+    assert 0 in red_rows(550, north)
+    assert view.camera.view.bottom > 0
+    assert red_rows(80, north) >= {round(view.camera.to_screen((2700, 0)).y)}
 
 
 def test_at_night_the_town_is_dark_but_for_its_windows_and_pads(view):
