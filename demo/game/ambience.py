@@ -20,8 +20,11 @@ SHORE_STEP, SURF_REACH = 20.0, 45.0
 WAVE_SECONDS = 5.0
 
 
-class Ambience(esper.Processor):
+class Ambience(air.System):
+    tables_only = True
+
     def __init__(self, sim: air.Simulation, chart: Chart) -> None:
+        super().__init__(sim)
         mixer = sim.mixer
         shores = [
             round_outline(land.outline, np.arange(0, perimeter(land.outline), SHORE_STEP))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 import ecs_aircraft as air
 
 from .chart import Chart, style
-from .geometry import Outline, perimeter, round_outline, turn
+from .geometry import Outline, perimeter, round_outline
 
 
 class Hull(NamedTuple):
@@ -69,7 +69,8 @@ class Boat:
 class Route:
     """An outline with its corners rounded off."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, hull: Hull) -> None:
+        self._ends = np.array([-0.5, 0.5]) * hull.length
         near = np.linspace(0, perimeter(outline), STATIONS)[:, None] + np.linspace(-40, 40, 17)
         self._points = round_outline(outline, near).mean(axis=1)
         self._stations = np.concatenate([[0], abs(np.diff(self._points)).cumsum()])
@@ -79,30 +80,34 @@ class Route:
         """The points, x + yj, so far along it."""
         return np.asarray(np.interp(metres % self.length, self._stations, self._points))
 
-    def pose(self, metres: float, length: float) -> tuple[complex, float]:
-        """The place and heading of a hull whose bow and stern are both on the route."""
-        stern, bow = self.at(np.array([metres - length / 2, metres + length / 2])).tolist()
-        return (stern + bow) / 2, cmath.phase(bow - stern)
+    def pose(self, metres: float) -> tuple[complex, complex]:
+        """The place of a hull whose bow and stern are both on the route, and the way from its stern to its bow."""
+        stern, bow = self.at(metres + self._ends).tolist()
+        return (stern + bow) / 2, bow - stern
 
 
-class Sailing(esper.Processor):
+class Sailing(air.System):
     """Steers by velocity, and never sets a position, so that a deck carries what stands on it."""
 
-    def __init__(self, routes: dict[int, Route]) -> None:
+    tables_only = True
+
+    def __init__(self, sim: air.Simulation, routes: dict[int, Route]) -> None:
+        super().__init__(sim)
         self.routes = routes
         """By the boat's entity."""
+        self._entities = np.array(list(routes), np.int64)
 
     def process(self, dt: float) -> None:
-        for entity, (boat, rigid) in esper.get_components(Boat, air.RigidBody):
-            if route := self.routes.get(entity):
-                boat.sailed += boat.speed * dt
-                body, (place, heading) = rigid.body, route.pose(boat.sailed, boat.hull.length)
-                velocity = (place - complex(*body.position)) / dt
-                body.velocity = velocity.real, velocity.imag
-                body.angular_velocity = turn(body.angle, heading) / dt
+        if not self.routes:
+            return
+        boats, bodies = self.sim.table(Boat, self._entities), self.sim.bodies(self._entities)
+        boats["sailed"] = sailed = boats["sailed"] + boats["speed"] * dt
+        poses = map(Route.pose, self.routes.values(), sailed.tolist())
+        places, ways = np.array(list(poses)).T
+        bodies.set_motion((places - bodies.position) / dt, np.angle(ways / bodies.heading) / dt)
 
 
-def launch_boats(chart: Chart) -> tuple[list[Boat], Sailing]:
+def launch_boats(sim: air.Simulation, chart: Chart) -> tuple[list[Boat], Sailing]:
     """One for each of the map's `boat` objects. It sails round an outline, or lies moored at a point."""
     boats, routes = [], {}
     for item in chart.level.find("boat"):
@@ -112,9 +117,9 @@ def launch_boats(chart: Chart) -> tuple[list[Boat], Sailing]:
         body = pymunk.Body(body_type=pymunk.Body.KINEMATIC if sails else pymunk.Body.STATIC)
         body.position, body.angle = item.position, item.angle
         if sails:
-            routes[boat.entity] = route = Route(item.outline)
-            place, body.angle = route.pose(0.0, hull.length)
-            body.position = place.real, place.imag
+            routes[boat.entity] = route = Route(item.outline, hull)
+            place, way = route.pose(0.0)
+            body.position, body.angle = (place.real, place.imag), cmath.phase(way)
         deck = pymunk.Poly(
             body, [(x * hull.length, y * hull.beam * side) for x, y in PLAN for side in (1, -1)]
         )
@@ -122,4 +127,4 @@ def launch_boats(chart: Chart) -> tuple[list[Boat], Sailing]:
         for component in boat, air.RigidBody(body, {deck: "deck"}), air.Obstacle(hull.deck):
             esper.add_component(boat.entity, component)
         boats.append(boat)
-    return boats, Sailing(routes)
+    return boats, Sailing(sim, routes)

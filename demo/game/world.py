@@ -64,7 +64,7 @@ class World:
             esper.create_entity(sea_round([item.outline for item in chart.land], chart.bounds, space))
 
         self.woods = Woods(chart)
-        self.boats, self.sailing = launch_boats(chart)
+        self.boats, self.sailing = launch_boats(self.sim, chart)
         self.sim.add_system(self.sailing)
 
         self.weather = Weather()

@@ -27,10 +27,16 @@ class Fleet:
         self._figures, self._sprites = figures, sprites
         self._ready: list[tuple[Figure, complex, complex, ModelImage | pygame.Surface | None]] = []
         """Each aircraft with its pixel, a metre along its nose in pixels, and its picture unless it is cruising."""
+        self._spare: dict[Figure, ModelImage] = {}
+        """The picture from a frame with no tick. The next frame uses it again if it has a tick to pay for."""
+        self._time, self._has_ticked = 0.0, False
 
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
         """A shadow is made from its aircraft's picture, so this comes first and readies those."""
         self._ready = []
+        self._has_ticked, self._time = camera.sim.time > self._time, camera.sim.time
+        if not self._has_ticked:
+            self._spare.clear()
         if (crowd := self._figures.crowd) is None:
             return
         figures, position, angle, height, floor, bank, is_detailed = crowd
@@ -98,7 +104,11 @@ class Fleet:
             shadow = placed(silhouette(self._sprites[name]), shadow_width, attitude.heading)
         elif figure.entity == camera.target:
             (scale, shadow_scale), middle = scales.tolist(), Vec2d(at.real, at.imag)
-            fresh = ModelImage(figure.model, middle, scale, attitude, figure.spins, _brightness(figure))
+            if fresh := self._spare.pop(figure, None):
+                fresh.move_to(middle)
+            else:
+                fresh = ModelImage(figure.model, middle, scale, attitude, figure.spins, _brightness(figure))
+                self._spare = {} if self._has_ticked else {figure: fresh}
             if shadow_at is not None:
                 fresh.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
             return fresh

@@ -9,10 +9,14 @@ from .paint import Array, Vectors
 
 # Up to this many points, asking for each is quicker than asking for all at once.
 FEW = 10
+# Metres. In a crowd, an aircraft further than this above a roof casts its shadow as if the roof were not there.
+FAR_ABOVE = 25.0
 
 
 def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: air.BodyArrays) -> Array:
     """`bodies` are those of `sim.bodies()`."""
+    if len(points) == 1:
+        return np.array([sim.floor_at((points[0].real, points[0].imag), heights[0] + 0.5)])
     terrain = sim.table(air.Terrain).single()
     floors = terrain.height_at(points) if terrain else np.zeros(len(points))
     if not len(roofs := sim.table(air.Obstacle).entities):
@@ -21,7 +25,10 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
     places = sim.table(air.RigidBody).rows_of(roofs)
     centres = bodies.position[places] + centres * bodies.heading[places]
     near = np.abs(centres - points[0]) < radii + np.abs(points - points[0]).max()
-    rows = (np.abs(points[:, None] - centres[near]) < radii[near]).any(axis=1).nonzero()[0]
+    is_over = np.abs(points[:, None] - centres[near]) < radii[near]
+    if len(points) > FEW:
+        is_over &= heights[:, None] < sim.table(air.Obstacle)["height"][near] + FAR_ABOVE
+    rows = is_over.any(axis=1).nonzero()[0]
     if len(rows) > FEW:
         floors[rows] = sim.physics.floor_heights(points[rows], heights[rows] + 0.5)
     else:

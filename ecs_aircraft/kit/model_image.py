@@ -82,10 +82,14 @@ class ModelImage:
                     pygame.draw.line(sheet, color, hub, tip, round(scale * 0.3 * OVERSAMPLE))
         self._image = pygame.transform.smoothscale(sheet, size.tolist())
 
+    def move_to(self, at: Vec2d) -> None:
+        """Have it drawn at another pixel."""
+        self._origin, self._corner = at, self._corner + at - self._origin
+
     def draw(self, screen: pygame.Surface, opacity: float = 1.0) -> None:
         """Draw it where it was made for."""
         self._image.set_alpha(round(255 * opacity))
-        screen.blit(self._image, self._corner)
+        screen.blit(self._image, (round(self._corner.x), round(self._corner.y)))
 
     def draw_shadow(self, screen: pygame.Surface, at: Vec2d, size: float) -> None:
         """Draw its shadow at another pixel, so many times as large."""
