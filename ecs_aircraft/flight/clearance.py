@@ -149,6 +149,7 @@ def _look(
             sim, way.picked(blocked), slowest[blocked], aircraft["bank"][due][blocked]
         )
         height[blocked] = np.maximum(height[blocked], height_aside)
+    limit = np.maximum(limit, slowest)
     found = {
         "safe_height": np.maximum(height, 0),
         "safe_speed": np.where(np.isinf(limit), np.nan, limit),

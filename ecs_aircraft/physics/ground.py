@@ -11,6 +11,8 @@ from ..core.tables import Tables
 
 TOUCH = 1e-9
 """A point must go this far below the ground to hit it, so one that skims it does not, m."""
+MOST_PIECES = 10_000
+"""Paths are cut into about this many pieces at a time. Each takes half a kilobyte."""
 
 
 class GroundHits(NamedTuple):
@@ -66,7 +68,7 @@ class Ground:
         rows = rows[lowest[rows] < self._bound(terrain, start[rows], travel[rows])]
         if not len(rows):
             return NO_HITS
-        found, time, at_edge = _first_contacts(terrain, start[rows], travel[rows], height[rows], climb[rows])
+        found, time, at_edge = _in_batches(terrain, start[rows], travel[rows], height[rows], climb[rows])
         rows = rows[found]
         slope = terrain.slope_at(start[rows] + travel[rows] * (time + 1e-9)) * self._scale
         upward = np.where(at_edge, 0.0, 1 / np.hypot(np.abs(slope), 1))
@@ -82,6 +84,23 @@ class Ground:
         return terrain.height_at(origin + nearest * terrain.spacing) + steepest * (
             np.abs(travel) / terrain.spacing + 2e-6
         )
+
+
+def _in_batches(
+    terrain: Terrain, start: Vectors, travel: Vectors, height: Floats, climb: Floats
+) -> tuple[Ints, Floats, Floats]:
+    """`_first_contacts`, in bounded memory however many paths there are."""
+    longest = min(1.5 * float(np.abs(travel).max()) / terrain.spacing, sum(terrain.heights.shape))
+    size = max(int(MOST_PIECES / (longest + 3)), 1)
+    if len(start) <= size:
+        return _first_contacts(terrain, start, travel, height, climb)
+    batches = []
+    for first in range(0, len(start), size):
+        rows = slice(first, first + size)
+        found, time, at_edge = _first_contacts(terrain, start[rows], travel[rows], height[rows], climb[rows])
+        batches.append((found + first, time, at_edge))
+    found, time, at_edge = map(np.concatenate, zip(*batches, strict=True))
+    return found, time, at_edge
 
 
 def _first_contacts(
@@ -102,7 +121,7 @@ def _first_contacts(
     discriminant = slope**2 - 4 * curve * gap
     divisor = np.sqrt(np.maximum(discriminant, 0)) - slope
     within = np.where(
-        gap < 0, 0.0, np.where((discriminant >= 0) & (divisor > 0), 2 * gap / np.maximum(divisor, 1e-300), 2)
+        gap < 0, 0.0, np.where((discriminant >= 0) & (divisor > 0), 2 * gap / np.maximum(divisor, 1e-100), 2)
     )
     pieces = (within <= 1).nonzero()[0]
     found, first = np.unique(owner[pieces], return_index=True)

@@ -65,7 +65,9 @@ class SavedWorld:
             yield
         except (ValueError, TypeError) as error:
             raise SnapshotError(f"{self._source}: {error}") from error
-        except (LookupError, AttributeError, ArithmeticError, AssertionError, RecursionError) as error:
+        except RecursionError:
+            raise SnapshotError(f"{self._source}: its objects are nested too deeply") from None
+        except (LookupError, AttributeError, ArithmeticError, AssertionError) as error:
             raise SnapshotError(f"{self._source}: it is damaged ({error!r})") from error
 
 
@@ -75,7 +77,13 @@ def _read_world(document: Document, builder: ObjectBuilder, live: dict[int, dict
         _entity_id(entity): _read_entity(entity, components, builder, live.get(entity, {}))
         for entity, components in document["entities"]
     }
-    if max(entities, default=0) >= next_entity:
+    departed = {
+        _entity_id(entity): _read_entity(entity, components, builder, {})
+        for entity, components in document.get("departed", ())
+    }
+    if entities.keys() & departed.keys():
+        raise ValueError("it has an entity that is both deleted and not")
+    if max(entities | departed, default=0) >= next_entity:
         raise ValueError("it has an entity whose id is yet to be given out")
     for state in document["random"].values():
         builder.check_random(unpack_random_state(state))
@@ -96,6 +104,7 @@ def _read_world(document: Document, builder: ObjectBuilder, live: dict[int, dict
         carry_over,
         _read_space(document["space"], builder),
         builder.graph,
+        departed,
     )
 
 

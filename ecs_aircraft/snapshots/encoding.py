@@ -32,7 +32,11 @@ class Encoder:
         self._indices: dict[int, int] = {}
         self._allowed = {
             *listed,
-            *(type(each) for own in state.entities.values() for each in self._held(own).values()),
+            *(
+                type(each)
+                for own in (state.entities | state.departed).values()
+                for each in self._held(own).values()
+            ),
         }
         self.types: dict[type, None] = {}
         """The classes that the document names."""
@@ -52,6 +56,9 @@ class Encoder:
                 "next_entity": state.next_entity,
                 "entities": tuple(
                     (entity, self._components(entity, own)) for entity, own in state.entities.items()
+                ),
+                "departed": tuple(
+                    (entity, self._components(entity, own)) for entity, own in state.departed.items()
                 ),
                 "space": {
                     "static_body": self.value(space.static_body, "space.static_body"),

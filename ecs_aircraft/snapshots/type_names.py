@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import pymunk
 
+from ..components.level_part import LevelPart
 from ..core.event_queue import Event
 from ..flight.model import flight_models
 from ..physics.carry_over import CarryOver
@@ -19,7 +20,7 @@ from .pymunk_state import JOINT_ARGUMENTS
 
 _PREFIXES = {"ecs_aircraft": "air.", "pymunk": "pymunk.", "pygame": "pygame.", "builtins": "python."}
 _ALWAYS_KNOWN = (
-    *(CarryOver, StepPath, pymunk.Vec2d, pymunk.BB, pymunk.ShapeFilter, pymunk.Transform),
+    *(CarryOver, LevelPart, StepPath, pymunk.Vec2d, pymunk.BB, pymunk.ShapeFilter, pymunk.Transform),
     *(pymunk.Body, pymunk.Circle, pymunk.Segment, pymunk.Poly, *JOINT_ARGUMENTS),
     *(bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset),
 )

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 from weakref import WeakSet
 
+import esper
+
 from ..core.event_queue import Event
 from ..core.requirements import waive_requirements
 from ..physics.carry_over import CarryOver, read_carry_over, write_carry_over
@@ -32,6 +34,8 @@ class WorldState:
     carry_over: CarryOver
     space: SpaceState
     graph: Graph
+    departed: dict[int, dict[type, Any]]
+    """Deleted entities whose components the handlers of `events` may still read, such as a projectile that has hit."""
 
 
 class Snapshots:
@@ -40,6 +44,8 @@ class Snapshots:
         self._space = SpaceKeeper(runtime.physics.space)
         self.layouts = Layouts({})
         self._taken: WeakSet[WorldState] = WeakSet()
+        self._departed: dict[int, dict[type, Any]] = {}
+        """Those of the last restore that no event has needed yet."""
         runtime.events.may_return = self._holds
 
     def _holds(self, entity: int, components: object) -> bool:
@@ -63,17 +69,21 @@ class Snapshots:
         self._refuse_in_step("snapshot")
         runtime, world = self._runtime, self._runtime.world
         entities = dict(world.entities)
-        for entity in world.deleted:
-            entities.pop(entity, None)
+        deleted = self._departed | {each: entities.pop(each) for each in world.deleted if each in entities}
         carry_over, leaving = read_carry_over(runtime.physics)
         events = runtime.events.undelivered()
+        departed = {
+            event.entity: deleted[event.entity]
+            for event, _ in events
+            if event.outlives_entity and event.entity in deleted
+        }
         systems = {
             name: state
             for name, system in runtime.loop.schedule.systems_by_name().items()
             if (state := system.snapshot_state()) is not None
         }
         graph, seen = Graph(self.layouts), set[int]()
-        held = graph.record([*entities.values(), events, systems, carry_over], seen)
+        held = graph.record([*entities.values(), *departed.values(), events, systems, carry_over], seen)
         space, recorded = self._space.record(held, leaving), set[int]()
         # What the game has hung on bodies and shapes may lead to more of them.
         while marked := [item for item in space.with_attributes if id(item) not in recorded]:
@@ -93,6 +103,7 @@ class Snapshots:
             carry_over,
             space,
             graph,
+            departed,
         )
         self._taken.add(state)
         return state
@@ -119,8 +130,20 @@ class Snapshots:
         runtime.loop.set_time(state.time, state.owed)
         runtime.random.set_states({name: unpack_random_state(each) for name, each in state.random.items()})
         runtime.events.drop_undelivered()
+        self._departed = dict(state.departed)
         for event, also in state.events:
-            runtime.lifecycle.post(event, also)
+            if event.entity in state.departed:
+                runtime.events.post(event, [self._bring_back], also)
+            elif event.outlives_entity or event.entity in state.entities:
+                runtime.lifecycle.post(event, also)
         for name, system in runtime.loop.schedule.systems_by_name().items():
             system.on_restore(state.systems.get(name))
         runtime.sync()
+
+    def _bring_back(self, event: Event) -> None:
+        """Readable but deleted, as it was. Any sooner, `esper.process` would clear it before the event arrived."""
+        if (components := self._departed.pop(event.entity, None)) is not None:
+            self._runtime.world.entities[event.entity] = {}
+            for kind, component in components.items():
+                esper.add_component(event.entity, component, type_alias=kind)
+            esper.delete_entity(event.entity)

@@ -103,10 +103,9 @@ class Level:
         return [item for item in self.objects if normalize(item.kind) == wanted]
 
     def unload(self) -> None:
-        """Delete the level's entities. Its objects and layers can still be read."""
+        """Delete the level's entities, also after a restore has brought them back. All else can still be read."""
         if self._delete_entities:
             self._delete_entities()
-        self._delete_entities = None
         self.entities = []
         for item in self.objects:
             item.entity = None

@@ -12,6 +12,7 @@ import numpy as np
 import pymunk
 
 from ..components import BoundaryZone, Obstacle, RigidBody, Terrain
+from ..components.level_part import LevelPart
 from ..core.esper_world import EsperWorld, switched_to
 from ..simulation import Simulation
 from .advice import advice
@@ -64,13 +65,15 @@ def load_level(
             raise LevelError(
                 f"{path_of(path)}: it has terrain, and so has the world; unload or delete that first"
             )
+        world = EsperWorld()
+        mark = LevelPart(path_of(path).name, world.next_id())
         for item, components in planned:
-            entity = esper.create_entity(*components)
+            entity = esper.create_entity(*components, mark)
             made.append(entity)
             if item:
                 item.entity = entity
-        level.entities = list(made)
-        level._delete_entities = partial(_delete, EsperWorld(), made)
+        level.entities = made
+        level._delete_entities = partial(_delete, world, mark)
     return level
 
 
@@ -142,11 +145,11 @@ def _plan_tiles(reader: MapReader, line_radius: float) -> Iterator[Planned]:
             yield None, collider.components(body, shapes)
 
 
-def _delete(world: EsperWorld, made: list[int]) -> None:
+def _delete(world: EsperWorld, mark: LevelPart) -> None:
     # Not through sim.world(): entities outlive a closed simulation, and a game may tidy up in either order.
     if world.name not in esper.list_worlds():
         return
     with switched_to(world.name):
-        for entity in made:
-            if world.is_current and world.is_alive(entity, generation=0):
+        for entity, part in esper.get_component(LevelPart):
+            if part == mark and world.is_current and world.is_alive(entity, generation=0):
                 esper.delete_entity(entity, immediate=True)

@@ -228,3 +228,26 @@ def test_a_wing_turns_away_from_a_tower_that_it_cannot_climb_over(fly):
     building((500, 0), (60, 60), 400)
     plane = fly(TRAINER, height=80, speed=50, autopilot=air.Autopilot(80, 50, 0, clearance=30))
     assert least_clearance(plane, 20, lambda: plane.body.position.x > 560) > 70
+
+
+def high_plateau(height):
+    esper.create_entity(air.Atmosphere(), air.Terrain(np.full((2, 2), height), (-20_000, -20_000), 40_000))
+
+
+def test_a_helicopter_that_cannot_hover_keeps_its_speed_to_climb_over_a_wall(fly):
+    high_plateau(1500)
+    building((700, 0), (100, 3000), 1620)
+    pilot = air.Autopilot(route=[(3000, 0, 1550)], speed=40, clearance=20)
+    craft = fly(HELICOPTER, height=1550, speed=30, autopilot=pilot, parts=[air.Payload(100)])
+    assert least_clearance(craft, 70, until=lambda: craft.body.position.x > 800) > 10
+
+
+@pytest.mark.parametrize(
+    ("preset", "load", "speed"), [(TWIN, 100, 55), pytest.param(JET, 1500, 130, marks=soak)], ids=named
+)
+def test_a_heavy_wing_gains_speed_as_it_climbs_out_of_a_high_airfield(fly, preset, load, speed):
+    high_plateau(3000)
+    pilot = air.Autopilot(height=3300, speed=speed, heading=0)
+    craft = fly(preset, speed=preset.airframe.stall_speed, autopilot=pilot, parts=[air.Payload(load)])
+    assert craft.hold(100, until=lambda: craft.altitude.height > 3025 or craft.airframe.stalled)
+    assert (craft.airframe.stalled, craft.impacts) == (False, [])

@@ -322,3 +322,55 @@ def test_sound_follows_a_restore_with_no_click(air_world):
         np.fft.rfftfreq(len(sound), 1 / air_world.audio.rate),
     )
     assert 10 * np.log10(spectrum[hertz > 2000].sum() / spectrum.sum()) < -60
+
+
+@pytest.fixture
+def load_cove(air_world, request):
+    return lambda: air.load_level(request.config.rootpath / "tests/tiled/maps/cove.tmx", air_world.sim)
+
+
+def reloaded(snapshot, folder):
+    snapshot.save(folder / "flight.air")
+    return air.Snapshot.load(folder / "flight.air", [Bag])
+
+
+def test_unloading_a_level_that_a_restore_has_removed_spares_what_has_its_ids(air_world, load_cove):
+    before = air_world.sim.snapshot()
+    level = load_cove()
+    air_world.sim.restore(before)
+    plane, again = flying(air_world), load_cove()
+    assert plane in level.entities
+    level.unload()
+    assert sorted(esper.get_entities()) == [plane, *again.entities]
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+def test_a_level_that_a_restore_has_brought_back_can_be_unloaded_again(
+    air_world, load_cove, tmp_path, from_file
+):
+    level = load_cove()
+    snapshot = air_world.sim.snapshot()
+    level.unload()
+    air_world.sim.restore(reloaded(snapshot, tmp_path) if from_file else snapshot)
+    assert list(esper.get_entities())
+    level.unload()
+    assert list(esper.get_entities()) == []
+
+
+@pytest.mark.parametrize("way", ["in memory", "from a file", "from a snapshot of the restore"])
+def test_a_hit_that_was_queued_at_the_snapshot_still_has_its_projectile(air_world, tmp_path, way):
+    sim, damage, taken = air_world.sim, [], []
+
+    def on_hit(event):
+        damage.append(esper.component_for_entity(event.entity, Bag).contents)
+        taken.append(sim.snapshot())
+
+    sim.on(air.ProjectileHit, on_hit)
+    for k in range(3):
+        esper.create_entity(air.Projectile((0, 0), (0, 0), height=1, climb_rate=-900), Bag(k))
+    air_world.run(0.1)
+    sim.restore(reloaded(taken[0], tmp_path) if way == "from a file" else taken[0])
+    if way == "from a snapshot of the restore":
+        sim.restore(sim.snapshot())
+    air_world.run(0.1)
+    assert (damage, list(esper.get_entities())) == ([0, 1, 2, 1, 2], [])

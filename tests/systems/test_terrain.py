@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import esper
 import numpy as np
@@ -146,3 +147,20 @@ def test_a_few_points_get_the_same_heights_and_floors_as_many(air_world):
     for heights in terrain.height_at, air_world.sim.physics.floor_heights:
         assert [float(heights(point)) for point in points] == heights(points).tolist()
     assert (air_world.sim.physics.floor_heights(points) == 7).sum() > 10
+
+
+def test_a_volley_over_fine_terrain_hits_in_bounded_memory(air_world):
+    heights = np.zeros((401, 401))
+    heights[:, 300:] = 50
+    esper.create_entity(air.Terrain(heights, spacing=0.05))
+    shots = [esper.create_entity(air.Projectile((0, k / 100), (1200, 0), height=25)) for k in range(1000)]
+    tracemalloc.start()
+    try:
+        air_world.run(frames=1)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    points = {event.entity: event.hit.point for event in air_world.events(air.ProjectileHit)}
+    assert [points[each].y for each in shots] == pytest.approx([k / 100 for k in range(1000)])
+    assert [points[each].x for each in shots] == pytest.approx([14.975] * 1000)
+    assert peak < 40e6

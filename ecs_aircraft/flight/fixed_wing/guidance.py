@@ -9,7 +9,16 @@ from ...arrays import Floats, Vectors, clamp, dot, some
 from ...components import FixedWing
 from ...components.airframes import GRAVITY
 from ...core.tables import Table
-from ..guidance import ARRIVAL_RADIUS, Goal, Performance, Situation, approach_climb, turn_to, wanted_climb
+from ..guidance import (
+    ARRIVAL_RADIUS,
+    HEIGHT_GAIN,
+    Goal,
+    Performance,
+    Situation,
+    approach_climb,
+    turn_to,
+    wanted_climb,
+)
 from .dynamics import HANDS_OFF_LIFT
 from .figures import Figures, figures_of, unloaded_figures
 
@@ -20,6 +29,8 @@ TURNING_LIFT = 0.87 * HANDS_OFF_LIFT
 """The share of its `max_lift` that a turn may use."""
 CLEAR_OF_GROUND = 12.0
 """Below this height over the ground a wing keeps climbing out, and banks less, m."""
+CLIMB_OUT = 2.0
+"""At this rate, if it has the power, m/s."""
 SLOWEST = 1.1
 """Of the stall speed: what a wing in the air holds when it is asked for less."""
 UNTRIMMED_THROTTLE = 0.65
@@ -68,9 +79,9 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
         kept = np.minimum((now.airspeed / np.maximum(speed, flying_speed) - 0.95) / 0.05, 1.0)
         most = np.fmax(most, kept * tuning.best_climb)
     most = clamp(most, tuning.max_descent * goal.has_speed, tuning.max_climb)
-    low = now.above_floor < CLEAR_OF_GROUND
+    low = now.above_floor < 2 * CLEAR_OF_GROUND
     if any_low := some(low):
-        most = np.where(low, np.maximum(most, 2.0 * (now.airspeed > flying_speed)), most)
+        most = np.where(low, np.maximum(most, _climb_out(aircraft, figures, now, speed)), most)
     climb = wanted_climb(goal, now, tuning.max_descent, most)
     if some(goal.landing):
         climb = _approach(goal, now, climb, most)
@@ -100,6 +111,19 @@ def performance(aircraft: Table[FixedWing], power: Floats) -> Performance:
     speed = figures.climb_speed
     bank = _steepest_bank(figures, aircraft.cached(Tuning), np.maximum(aircraft["airspeed"], speed))
     return Performance(figures.steady_climb(speed, power), speed, GRAVITY * np.tan(bank))
+
+
+def _climb_out(aircraft: Table[FixedWing], figures: Figures, now: Situation, speed: Floats) -> Floats:
+    """The climb that a wing near the ground may ask for, however far it is below its `speed`."""
+    flying_speed = SLOWEST * figures.stall_speed
+    # A weak one has to leave some power for gaining speed, or it hangs at the stall. Few engines lapse this fast.
+    power = aircraft["density_ratio"] ** 2 / figures.per_engine
+    by_power = 0.75 * figures.steady_climb(np.maximum(now.airspeed, flying_speed), power)
+    to_gain = np.maximum(np.fmin(speed, figures.climb_speed) - flying_speed, 1e-3)
+    by_speed = CLIMB_OUT * (now.airspeed - flying_speed) / to_gain
+    climb = clamp(np.maximum(by_power, by_speed), 0.0, CLIMB_OUT) * (now.airspeed > flying_speed)
+    to_go = CLEAR_OF_GROUND - now.above_floor
+    return np.where(to_go > 0, climb, HEIGHT_GAIN * to_go)
 
 
 def _keep_up(figures: Figures, goal: Goal, now: Situation) -> tuple[Vectors, Floats]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, clamp
+from ...arrays import Floats, clamp, some
 from ...audio import clips
 from ...components import Controls, RotorAirframe, Rotorcraft, RotorSound, TyreSound
 from ...components.airframes import GRAVITY
@@ -23,6 +23,10 @@ from .guidance import guide
 
 SLING_LAG, HEAVIEST_SLING = 0.3, 2 * GRAVITY
 """A steady pull is made up for within this many seconds. A tug harder than this, in m/s², is a knock."""
+WEAK_CLIMB = 0.5
+"""One that climbs more slowly than this from a hover does not stop to climb, m/s."""
+CLIMB_SPEEDS = np.linspace(0.1, 0.6, 6)[:, None]
+"""The shares of its `forward_speed` among which its best climb is looked for."""
 
 
 class RotorcraftModel(FlightModel):
@@ -48,8 +52,16 @@ class RotorcraftModel(FlightModel):
 
     def performance(self, aircraft: Table[Rotorcraft], engines: EngineOutput) -> Performance:
         figures = aircraft.cached(figures_of)
-        climb = figures.steady_climb(aircraft["airspeed"] / 2, engines.full_power())
-        return Performance(climb, np.zeros_like(climb), 0.7 * GRAVITY * figures.max_tilt)
+        power = engines.full_power()
+        climb = figures.steady_climb(aircraft["airspeed"] / 2, power)
+        speed = np.zeros_like(climb)
+        # Too heavy or too high to climb from a hover, it has to keep up its speed, as a wing does.
+        if some(weak := figures.steady_climb(0.0, power) < np.minimum(WEAK_CLIMB, figures.climb_rate)):
+            speeds = CLIMB_SPEEDS * figures.forward_speed
+            climbs = figures.steady_climb(speeds, power)
+            best = climbs.argmax(axis=0), np.arange(len(climb))
+            climb, speed = np.where(weak, climbs[best], climb), np.where(weak, speeds[best], 0.0)
+        return Performance(climb, speed, 0.7 * GRAVITY * figures.max_tilt)
 
     def reset(self, aircraft: Rotorcraft, speed: float) -> None:
         super().reset(aircraft, speed)
