@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
+import numpy as np
 import pymunk
 from pymunk import Vec2d
 
@@ -12,6 +13,18 @@ from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Point, Valida
 
 RIM_COLLIDER = "RimCollider"
 """The name of a wheel's shape: it rolls, so only its closing speed counts, and it makes no crash sound."""
+
+
+@dataclass(frozen=True, slots=True)
+class EntityId:
+    """The rule for a field that names an entity. It takes numpy's integers, as a table's `entities` are."""
+
+    optional: bool = False
+
+    def accept(self, label: str, value: object) -> object:
+        return Instance(int, self.optional).accept(
+            label, int(value) if isinstance(value, np.integer) else value
+        )
 
 
 POINT, OPTIONAL_POINT = Point(store_as=Vec2d), Point(optional=True, store_as=Vec2d)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from ..core.watching import watched
 from ..validation import NOT_NEGATIVE, POSITIVE, Instance, Range, Validated
-from .body import POINT
+from .body import POINT, EntityId
 
 RADIANS_PER_SECOND = math.tau / 60
 """In one RPM."""
@@ -89,7 +89,7 @@ class Engine:
 class Mount:
     """Puts this entity's engine on another entity. Deleting that aircraft deletes this entity."""
 
-    aircraft: Annotated[int, Instance(int)]
+    aircraft: Annotated[int, EntityId()]
     offset: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
     """On the aircraft's body, in the space's units."""
 

@@ -9,7 +9,7 @@ from ..core.requirements import requires
 from ..core.watching import watched
 from ..validation import FINITE, NOT_NEGATIVE, Instance, Range, plain_signature
 from .airframes import RotorAirframe, WingAirframe
-from .body import OPTIONAL_POINT, POINT, Altitude, RigidBody
+from .body import OPTIONAL_POINT, POINT, Altitude, EntityId, RigidBody
 from .engine import Controls
 
 
@@ -129,7 +129,7 @@ class Autopilot:
     """A point that is reached goes to the back of the route."""
     arrival_radius: Annotated[float | None, Range(0, above=True, optional=True)] = None
     """A point this near is reached, m. None is 15 m and half a second of flight."""
-    follow: Annotated[int | None, Instance(int, optional=True)] = None
+    follow: Annotated[int | None, EntityId(optional=True)] = None
     """An entity to keep up with, or with a `height` of 0 to land on. It outranks `route` for as long as it exists."""
     offset: Annotated[tuple[float, float], POINT] = (0.0, 0.0)
     """The place to keep, on that entity's body, in the space's units."""

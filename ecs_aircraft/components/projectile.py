@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from ..core.watching import watched
-from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance
-from .body import POINT
+from ..validation import FINITE, NOT_NEGATIVE, POSITIVE
+from .body import POINT, EntityId
 
 
 @watched()
@@ -21,7 +21,7 @@ class Projectile:
     """Above sea level, m."""
     climb_rate: Annotated[float, FINITE] = 0.0
     """m/s."""
-    owner: Annotated[int | None, Instance(int, optional=True)] = None
+    owner: Annotated[int | None, EntityId(optional=True)] = None
     """The entity that fired it, which it never hits."""
     lifetime: Annotated[float, POSITIVE] = 2.0
     """The age at which it is deleted, if it has hit nothing, s."""

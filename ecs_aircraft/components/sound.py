@@ -8,7 +8,7 @@ from ..audio import REFERENCE_DISTANCE, Clip, ClipLike, Layer, as_clip, clips
 from ..core.requirements import requires
 from ..core.watching import watched
 from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Each, Instance, Range
-from .body import POINT, Altitude, RigidBody
+from .body import POINT, Altitude, EntityId, RigidBody
 from .engine import Engine
 from .flight import FixedWing, Rotorcraft
 
@@ -184,7 +184,7 @@ class Listener:
     """For the Doppler shift, m/s."""
     height: Annotated[float, FINITE] = 0.0
     """m."""
-    inside: Annotated[int | None, Instance(int, optional=True)] = None
+    inside: Annotated[int | None, EntityId(optional=True)] = None
     """An aircraft to ride in. Its place, motion and Acoustics then count, and the fields above do not."""
     angle: Annotated[float, FINITE] = 0.0
     """Where the right ear points, in radians from +x towards +y: the camera's angle. It counts `inside` too."""

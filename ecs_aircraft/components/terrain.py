@@ -31,6 +31,13 @@ class _HeightGrid:
         return frozen(grid)
 
 
+def _complex(points: ArrayLike) -> Vectors:
+    given = np.asarray(points)
+    if given.dtype.kind != "c" and given.shape[-1:] == (2,):  # each pair would be read as two points
+        raise TypeError("Terrain takes points as complex numbers, not (x, y) pairs: pass complex(x, y)")
+    return np.asarray(given, complex)
+
+
 @watched()
 @dataclass(slots=True, eq=False)
 class Terrain:
@@ -46,7 +53,7 @@ class Terrain:
 
     def height_at(self, points: ArrayLike) -> Floats:
         """The ground's height at each of some points, given as complex numbers x + yj in the space's units."""
-        points = np.asarray(points, complex)
+        points = _complex(points)
         if points.size <= FEW_POINTS:
             return np.array(self._heights_one_by_one(points.ravel().tolist())).reshape(points.shape)
         (low, along_x, along_y, twist), x, y = self._cells(points)
@@ -75,7 +82,7 @@ class Terrain:
 
     def _cells(self, points: ArrayLike) -> tuple[tuple[Floats, Floats, Floats, Floats], Floats, Floats]:
         """The four terms of each point's cell, and its place in that cell."""
-        grid, place = self.heights, (np.asarray(points, complex) - complex(*self.origin)) * (1 / self.spacing)
+        grid, place = self.heights, (_complex(points) - complex(*self.origin)) * (1 / self.spacing)
         rows, columns = grid.shape
         x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
         inside = (x == place.real) & (y == place.imag)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from ..core.requirements import requires
 from ..core.watching import watched
-from ..validation import NOT_NEGATIVE, Instance
-from .body import Altitude, RigidBody
+from ..validation import NOT_NEGATIVE
+from .body import Altitude, EntityId, RigidBody
 
 
 @requires(RigidBody, Altitude)
@@ -15,7 +15,7 @@ from .body import Altitude, RigidBody
 class Tether:
     """Hangs this entity, the load, on a rope from a carrier. It pulls on both ends, and goes slack."""
 
-    carrier: Annotated[int, Instance(int)]
+    carrier: Annotated[int, EntityId()]
     """The entity at the other end. If that has gone, the rope does nothing."""
     length: Annotated[float, NOT_NEGATIVE]
     """From the carrier's underside to the top of the load, m. Change it to winch."""

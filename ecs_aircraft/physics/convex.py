@@ -13,6 +13,9 @@ import pymunk
 
 from ..arrays import Flags, Floats, Ints, Vectors, dot, some
 
+SEAM = 1e-7
+"""A point this near a shape is on it, or one could slip between two that touch. In the space's units."""
+
 
 class Outline:
     """A shape's geometry on its body."""
@@ -117,8 +120,13 @@ def gap(a: Convexes, b: Convexes) -> Floats:
     return np.asarray(np.maximum(low, -high).max(0) - a.radius - b.radius)
 
 
-def touch(a: Convexes, b: Convexes, travel: Vectors, depth: Floats | float = 0.0) -> Touch:
-    """When each of `a`, moving by `travel`, is at least `depth` into its partner in `b`."""
+def touch(
+    a: Convexes, b: Convexes, travel: Vectors, depth: Floats | float = 0.0, margin: float = 0.0
+) -> Touch:
+    """When each of `a`, moving by `travel`, is at least `depth` into its partner in `b`.
+
+    On an axis along which it does not move, it may be `margin` short of that.
+    """
     radius = a.radius + b.radius - depth
     along = _unit(travel)
     candidates = [a.normals, b.normals, along * 1j]
@@ -129,7 +137,10 @@ def touch(a: Convexes, b: Convexes, travel: Vectors, depth: Floats | float = 0.0
     low, high = _shadows(a, b, axes)
     low, high = low - radius, high + radius
     rate = dot(axes, travel)
-    rate[np.abs(rate) < 1e-12] = 1e-12
+    rate[still := np.abs(rate) < 1e-12] = 1e-12
+    if margin:
+        low[still] -= margin
+        high[still] += margin
     to_low, to_high = low / rate, high / rate
     enters = np.where(low <= high, np.minimum(to_low, to_high), np.inf)
     enter, leave = enters.max(0), np.maximum(to_low, to_high).min(0)

@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints, Vectors, some, spread
 from ..components import RayHit
 from .bodies import Bodies
 from .broad_phase import Boxes
-from .convex import POINT, Convexes, touch
+from .convex import POINT, SEAM, Convexes, touch
 from .heights import Heights
 from .paths import StepPath, nearest_approach
 from .proximity import Proximity
@@ -142,7 +142,12 @@ class PointQueries:
         turn = things.extended(turned, lambda each: each.spin * dt)[thing]
         angle = things.extended(bodies.angle, lambda each: each.angle)[thing] - turn * (1 - nearest[k])
         theirs = parts.outlines.placed(their_start[k], angle, things.extended(proximity.pivot, 0.0)[thing])
-        met = touch(Convexes.of([POINT] * len(k)).placed(start[point], np.zeros(len(k))), theirs, relative[k])
+        met = touch(
+            Convexes.of([POINT] * len(k)).placed(start[point], np.zeros(len(k))),
+            theirs,
+            relative[k],
+            margin=SEAM,
+        )
         time = np.maximum(met.enter, since[k])
         return [
             _Crossing(point.item(i), time.item(i), parts.shapes[i], their_travel.item(k[i]), rose.item(k[i]))
@@ -172,6 +177,6 @@ class PointQueries:
         )
         pair, place = spread(np.bincount(parts.pair, minlength=len(distinct))[places])
         part, point = parts.pair.searchsorted(places[pair]) + place, near.rows[pair]
-        over = outlines.take(part).distance_to(points[point])[0] <= radius[point]
+        over = outlines.take(part).distance_to(points[point])[0] <= radius[point] + SEAM
         np.maximum.at(floor, point[over], roof[pair[over]])
         return floor

@@ -11,6 +11,7 @@ from pymunk import Vec2d
 
 from ..components import Altitude, Obstacle, RayHit
 from .bodies import Bodies
+from .convex import SEAM
 from .ground import Ground
 from .spans import LEVEL
 
@@ -51,7 +52,7 @@ def raycast(
     reached = start + travel * min(first, 1.0)
     a, b = (start.real, start.imag), (reached.real, reached.imag)
     if a == b:
-        crossed = [(0.0, each.shape) for each in bodies.space.point_query(a, 0, EVERYTHING)]
+        crossed = [(0.0, each.shape) for each in bodies.space.point_query(a, SEAM, EVERYTHING)]
     else:
         found = sorted(bodies.space.segment_query(a, b, 0, EVERYTHING), key=attrgetter("alpha"))
         crossed = [(each.alpha * min(first, 1.0), each.shape) for each in found]
@@ -70,7 +71,7 @@ def raycast(
             ):
                 continue
             point = start + travel * time
-            if shape.point_query((point.real, point.imag)).distance > 0:
+            if shape.point_query((point.real, point.imag)).distance > SEAM:
                 continue
         if not shape.sensor and entity not in ignore:
             first, hit_shape = time, shape
@@ -91,7 +92,7 @@ def _ground_time(ground: Ground, start: complex, travel: complex, height: float,
 
 def floor_at(bodies: Bodies, ground: Ground, position: Vec2d, below: float) -> float:
     floor = ground.height_under(position)
-    for found in bodies.space.point_query(position, 0, EVERYTHING):
+    for found in bodies.space.point_query(position, SEAM, EVERYTHING):
         bottom, top = _span(bodies.entity_of(found.shape))
         if bottom == -math.inf and floor < top < math.inf and top <= below + LEVEL and not found.shape.sensor:
             floor = top

@@ -181,3 +181,39 @@ def test_a_shell_falls_on_a_parabola_and_a_tracer_burns_out(air_world):
 def test_a_bad_value_names_the_field(make, field):
     with pytest.raises(ValueError, match=field):
         make()
+
+
+@pytest.mark.parametrize(
+    ("halves", "x", "y"),
+    [
+        ([[(0, 0), (10, 0), (10, 20), (0, 20)], [(10, 0), (20, 0), (20, 20), (10, 20)]], 10, 5),
+        ([[(0, 0), (30, 0), (30, 10)], [(0, 0), (30, 10), (0, 10)]], 9, 3),
+    ],
+)
+def test_nothing_slips_down_the_seam_between_two_parts_of_a_roof(air_world, halves, x, y):
+    sim, body = air_world.sim, pymunk.Body(body_type=pymunk.Body.STATIC)
+    esper.create_entity(
+        air.RigidBody(body, {pymunk.Poly(body, each): "" for each in halves}), air.Obstacle(10)
+    )
+    esper.create_entity(air.Projectile((x, y), (0, 0), height=30, climb_rate=-100))
+    air_world.run(0.4)
+    [shot] = air_world.events(air.ProjectileHit)
+    heights = [
+        shot.hit.height,
+        sim.floor_at((x, y)),
+        sim.physics.floor_heights(np.array([complex(x, y)])).item(),
+        sim.raycast((x, y, 20), (x, y, 0)).height,
+        sim.raycast((x - 3, y - 1, 20), (x + 3, y + 1, 0)).height,
+    ]
+    assert heights == pytest.approx([10] * 5)
+
+
+def test_an_entity_from_a_table_can_be_named_in_a_component():
+    entity = np.array([7])[0]
+    named = [
+        air.Projectile((0, 0), (1, 0), 1, owner=entity).owner,
+        air.Tether(entity, 5).carrier,
+        air.Autopilot(follow=entity).follow,
+        air.Mount(entity).aircraft,
+    ]
+    assert [(type(each), each) for each in named] == [(int, 7)] * 4

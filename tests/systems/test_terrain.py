@@ -164,3 +164,11 @@ def test_a_volley_over_fine_terrain_hits_in_bounded_memory(air_world):
     assert [points[each].y for each in shots] == pytest.approx([k / 100 for k in range(1000)])
     assert [points[each].x for each in shots] == pytest.approx([14.975] * 1000)
     assert peak < 40e6
+
+
+@pytest.mark.parametrize("points", [(0.5, 0.5), pymunk.Vec2d(0.5, 0.5), [(0, 0), (1, 0), (1, 1)]])
+def test_a_pair_is_not_taken_for_two_points(points):
+    terrain = air.Terrain([[1, 2], [3, 4]])
+    for query in terrain.height_at, terrain.slope_at:
+        with pytest.raises(TypeError, match=r"complex\(x, y\)"):
+            query(points)
