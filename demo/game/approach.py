@@ -8,6 +8,7 @@ from pymunk import Vec2d
 
 from .chart import Runway
 from .coach import BRAKE, FULL_POWER, NO_POWER, Cue, turn_radius
+from .foresight import way_round
 from .geometry import clamp, turn
 from .steps import Guide, Sortie, needs_starting, safe_height
 
@@ -108,7 +109,10 @@ class Land:
         if self.leg is Leg.INBOUND and abs(flight.aircraft.off_course(target)) < 1:
             height = self.path_height(self.runway.locate(flight.aircraft.position).x)
         height = max(height, safe_height(flight, target, SAFE_TO_TURN + 5))
-        speed = flight.aircraft.stall_speed * TURNING
+        speed, target = (
+            flight.aircraft.stall_speed * TURNING,
+            way_round(flight.world.chart, flight.aircraft, target),
+        )
         return Guide(prompt, target, height, speed, cues=flight.coach.fly(target, height, speed))
 
     def _final(self, flight: Sortie, along: float, target: Vec2d) -> Guide:

@@ -8,13 +8,14 @@ from pymunk import Vec2d
 from . import chimes
 from .aircraft import Aircraft
 from .coach import LEAD, turn_radius
+from .foresight import way_round
 from .gates import Gate
 from .steps import Guide, Sortie, TakeOff, needs_starting, safe_height
 
 # A gate that is passed within so many seconds of flight is done with, since going back would take a minute.
 NEAR_MISS = 5.0
-# The least height that the cues lead to over the ground between gates, m.
-LOWEST = 10.0
+# The least height that the cues lead to over the ground between gates, which clears the trees, m.
+LOWEST = 13.0
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Checkpoints:
         gate = self.gates[self.passed]
         height = max(gate.ground + gate.aim, safe_height(flight, gate.centre, LOWEST))
         near = min(4.0, (gate.high - gate.aim) / 2, (gate.aim - gate.low) / 2)
-        target = self._target(plane)
+        target = way_round(flight.world.chart, plane, self._target(plane))
         cues = flight.coach.fly(target, height, self.speed, near)
         prompt = (
             self.advice[self.passed]
@@ -64,8 +65,8 @@ class Checkpoints:
             return gate.centre
         way, onward = gate.centre - plane.position, later[0].centre
         bend, radius = abs(way.get_angle_between(onward - gate.centre)), turn_radius(plane, plane.speed)
-        # The turn cuts the corner, by no more than a third of the gate's radius.
-        turn_in = min(radius * math.tan(min(bend, 3) / 2), math.sqrt(2 * radius * gate.radius / 3))
+        # The turn cuts the corner, by no more than a quarter of the gate's radius.
+        turn_in = min(radius * math.tan(min(bend, 3) / 2), math.sqrt(2 * radius * gate.radius / 4))
         off_centre = abs(way) * math.sin(plane.off_course(gate.centre))
         will_pass = self.is_closing and abs(off_centre) < gate.radius * (0.8 if self.is_turning else 0.5)
         self.is_turning = will_pass and (self.is_turning or abs(way) < turn_in + plane.speed * LEAD * 0.8)

@@ -91,9 +91,10 @@ class Coach:
             # A hard pull in a steep turn, with little power, stalls the wing at any speed.
             may_pull = abs(plane.frame.bank) < 0.5 or plane.controls.throttle > 0.6
             return Cue("Climb", "Climb", level == HOLD and may_pull)
-        if level < 0:
+        if level < 0 and plane.wing:
+            steepest = plane.speed * plane.wing.airframe.max_slope
             # Near the ground, and the more so at speed, the key is held only until the aircraft is on its way down.
-            has_room = -plane.altitude.climb_rate < 0.6 + plane.clearance * 8 / max(plane.speed, 32)
+            has_room = -plane.altitude.climb_rate < 0.6 + plane.clearance * 2 / max(steepest, 8)
             return Cue("Descend", "Dive", level == -HOLD and has_room)
         return None
 

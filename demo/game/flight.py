@@ -77,6 +77,9 @@ class Flight(esper.Processor):
     def __init__(self, world: World, mission: Mission, ghosts: Ghosts | None = None) -> None:
         self.world, self.mission, self._ghosts = world, mission, ghosts or Ghosts()
         sim = world.sim
+        self._has_closed_airspace = bool(mission.par and world.traffic.entities)
+        if self._has_closed_airspace:
+            world.traffic.clear()
         self.aircraft = Aircraft(sim, mission.aircraft, mission.start, mission.speed, mission.preset)
         entity = self.aircraft.entity
         self.player = kit.Pilot(starts_engines=False)
@@ -180,6 +183,8 @@ class Flight(esper.Processor):
         self.world.sim.remove_system(Flight)
         self.world.listener.inside = None
         _delete([self.aircraft.entity, *self._props, *self._cast])
+        if self._has_closed_airspace:
+            self.world.traffic.launch()
 
     def switch_engines(self) -> None:
         plane = self.aircraft

@@ -1,22 +1,27 @@
 """Looks along an aircraft's flight path for what it would hit."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import esper
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 from pymunk import Vec2d
 
 import ecs_aircraft as air
 
 from .aircraft import Aircraft
+from .chart import Chart, roof
 from .world import World
 
 # Metres: by which the ground ahead has to rise to be a hill, and from the fuselage to a wing tip.
 HILL, HALF_SPAN = 5.0, 6.0
 SHARES = np.linspace(0, 1, 24)
+# The climb that any of the wings can be counted on for, and the radians off a course at which to try for a way round.
+CLIMB_SLOPE, DETOURS = 0.06, np.radians(np.arange(-140, 141, 20))
 
 
 class Path(NamedTuple):
@@ -47,7 +52,8 @@ def first_hit(world: World, plane: Aircraft, path: Path) -> Hit | None:
     if (terrain := world.chart.level.terrain) and not plane.grounded:
         corners = [complex(*point) for point in path.points]
         ground = terrain.height_at(np.interp(SHARES, np.linspace(0, 1, len(corners)), corners))
-        rises_into_it = (ground > plane.height + path.rise * SHARES) & (ground > ground[0] + HILL)
+        heights = plane.height + path.rise * SHARES
+        rises_into_it = (ground > heights) & (heights > ground[0]) & (ground > ground[0] + HILL)
         hits += [Hit(float(share), None) for share in SHARES[rises_into_it][:1]]
     # `sim.raycast` follows one line, and this needs up to nine, ten times a second. So the 2D space is asked.
     bands: dict[pymunk.Body, tuple[int | None, float, float]] = {}
@@ -66,6 +72,42 @@ def first_hit(world: World, plane: Aircraft, path: Path) -> Hit | None:
                     ):
                         hits.append(Hit(share, entity))
     return min(hits, key=lambda hit: hit.share, default=None)
+
+
+def way_round(chart: Chart, plane: Aircraft, target: Vec2d) -> Vec2d:
+    """The place for a wing to head for: the target, or to one side of a hill that it could not climb over."""
+    terrain, way = chart.level.terrain, target - plane.position
+    reach = min(abs(way), 14 * plane.speed)
+    if not terrain or reach < 1:
+        return target
+    ceiling = plane.height - 3 + CLIMB_SLOPE * reach * SHARES
+    for bearings in np.zeros(1), DETOURS:
+        ways = np.exp(1j * (way.angle + bearings)) * reach
+        ground = terrain.height_at(complex(*plane.position) + ways[:, None] * SHARES)
+        is_clear = (ground < np.maximum(ceiling, ground[0, 0] + HILL)).all(axis=1)
+        if is_clear.any():
+            # The nearest to the target, with a leaning to the side that it is already going round.
+            costs = abs(bearings) + 0.8 * abs(bearings + plane.off_course(target))
+            return plane.position + way.rotated(float(bearings[is_clear][costs[is_clear].argmin()]))
+    return target
+
+
+def highest_along(chart: Chart, start: Vec2d, way: Vec2d, margin: float) -> tuple[float, float]:
+    """The highest ground under a straight line, and the highest roof within about `margin` of it."""
+    origin, line, terrain = complex(*start), complex(*way) or 1, chart.level.terrain
+    centres, radii, roofs = _buildings(chart)
+    nearest = origin + line * ((centres - origin) / line).real.clip(0, 1)
+    ground = terrain.height_at(origin + line * SHARES).max() if terrain else 0.0
+    return float(ground), float(roofs[abs(centres - nearest) < radii + margin].max(initial=0))
+
+
+@lru_cache(maxsize=1)
+def _buildings(chart: Chart) -> tuple[NDArray[Any], ...]:
+    """The centre, radius and roof of each that can be flown over."""
+    items = [item for item in chart.buildings if roof(item) < math.inf]
+    centres = np.array([complex(*item.centre) for item in items], complex)
+    radii = np.array([max(abs(corner - item.centre) for corner in item.outline) for item in items])
+    return centres, radii, np.array([roof(item) for item in items])
 
 
 def _band(sim: air.Simulation, body: pymunk.Body) -> tuple[int | None, float, float]:

@@ -22,8 +22,9 @@ from .world import World
 # Faster than this, a touch-down is at best hard, m/s.
 HARD_SINK = 3.6
 STEEP_BANK = math.radians(12)
-LOOK_SECONDS = 4.5
-# The same, while the way to the guide's target is clear, and the cues are already leading there.
+# Seconds to look ahead, and to allow for reading a warning and rolling into a turn.
+LOOK_SECONDS, REACTION = 4.5, 3.0
+# Seconds to look ahead while the way to the guide's target is clear, and the cues are already leading there.
 LAST_SECONDS = 2.0
 EDGE_SECONDS = 6.0
 # Seconds: between looks, between beeps, and for which a warning stays up, so that it can be read.
@@ -102,6 +103,10 @@ class Lookout:
         if plane.speed < 6:
             return ""
         seconds = LOOK_SECONDS
+        if plane.wing and not plane.grounded:
+            seconds = (
+                REACTION + turn_radius(plane, plane.speed) / plane.speed
+            )  # Time to turn away from a cliff.
         if plane.rotor and guide.target and abs(plane.off_course(guide.target)) < 0.5:
             seconds = min(
                 seconds, max(abs(guide.target - plane.position), stopping_distance(plane) / 2) / plane.speed
@@ -114,16 +119,21 @@ class Lookout:
         if plane.grounded:
             return "brake [brake]"
         is_close = hit.share * seconds < LAST_SECONDS
-        if span := _span(hit):
+        if span := esper.try_component(hit.entity or 0, air.Altitude):
             # A bridge or wires. The prompt has said which side to pass, and a warning must agree.
             is_under = (plane.height if guide.height is None else guide.height) < span.height
             return ("go under it [Dive]" if is_under else rise) + turning if is_close else ""
+        if post := esper.try_components(hit.entity or 0, Prop, air.RigidBody):
+            is_on_the_right = plane.off_course(post[1].body.position) > 0
+            return ("turn left [left]" if is_on_the_right else "turn right [right]") * is_close
         if guide.target and guide.height is not None:
             way = guide.target - plane.position
             way *= min(1.0, plane.speed * seconds / max(abs(way), 1))
-            guided = Path([plane.position, plane.position + way], clamp(guide.height - plane.height, -15, 5))
+            guided = Path(
+                [plane.position, plane.position + way], clamp(guide.height - plane.height, -15, abs(way) / 25)
+            )
             on_the_way = first_hit(self._world, plane, guided)
-            if not on_the_way or _span(on_the_way):
+            if not on_the_way or esper.try_component(on_the_way.entity or 0, Prop):
                 if not is_close:
                     return ""
                 if abs(plane.off_course(guide.target)) > 0.1:
@@ -144,11 +154,6 @@ class Lookout:
 
     def _look(self, seconds: float, turn_rate: float, climb_rate: float) -> Hit | None:
         return first_hit(self._world, self._plane, flight_path(self._plane, seconds, turn_rate, climb_rate))
-
-
-def _span(hit: Hit) -> air.Altitude | None:
-    """The heights of what was hit, if it hangs in the air."""
-    return esper.try_component(hit.entity or 0, air.Altitude)
 
 
 def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:

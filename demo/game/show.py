@@ -29,14 +29,14 @@ class Squadron(NamedTuple):
 SQUADRONS = [
     Squadron("Gold", "trainer", (255, 200, 61), 104),
     Squadron("Blue", "twin", (50, 120, 230), 100),
-    Squadron("Green", "helicopter", (40, 170, 100), 96),
+    Squadron("Green", "trainer", (40, 170, 100), 96),
     Squadron("Orange", "trainer", (255, 128, 40), 92),
     Squadron("Purple", "twin", (160, 90, 220), 88),
 ]
-STRENGTH = 48
+STRENGTH = 40
 WHEEL_SPEED, WHEEL_RADII = 46.0, (250.0, 310.0)
 # Metres between neighbours in the formation. Aircraft are drawn large from this far away.
-SPACING = 66.0
+SPACING = 70.0
 # Shapes of one group pass through each other. That stands in for the display pilots' skill.
 DISPLAY_TEAM = pymunk.ShapeFilter(group=1)
 

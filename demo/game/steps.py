@@ -12,7 +12,7 @@ from . import chimes
 from .aircraft import LIVE, Aircraft
 from .chart import Runway, Spot
 from .coach import FULL_POWER, Coach, Cue, stopping_distance
-from .foresight import SHARES
+from .foresight import highest_along
 from .geometry import clamp
 from .world import World
 
@@ -74,14 +74,12 @@ def needs_starting(flight: Sortie) -> Guide | None:
 
 
 def safe_height(flight: Sortie, target: Vec2d, above: float) -> float:
-    """So many metres over the highest ground in the next ten seconds of the way to a place."""
-    plane, chart = flight.aircraft, flight.world.chart
+    """So many metres over the ground, and clear of the roofs, in the next ten seconds of the way to a place."""
+    plane = flight.aircraft
     way = target - plane.position
     way *= min(1.0, (100 + 10 * plane.speed) / max(abs(way), 1))
-    if terrain := chart.level.terrain:
-        points = complex(*plane.position) + complex(*way) * SHARES
-        return float(terrain.height_at(points).max()) + above
-    return above
+    ground, roofs = highest_along(flight.world.chart, plane.position, way, 25 if plane.wing else 10)
+    return max(ground + above, roofs + 10)
 
 
 @dataclass

@@ -1,10 +1,12 @@
 """Draws the solid parts of gates: pylons, a bridge, and wires between masts."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 import pygame
+from pymunk import Vec2d
 
 from ecs_aircraft.kit import Camera
 from ecs_aircraft.kit.paint import INK, RED, SHADOW, SHADOW_OFFSET, WHITE, YELLOW, Array, fill, glaze, stroke
@@ -21,25 +23,30 @@ BAYS = 14
 def draw_gates(screen: pygame.Surface, camera: Camera, gates: Sequence[Gate], overhead: bool) -> None:
     """With `overhead`, only the spans that are above the camera's subject; without, all the rest."""
     for gate in gates:
-        if not gate.ends or not camera.sees_near(gate.centre, gate.radius + 30):
+        if not gate.ends or (overhead and not gate.span) or not camera.sees_near(gate.centre, gate.radius):
             continue
         if not overhead:
             _draw_shadow(screen, camera, gate)
-            for end in np.array(gate.ends):
-                {"pylons": _pylon, "bridge": _pier, "wires": _mast}[gate.style](screen, camera, gate, end)
+            draw_post = {"pylons": _pylon, "bridge": _pier, "wires": _mast}[gate.style]
+            for end in gate.ends:
+                if camera.sees_near(end, 20):
+                    draw_post(screen, camera, gate, np.array(end))
         if gate.span and overhead == (camera.pose.height < gate.ground + gate.span):
             (_deck if gate.style == "bridge" else _wires)(screen, camera, gate)
 
 
+@cache
 def line_of(gate: Gate, points: int, aside: float = 0.0) -> Array:
     """Evenly spaced points from one post to the other, so many metres to the side."""
     return np.linspace(gate.ends[0], gate.ends[1], points) + _across(gate) * aside
 
 
+@cache
 def _across(gate: Gate) -> Array:
     return np.array((gate.ends[1] - gate.ends[0]).perpendicular_normal())
 
 
+@cache
 def _strip(gate: Gate, width: float) -> Array:
     return np.concatenate([line_of(gate, 2, width / 2), line_of(gate, 2, -width / 2)[::-1]])
 
@@ -54,7 +61,8 @@ def _draw_shadow(screen: pygame.Surface, camera: Camera, gate: Gate) -> None:
 
 
 def _pylon(screen: pygame.Surface, camera: Camera, gate: Gate, foot: Array) -> None:
-    levels = [camera.flat(foot, gate.tall * band / 4).tolist() for band in range(5)]
+    base, top = (Vec2d(*camera.flat(foot, above).tolist()) for above in (0, gate.tall))
+    levels = [base.interpolate_to(top, band / 4) for band in range(5)]
     for band, (low, high) in enumerate(pairwise(levels)):
         color, radius = RED if band % 2 else WHITE, POST_RADIUS * (1.5 - band / 6) * camera.scale
         pygame.draw.circle(screen, color, low, radius)

@@ -7,7 +7,7 @@ import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
-from ecs_aircraft.kit import Attitude, Camera, ModelImage, aircraft_model
+from ecs_aircraft.kit import Camera
 from ecs_aircraft.kit.paint import (
     GREEN,
     INK,
@@ -18,6 +18,7 @@ from ecs_aircraft.kit.paint import (
     circle,
     clamp,
     fill,
+    glaze,
     stroke,
 )
 
@@ -31,7 +32,7 @@ from .gates import draw_gates, line_of
 from .show import draw_crowd, draw_smoke
 
 DASHES = 12
-GHOST_OPACITY = 0.45
+GHOST = (220, 240, 255, 130)
 
 
 def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
@@ -47,18 +48,12 @@ def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
         case Land() as landing:
             _draw_glide_path(screen, camera, landing, time)
         case LandOnPad(pad=pad):
-            _ring(
-                screen,
-                camera,
-                pad.centre,
-                pad.radius * (1.25 + 0.06 * math.sin(time * 4)),
-                pad.height - flight.world.chart.ground(pad.centre),
-                YELLOW,
-                time,
-            )
+            radius = pad.radius * (1.25 + 0.06 * math.sin(time * 4))
+            above = pad.height - flight.world.chart.ground(pad.centre)
+            _ring(screen, camera, pad.centre, radius, above, YELLOW, time)
         case Transfer() as transfer if transfer.progress:
             _draw_stretcher(screen, camera, flight.aircraft.position, transfer)
-    _draw_ghost(screen, camera, flight, time)
+    _draw_ghost(screen, camera, flight)
     draw_touch_down(screen, camera, flight, camera.pose)
 
 
@@ -69,20 +64,17 @@ def draw_overhead(screen: pygame.Surface, camera: Camera, flight: Flight, time: 
         draw_smoke(screen, camera, flight)
 
 
-def _draw_ghost(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+def _draw_ghost(screen: pygame.Surface, camera: Camera, flight: Flight) -> None:
+    """A pale aircraft in the shape of its colliders."""
     sim = flight.world.sim
     if flight.ghost and (found := flight.ghost.at(flight.flown - (sim.time - sim.drawn_time))):
         (position, angle, height), bank = found
-        at, scale = (
-            camera.to_screen(position, height),
-            camera.project(np.array([complex(*position)]), height)[1][0],
-        )
-        if camera.shows(at, 100):
-            model = aircraft_model(AIRCRAFT[flight.aircraft.kind])
-            spins = [(time * 20, 1.0)] * len(model.spinners)
-            ModelImage(model, at, scale * camera.enlargement, Attitude(angle, bank), spins).draw(
-                screen, GHOST_OPACITY
-            )
+        if camera.sees_near(position, 30):
+            at, size = camera.to_screen(position, height), camera.scale * camera.enlargement
+            for outline in (AIRCRAFT[flight.aircraft.kind].colliders or {}).values():
+                corners = [at + Vec2d(x, y * math.cos(bank)).rotated(angle) * size for x, y in outline]
+                glaze(screen, GHOST, corners)
+                pygame.draw.aalines(screen, WHITE, True, corners)
 
 
 def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose: air.Pose) -> None:
@@ -109,7 +101,7 @@ def _draw_course(screen: pygame.Surface, camera: Camera, course: Checkpoints, ti
     gates = course.gates
     for index in range(course.passed, min(course.passed + 2, len(gates))):
         gate, color = gates[index], YELLOW if index == course.passed else WHITE
-        if not camera.sees_near(gate.centre, gate.radius + 50):
+        if not camera.sees_near(gate.centre, gate.radius):
             continue
         # At the aircraft's own height, a gate is exactly where it looks.
         above = clamp(camera.pose.height - gate.ground, gate.low, gate.high)
@@ -118,7 +110,7 @@ def _draw_course(screen: pygame.Surface, camera: Camera, course: Checkpoints, ti
         elif not gate.span:
             dashes = camera.flat(line_of(gate, DASHES + 2)[1:-1], above)
             for start, end in dashes.reshape(-1, 2, 2).tolist():
-                stroke(screen, color, start, end, 5 * camera.unit)
+                pygame.draw.line(screen, color, start, end, round(4 * camera.unit))
         if index + 1 < len(gates):
             onward = (gates[index + 1].centre - gate.centre).normalized()
             at = Vec2d(*camera.flat([gate.centre + onward * 26 * bool(gate.ends)], above)[0])

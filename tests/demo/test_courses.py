@@ -187,4 +187,4 @@ def test_a_squadron_joins_only_a_player_who_flies_through_its_ring(islands):
     islands.run(0.2)
     assert followers() == [1] * STRENGTH
     flight.restart()
-    assert (len(esper.get_component(Wingman)), followers()) == (240, [])
+    assert (len(esper.get_component(Wingman)), followers()) == (200, [])
