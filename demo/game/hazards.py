@@ -133,7 +133,7 @@ class Lookout:
                 [plane.position, plane.position + way], clamp(guide.height - plane.height, -15, abs(way) / 25)
             )
             on_the_way = first_hit(self._world, plane, guided)
-            if not on_the_way or esper.try_component(on_the_way.entity or 0, Prop):
+            if not on_the_way or esper.try_component(on_the_way.entity or 0, Prop) is not None:
                 if not is_close:
                     return ""
                 if abs(plane.off_course(guide.target)) > 0.1:
