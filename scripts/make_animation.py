@@ -1,4 +1,4 @@
-"""Makes docs/images/demo.gif and demo.png by letting the demo play itself. Needs Pillow.
+"""Makes docs/images/demo.gif and demo.png by letting the demo play itself.
 
 python scripts/make_animation.py
 """
@@ -13,13 +13,15 @@ from ecs_aircraft_demo.app import App
 from ecs_aircraft_demo.game.chart import ISLANDS
 from ecs_aircraft_demo.saves import Save
 from PIL import Image
-from pymunk import Vec2d
 
 import ecs_aircraft as air
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-SIZE, FRAME_MS, COLOURS = (640, 360), 80, 64
-MOST_BYTES = 3_000_000
+SIZE, FRAME_MS, COLOURS = (640, 360), 90, 56
+MOST_BYTES = 2_700_000
+LONGEST_WAIT = 180
+# Seconds on the shift's clock, at which it is dark and wet.
+NIGHT = 2250
 
 
 def wait(app, seconds):
@@ -27,8 +29,25 @@ def wait(app, seconds):
         app.update(1 / 60)
 
 
+def wait_until(app, condition):
+    for _ in range(LONGEST_WAIT * 5):
+        if condition():
+            return
+        app.frame(0.2)
+    raise SystemExit(f"Autoplay did not reach a shot of {app.flight.mission.name} in {LONGEST_WAIT} s")
+
+
+def fly_to(app, key, place, metres):
+    """Start a mission, and fly it until the aircraft is so near a place."""
+    app.fly(next(mission for mission in app.missions if mission.key == key))
+    wait_until(app, lambda: app.flight.aircraft.position.get_distance(place) < metres)
+
+
 def picture(app):
-    app.draw()
+    while app.scene.backdrop.picture.prepare(app.scene.camera):
+        pass
+    for _ in range(3):  # The first frames after a tick may reuse the scenery from an older one.
+        app.draw()
     surface = app.window.surface()
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
@@ -50,32 +69,30 @@ def main():
     pygame.display.init()
     pygame.font.init()
     app = App(ISLANDS, Save(None), air.Silent(), autoplay=True)
-    missions = {mission.key: mission for mission in app.missions}
 
-    app.fly(missions["race"])
-    wait(app, 19.4)
-    frames = film(app, 17, speed=1.5)
-    wait(app, 32.2)
+    fly_to(app, "race", (3142, 1726), 130)
+    frames = film(app, 13, speed=3)
     picture(app).save(IMAGES / "demo.png", optimize=True)
 
-    app.fly(missions["circuit"])
-    wait(app, 114.5)
-    frames += film(app, 18, speed=2.5)
+    app.start_shift(1)
+    wait_until(app, lambda: app.shift.duty.hook)
+    wait(app, 1.5)
+    frames += film(app, 14, speed=5)
 
-    app.fly(missions["rescue"])
-    wait(app, 104)
-    frames += film(app, 19, speed=6)
-
-    app.fly(app.free_flights[1])
-    app.flight.switch_engines()
-    wait(app, 3)
-    app.flight.hand_over(lambda dt: None)
-    app.flight.aircraft.let_go()
-    tower = next(item for item in app.world.chart.buildings if item.name == "Marram Tower")
-    app.world.sim.repose(app.flight.aircraft.entity, tower.centre - Vec2d(130, -10), height=50, speed=55)
+    app.start_shift(1)
+    app.flight.seconds = NIGHT
+    wait_until(app, lambda: app.flight.aircraft.position.y < 1660)
+    frames += film(app, 12, speed=3)
+    app.world.sim.repose(app.flight.aircraft.entity, (4120, 2480), -1.9, 45, 10)
     app.scene.cut_to(app.flight)
-    wait(app, 1.2)
-    frames += film(app, 26)
+    frames += film(app, 12, speed=2.5)
+
+    fly_to(app, "valley", (6250, 800), 150)
+    frames += film(app, 13, speed=2)
+
+    fly_to(app, "air-show", (2900, 2100), 330)
+    frames += film(app, 9, speed=2)
+
     app.close()
 
     path = IMAGES / "demo.gif"

@@ -118,7 +118,7 @@ def _shore(chart: Chart, outline: Outline, is_island: bool, is_sand: bool = Fals
     if is_sand:
         beach *= 1.7
     if is_island:
-        return _Shore(points, outward, np.minimum(beach, abs(area(outline)) / max(length, 1)), True)
+        return _Shore(points, outward, np.minimum(beach, 0.8 * abs(area(outline)) / max(length, 1)), True)
     return _Shore(points, -outward, beach, False)
 
 

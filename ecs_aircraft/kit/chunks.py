@@ -64,7 +64,7 @@ class ChunkedPicture:
         self._paint, self._flags = paint, pygame.SRCALPHA * transparent
         self._chunks: dict[Key, pygame.Surface] = {}
         self._level, self._prepares = 0, False
-        self._key: object = None
+        self._key: tuple[range, range, int] | None = None
         self._sheet = self._buffer = pygame.Surface((0, 0))
 
     def clear(self) -> None:
@@ -103,7 +103,7 @@ class ChunkedPicture:
             self._level = round(wanted)
         texel = 2.0**self._level
         columns, rows = _squares(camera, shift, self._level, 0)
-        self._assemble(columns, rows, camera.y_up)
+        columns, rows = self._assemble(columns, rows, camera.y_up)
 
         def on_sheet(pixel: tuple[int, int]) -> Vec2d:
             x, y = (camera.to_world(pixel) - shift) / texel
@@ -117,14 +117,21 @@ class ChunkedPicture:
         else:
             self._draw_upright(screen, corner, texel / units_per_pixel)
 
-    def _assemble(self, columns: range, rows: range, y_up: bool) -> None:
-        if self._key != (key := (columns, rows, self._level)):
-            self._key, size = key, (len(columns) * CHUNK, len(rows) * CHUNK)
-            if self._flags or self._sheet.get_size() != size:
-                self._sheet = pygame.Surface(size, self._flags, 32)
-            for y, row in enumerate(rows[::-1] if y_up else rows):
-                for x, column in enumerate(columns):
-                    self._sheet.blit(self._chunk((column, row, self._level), y_up), (x * CHUNK, y * CHUNK))
+    def _assemble(self, columns: range, rows: range, y_up: bool) -> tuple[range, range]:
+        """Have these chunks side by side on one sheet. Returns those that it has, which may be more."""
+        if self._key and self._key[2] == self._level:
+            old_columns, old_rows, _ = self._key
+            if all(
+                new[0] in old and new[-1] in old for new, old in ((columns, old_columns), (rows, old_rows))
+            ):
+                return old_columns, old_rows
+        self._key, size = (columns, rows, self._level), (len(columns) * CHUNK, len(rows) * CHUNK)
+        if self._flags or self._sheet.get_width() < size[0] or self._sheet.get_height() < size[1]:
+            self._sheet = pygame.Surface([side + CHUNK for side in size], self._flags, 32)
+        for y, row in enumerate(rows[::-1] if y_up else rows):
+            for x, column in enumerate(columns):
+                self._sheet.blit(self._chunk((column, row, self._level), y_up), (x * CHUNK, y * CHUNK))
+        return columns, rows
 
     def _chunk(self, key: Key, y_up: bool) -> pygame.Surface:
         """The chunks are kept in the order of their last use, and the oldest are dropped."""

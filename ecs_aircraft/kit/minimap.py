@@ -57,7 +57,7 @@ class Minimap(Widget):
             return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
 
         dot, origin = max(2, round(3 * canvas.unit)), complex(box.left, box.top if self.y_up else box.bottom)
-        if len(others := all_aircraft(sim)):
+        if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
             points = (sim.bodies(others).position - origin) * scale
             xs = (left + points.real.clip(0, width)) * canvas.unit - 1
