@@ -1,4 +1,7 @@
-"""Plain records. Set a field at any time, and the next tick obeys."""
+"""Plain records. Set a field at any time, and the next tick obeys.
+
+A field with `init=False` has a `default_factory`: Python never sets a plain default in a subclass without slots.
+"""
 
 from .airframes import Airframe, RotorAirframe, WingAirframe
 from .atmosphere import Atmosphere

@@ -130,10 +130,10 @@ class Altitude(Validated):
     """With no airframe, it has weight and slides to a stop. Otherwise it keeps its `climb_rate`."""
     grounded: bool = field(init=False)
     """Standing on the ground, a roof or another body. `climb_rate` is then relative to that floor."""
-    standing_on: int = field(default=0, init=False, repr=False)
+    standing_on: int = field(default_factory=int, init=False, repr=False)
     """The entity that it stands on, or 0."""
-    floor_height: float = field(default=0.0, init=False, repr=False)
-    floor_rate: float = field(default=0.0, init=False, repr=False)
+    floor_height: float = field(default_factory=float, init=False, repr=False)
+    floor_rate: float = field(default_factory=float, init=False, repr=False)
     """The height of that floor, and the rate at which it rises under the body, m/s."""
 
     def __post_init__(self) -> None:
@@ -149,10 +149,10 @@ class Obstacle:
 
     height: Annotated[float, NOT_NEGATIVE]
     """Above sea level, m. Change it a little in each frame to move the roof."""
-    rise_rate: float = field(default=0.0, init=False, repr=False)
+    rise_rate: float = field(default_factory=float, init=False, repr=False)
     """How fast it has lately been changed, m/s."""
     previous_height: float = field(init=False, repr=False)
-    time_since_move: float = field(default=0.0, init=False, repr=False)
+    time_since_move: float = field(default_factory=float, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.previous_height = self.height

@@ -55,7 +55,7 @@ class Engine:
     """In an `Atmosphere`, its power goes as the air's density to this exponent. 0 keeps it all."""
     power_available: float = field(default=1.0, repr=False)
     """The share of its sea-level power that the air allows now. `AtmosphereSystem` sets it."""
-    reported_state: EngineState | None = field(default=None, init=False, repr=False)
+    reported_state: EngineState | None = field(default_factory=lambda: None, init=False, repr=False)
     """The state that the last `EngineStateChanged` gave."""
 
     def __post_init__(self) -> None:

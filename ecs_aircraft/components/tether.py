@@ -19,5 +19,5 @@ class Tether:
     """The entity at the other end. If that has gone, the rope does nothing."""
     length: Annotated[float, NOT_NEGATIVE]
     """From the carrier's underside to the top of the load, m. Change it to winch."""
-    tension: float = field(default=0.0, init=False)
+    tension: float = field(default_factory=float, init=False)
     """The pull in the last tick, N."""

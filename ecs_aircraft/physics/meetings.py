@@ -94,6 +94,6 @@ def _between(a: pymunk.Shape, b: pymunk.Shape) -> Vec2d:
 
 def _overlap(a: pymunk.Shape, b: pymunk.Shape) -> bool:
     try:
-        return a.shapes_collide(b).normal != (0, 0)
+        return bool(a.shapes_collide(b).points)  # the normal is 0 when they coincide
     except AssertionError:  # which is how pymunk says that they are apart
         return False

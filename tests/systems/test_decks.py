@@ -183,3 +183,14 @@ def test_a_body_that_lands_across_two_does_not_bounce(air_world):
     assert (part(top, air.Altitude).height, part(top, air.Altitude).grounded) == (2, True)
     hits = [hit for hit in air_world.events(air.Collided) if hit.entity in under]
     assert [hit.impact.speed for hit in hits] == pytest.approx([math.sqrt(2 * 9.81 * 2)] * 2, rel=0.03)
+
+
+@pytest.mark.parametrize("x", [0, 0.3])
+def test_a_handler_may_reject_a_meeting_from_above_of_shapes_that_coincide(air_world, x):
+    air_world.space.on_collision(
+        None, None, begin=lambda arbiter, *_: setattr(arbiter, "process_collision", False)
+    )
+    crate(0, 0)
+    top = crate(x, 3)
+    air_world.run(1)
+    assert part(top, air.Altitude).height == 0
