@@ -1,6 +1,7 @@
 """`ecs-aircraft --new DIR`, and the project that it writes."""
 
 import errno
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,15 @@ from playing import play
 
 import ecs_aircraft as air
 
-FILES = ["README.md", "deliveries.py", "game.py", "helicopter.toml", "map.tmx", "test_deliveries.py"]
+FILES = [
+    "README.md",
+    "conftest.py",
+    "deliveries.py",
+    "game.py",
+    "helicopter.toml",
+    "map.tmx",
+    "test_deliveries.py",
+]
 
 
 def contents(folder):
@@ -66,7 +75,10 @@ def test_a_full_disk_leaves_no_half_project(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.soak
-def test_its_own_tests_pass_from_another_folder(project):
+@pytest.mark.parametrize("in_a_clone", [False, True])
+def test_its_own_tests_pass_from_another_folder(project, tmp_path, in_a_clone):
+    if in_a_clone:  # where the README puts it, so pytest finds our settings above it
+        shutil.copy(Path(__file__).parent.parent / "pyproject.toml", tmp_path)
     result = subprocess.run(
         [sys.executable, "-m", "pytest", project], capture_output=True, text=True, timeout=120
     )
