@@ -67,6 +67,18 @@ def test_the_readme_shows_the_first_flight_in_25_lines():
     assert len(code.splitlines()) <= 25
 
 
+def test_the_list_of_examples_has_each_one_once():
+    listed = re.findall(r"\]\((\w+\.py)\)", (ROOT / "examples/README.md").read_text("utf-8"))
+    assert sorted(listed) == sorted(path.name for path in ROOT.glob("examples/*.py"))
+
+
+def test_the_table_of_events_has_each_one():
+    table = (ROOT / "docs/components.md").read_text("utf-8").split("## Events")[1].split("\n## ")[0]
+    events = [name for name in air.__all__ if getattr(air, name) in air.Event.__subclasses__()]
+    assert events
+    assert [name for name in events if f"`{name}`" not in table] == []
+
+
 def test_every_public_name_is_documented():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in air.__all__ + air.audio.__all__ if not re.search(rf"[`.]{name}\b", text)] == []
