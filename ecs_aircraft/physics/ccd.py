@@ -63,13 +63,14 @@ class Sweep:
         kept = share = self._hold_pairs(near, stop, trailing=False)
         # A held body is now in the way of the one behind it, and that one of the next.
         near = near.where(self._can_hold[near.things])
+        ordered = np.zeros(len(near.rows), bool)
         for _ in range(LONGEST_QUEUE):
-            queued = near.where(share[near.rows] != share[near.things])
-            if not len(queued.rows):
+            if not some(queued := share[near.rows] != share[near.things]):
                 break
-            share = self._hold_pairs(
-                queued.swapped(kept[queued.rows] < kept[queued.things]), np.ones(len(stop)), trailing=True
-            )
+            # Which of a pair is behind is settled once. If each waited for the other, neither would ever move.
+            near = near.swapped(queued & ~ordered & (kept[near.rows] < kept[near.things]))
+            ordered |= queued
+            share = self._hold_pairs(near.where(queued), np.ones(len(stop)), trailing=True)
             kept = kept * share
         self.kept = kept
 

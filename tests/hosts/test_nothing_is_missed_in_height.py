@@ -13,7 +13,7 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-LANE, SECONDS, RADIUS, THICKNESS = 1000, 0.2, 0.05, 0.1
+LANE, SECONDS, RADIUS, THICKNESS = 1000, 7 / 30, 0.05, 0.1
 GRAZE = 0.03
 """A shot that passes within this of hitting or of missing may do either, m."""
 WAYS = {
@@ -67,7 +67,7 @@ def shoot(game, rng, target, height, steepest_climb=80):
     """Returns the shot's entity, and its times, path and heights. It passes the target at about half time."""
     slope, speed = math.radians(rng.uniform(-80, steepest_climb)), rng.uniform(50, 300)
     velocity, climb = speed * math.cos(slope) * np.exp(1j * rng.uniform(0, math.tau)), speed * math.sin(slope)
-    when, times = rng.uniform(0.09, 0.13), np.linspace(0, SECONDS, 12_000)
+    when, times = rng.uniform(0.09, 0.13), np.linspace(0, SECONDS, 14_000)
     path, heights = target + velocity * (times - when), height + climb * (times - when)
     body = pymunk.Body(0.02, math.inf)
     body.position, body.velocity = (
@@ -142,7 +142,7 @@ TRIALS = pytest.mark.parametrize("trials", [50, pytest.param(1000, marks=pytest.
 def test_a_shot_hits_the_first_thing_in_its_way_where_it_is_and_nothing_else(game, scene, trials):
     rng = random.Random(scene.__name__)
     lanes = [scene(game, rng, complex(k % 32, k // 32) * LANE) for k in range(trials)]
-    game.play(SECONDS + 0.04)
+    game.play(SECONDS)
     first = {hit.entity: hit.impact for hit in reversed(game.events(air.Collided))}
     wrong, sure_hits = [], 0
     for shot, (times, path, heights), boxes in lanes:
@@ -171,7 +171,7 @@ def test_a_zone_is_entered_only_by_what_passes_under_its_ceiling(game, trials):
         shot, flight, _ = shoot(game, rng, centre, 100 + rng.uniform(-1, 1))
         zone = Box(centre, (rng.choice([0.2, 3]), 6), rng.uniform(0, 6), -math.inf, 100)
         lanes.append((shot, add_box(game, zone, zone=True).depth(*flight).max()))
-    game.play(SECONDS + 0.04)
+    game.play(SECONDS)
     entries = [entry.entity for entry in game.events(air.BoundaryEntered)]
     assert [shot for shot, depth in lanes if abs(depth) > GRAZE and entries.count(shot) != (depth > 0)] == []
     assert trials / 4 < len(entries) < trials
@@ -183,3 +183,13 @@ def test_a_climbing_impact_counts_its_whole_speed(game):
     game.play(0.5)
     [crash] = game.events(air.Crashed)
     assert (crash.speed, crash.impact.closing_speed) == pytest.approx((15, 12))
+
+
+def test_a_diving_shot_that_grazes_a_body_goes_on_to_the_ground(game):
+    add_box(game, Box(0j, (1, 1), 0.15, 1, 1.5))
+    shot = pymunk.Body(0.02, math.inf)
+    shot.position, shot.velocity = game.units((-3.172, -3.412)), game.units((47.55, 41.62))
+    rigid = air.RigidBody(shot, {pymunk.Circle(shot, RADIUS * game.scale): ""})
+    esper.create_entity(rigid, altitude := air.Altitude(17.584, -241, THICKNESS))
+    game.play(SECONDS)
+    assert altitude.height == 0 or game.events(air.Collided)
