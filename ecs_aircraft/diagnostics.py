@@ -9,6 +9,7 @@ import pymunk
 
 from . import components
 from .components import (
+    Altitude,
     BoundaryZone,
     CrashSound,
     DamageState,
@@ -16,6 +17,7 @@ from .components import (
     Listener,
     Mount,
     RigidBody,
+    Tether,
 )
 from .flight.lift_off import too_weak
 from .flight.model import flight_models, models_of
@@ -68,6 +70,9 @@ def _in_world() -> Iterator[str]:
     for entity, mount in esper.get_component(Mount):
         if not esper.try_component(mount.aircraft, RigidBody):
             yield f"Entity {entity}: Mount.aircraft is {mount.aircraft}, which has no RigidBody. Name the aircraft."
+    for entity, (_, altitude) in esper.get_components(Tether, Altitude):
+        if not (altitude.falls or models_of(entity)):
+            yield f"Entity {entity}: it is on a Tether but has no weight, so it floats. Use Altitude(falls=True)."
 
 
 def _in_component_types(runtime: Runtime) -> Iterator[str]:

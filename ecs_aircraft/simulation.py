@@ -13,7 +13,7 @@ import pymunk
 
 from .arrays import Ints
 from .audio import ClipLike, Mixer, Voice
-from .components import Altitude, BoundaryZone, Engine, Impact, Mount, Pose, RayHit, RigidBody
+from .components import Airframe, Altitude, BoundaryZone, Engine, Impact, Mount, Pose, RayHit, RigidBody
 from .components.body import POINT, checked_pose
 from .core.esper_world import switched_to
 from .core.event_queue import Event
@@ -107,6 +107,8 @@ class Simulation:
         running: bool = False,
     ) -> int:
         """Create a whole aircraft, sounds included, and return its entity. A `height` below the ground is on it."""
+        if isinstance(preset, Airframe):
+            raise TypeError("spawn takes a Preset, and this is an airframe; pass air.Preset(airframe)")
         Instance(Preset).accept("preset", preset)
         pose, speed = checked_pose("spawn", position, angle, height), NOT_NEGATIVE.accept("speed", speed)
         with self.world():

@@ -99,3 +99,10 @@ def test_a_game_that_never_calls_process_is_listed():
             world.space.step(1 / 60)
         [mistake] = world.sim.check()
         assert "esper.process has never been called" in mistake
+
+
+@pytest.mark.parametrize("falls", [False, True])
+def test_a_weightless_load_on_a_rope_is_named(air_world, falls):
+    carrier = air_world.sim.spawn(air.presets.HELICOPTER, (0, 0), height=30, running=True)
+    air_world.aircraft(air.Altitude(20, falls=falls), air.Tether(carrier, 10))
+    assert any("falls=True" in mistake for mistake in air_world.sim.check()) != falls

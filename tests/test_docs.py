@@ -86,5 +86,12 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    def leads_somewhere(path, heading):
+        target = page.parent / path if path else page
+        if not (heading and target.exists()):
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+        return heading in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
+    assert [link for link in links if not leads_somewhere(*link)] == []

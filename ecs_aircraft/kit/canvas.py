@@ -17,6 +17,12 @@ PANEL = (20, 34, 50)
 OVERSAMPLE = 3
 ARROWHEAD = (1, -0.75 + 0.72j, -0.35, -0.75 - 0.72j)
 ARROWS = {"Right": 0, "Down": 90, "Left": 180, "Up": 270}
+ACTION = re.compile(r"(?<!\\)\[(\w+)\]")
+
+
+def literal(words: object) -> str:
+    """Text such as an error message, with a backslash before each bracket so that none is drawn as a key."""
+    return str(words).replace("[", "\\[")
 
 
 class Canvas:
@@ -31,7 +37,7 @@ class Canvas:
 
     def text(self, words: str, at: Point, size: float = 16, color: Color = WHITE, align: float = 0.0) -> None:
         """One line, centred on `at` in height. `align` is 0 for left to 1 for right. `[fire]` is that action's key."""
-        image = _line(words, round(size * self.unit), color, self.labels if "[" in words else ())
+        image = _line(words, round(size * self.unit), color, self.labels if "[" in str(words) else ())
         x, y = at[0] * self.unit - image.get_width() * align, at[1] * self.unit - image.get_height() / 2
         self.screen.blit(image, (round(x), round(y)))
 
@@ -110,7 +116,7 @@ def _wrapped(words: str, width: float, pixels: int) -> tuple[str, ...]:
     lines = [""]
     for word in re.findall(r"\S+ *", words.replace("\n", " ")):
         # A key is about as wide as two letters, whatever its action is called.
-        line = re.sub(r"\[\w+\]", "Mn", lines[-1] + word.rstrip())
+        line = ACTION.sub("Mn", lines[-1] + word.rstrip())
         if lines[-1] and _font(pixels).size(line)[0] > width:
             lines.append("")
         lines[-1] += word
@@ -133,8 +139,10 @@ def _line(words: str, pixels: int, color: Color, labels: Labels) -> pygame.Surfa
     """Set too large and then shrunk: at small sizes the font spaces its letters unevenly."""
     pixels *= OVERSAMPLE
     parts = [
-        _cap(dict(labels).get(part, part), pixels) if i % 2 else _font(pixels).render(part, True, color)
-        for i, part in enumerate(re.split(r"\[(\w+)\]", words))
+        _cap(dict(labels).get(part, part), pixels)
+        if i % 2
+        else _font(pixels).render(part.replace("\\[", "["), True, color)
+        for i, part in enumerate(ACTION.split(str(words)))
     ]
     width = sum(part.get_width() + OVERSAMPLE for part in parts) // OVERSAMPLE + 1
     height = max(part.get_height() for part in parts) // OVERSAMPLE + 1

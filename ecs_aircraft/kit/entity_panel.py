@@ -12,7 +12,7 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from .canvas import Canvas
+from .canvas import Canvas, literal
 from .paint import BLUE, GREY, RED, WHITE, YELLOW
 
 WIDTH, TOP, ROW = 320, 16, 17
@@ -115,10 +115,10 @@ class EntityPanel:
             words, color = _show(row.value), BLUE if row.write else WHITE
             if row.key == self._editing:
                 words, color = f"{self._typed}_" if self._typed else words, YELLOW
-            canvas.text(words, (box.right - 12, y), 12, color, 1)
+            canvas.text(literal(words), (box.right - 12, y), 12, color, 1)
         hint = self.error or "Click a blue value. Then type and press Enter, or turn the wheel over it."
         canvas.paragraph(
-            hint[:150], (box.left + 12, box.bottom - 42), WIDTH - 24, 11, RED if self.error else GREY
+            literal(hint[:150]), (box.left + 12, box.bottom - 42), WIDTH - 24, 11, RED if self.error else GREY
         )
 
     def _row_at(self, at: Vec2d) -> Row | None:

@@ -13,7 +13,7 @@ import ecs_aircraft as air
 
 from .bindings import check_bindings
 from .camera import Camera
-from .canvas import Canvas
+from .canvas import Canvas, literal
 from .inputs import Input
 from .inspector import Inspector
 from .instruments import Widget, default_instruments
@@ -45,6 +45,10 @@ class Game:
         bindings: Mapping[str, Sequence[str]] | None = None,
         y_up: bool = False,
     ) -> None:
+        if not isinstance(sim, air.Simulation):
+            raise TypeError(f"Game takes the simulation from air.install() first, got {sim!r}")
+        if not isinstance(level, air.Level | None):
+            raise TypeError(f"level must be what air.load_level returns, got {level!r}")
         bindings = GAME_BINDINGS | check_bindings({} if bindings is None else bindings)
         self.sim, self.window = sim, Window(title)
         if not isinstance(sim.mixer.output, air.Silent):
@@ -85,7 +89,7 @@ class Game:
         try:
             self.sim.snapshot().save(path, components=components)
         except (air.SnapshotError, OSError) as error:
-            self.say(f"Not saved. {error}", ERROR_SECONDS)
+            self.say(f"Not saved. {literal(error)}", ERROR_SECONDS)
             return False
         self.say("Saved")
         return True
@@ -98,7 +102,7 @@ class Game:
         try:
             self.sim.restore(air.Snapshot.load(path, components=components))
         except (air.SnapshotError, OSError) as error:
-            self.say(f"Not loaded. {error}", ERROR_SECONDS)
+            self.say(f"Not loaded. {literal(error)}", ERROR_SECONDS)
             return False
         self.say("Loaded")
         return True
@@ -159,7 +163,7 @@ class Game:
             for row, line in enumerate(canvas.wrap(self._words, WIDEST_LINE, 17)):
                 canvas.label(line, (canvas.width / 2, 36 + 34 * row), 17)
         if self.sim.paused:
-            canvas.label("Paused: [pause] goes on", (canvas.width / 2, canvas.height / 3), 24)
+            canvas.label("Paused. [pause] resumes", (canvas.width / 2, canvas.height / 3), 24)
         self.inspector.timings["Drawing"] = time.perf_counter() - began
 
     def show(self) -> None:

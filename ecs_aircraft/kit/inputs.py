@@ -33,6 +33,7 @@ class Input:
     ) -> None:
         self.bindings = default_bindings() | check_bindings({} if bindings is None else bindings)
         """Each action's keys, buttons and axes. It is plain data, to change at any time or keep as JSON."""
+        self._checked = check_bindings(self.bindings)
         self.device = device
         self.source = "keyboard"
         """What was last pressed: "keyboard", "pad" or "stick"."""
@@ -52,12 +53,14 @@ class Input:
 
     def update(self, events: Iterable[pygame.event.Event]) -> list[str]:
         """Take one frame's events. Returns the actions that were pressed, in order."""
+        self._check_bindings()
         actions = [action for event in events for action in self.handle(event)]
         self._pressed = set(actions)
         return actions
 
     def handle(self, event: pygame.event.Event) -> list[str]:
         """Take one event, in place of `update`. Returns the actions that it pressed."""
+        self._check_bindings()
         actions: list[str] = []
         for name, value in self._read(event):
             values, device = self._values.setdefault(name, {}), getattr(event, "instance_id", _KEYBOARD)
@@ -111,6 +114,11 @@ class Input:
                 if names
             )
         return self._labels
+
+    def _check_bindings(self) -> None:
+        """The game may have changed them, and a misspelt name would just never be pressed."""
+        if self.bindings != self._checked:
+            self._checked = check_bindings(self.bindings)
 
     def _names(self, action: str) -> list[str]:
         if action not in self.bindings:

@@ -11,7 +11,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from .camera import Camera
-from .canvas import Canvas
+from .canvas import Canvas, literal
 from .entity_panel import EntityPanel
 from .outlines import Area, world_outline, zone_key
 from .paint import BLUE, GREEN, GREY, RED, WHITE, YELLOW, Vectors, as_pairs
@@ -113,7 +113,7 @@ class Inspector:
         if error := next(iter(self.retuner.errors.values()), None):
             canvas.panel(middle - 290, 70, 580, 34 + 21 * (len(error) // 66 + 1), (128, 30, 30))
             # In square brackets, a table's name would be drawn as a key.
-            canvas.paragraph(error.replace("]", " ]").replace("[", "[ "), (middle - 276, 92), 552, 14)
+            canvas.paragraph(literal(error), (middle - 276, 92), 552, 14)
         elif self._notice_left > 0:
             canvas.label(self._notice, (middle, 92), 15, GREEN)
 

@@ -13,7 +13,7 @@ from ..core.memo import Memo
 _BOTH = np.array(1 + 1j)
 FEW = 4
 """So many boxes are quicker to look round one by one than all are to search again."""
-MANY, BUNDLE = 4096, 32
+MANY, BUNDLE = 512, 32
 """A set of so many boxes is searched in bundles of neighbours."""
 ALL_PAIRS = 30_000
 """So many pairs are quicker to test than their boxes are to sort."""

@@ -15,6 +15,7 @@ from ..components import BoundaryZone, Obstacle, RigidBody, Terrain
 from ..components.level_part import LevelPart
 from ..core.esper_world import EsperWorld, switched_to
 from ..simulation import Simulation
+from ..validation import Instance
 from .advice import advice
 from .classes import BUILDING, ZONE_TYPES, is_collider
 from .documents import Source, path_of
@@ -49,6 +50,7 @@ def load_level(
     Raises LevelError, having made no entity, if any part of the map cannot be used. Issues a LevelWarning if
     the map makes no entity, or has a class that looks like a misspelling.
     """
+    Instance(Simulation).accept("sim", sim)
     line_radius = LINE_THICKNESS / 2 * sim.units_per_meter
     # Everything that can fail comes before the first entity, the warning too: a filter can make it an error.
     with within(path_of(path)):

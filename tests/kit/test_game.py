@@ -8,6 +8,7 @@ import pytest
 import ecs_aircraft as air
 from ecs_aircraft import kit
 from ecs_aircraft.kit import Window
+from ecs_aircraft.kit.canvas import literal
 
 
 def test_the_loop_flies_reads_the_games_own_keys_and_ends_when_the_window_is_closed(game, key):
@@ -70,3 +71,30 @@ def test_text_input_is_turned_off_in_every_new_window(monkeypatch):
 def test_every_public_name_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "kit.md").read_text("utf-8")
     assert [name for name in kit.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
+
+
+@pytest.mark.parametrize(("names", "message"), [(["space"], "Did you mean 'Space'"), ("Space", "a list")])
+def test_a_binding_that_is_mistyped_later_is_an_error(game, names, message):
+    game.input.bindings["fire"] = names
+    with pytest.raises(ValueError, match=message):
+        game.update(1 / 60)
+
+
+def test_an_escaped_bracket_is_drawn_as_text_and_not_as_a_key(game):
+    def reddest(words):
+        screen = pygame.Surface((1280, 720))
+        kit.Canvas(screen).text(words, (9, 30), 30, (0, 255, 0))
+        return pygame.surfarray.array_red(screen).max()
+
+    assert (reddest("[Gun]") > 200, reddest(literal("[Gun]"))) == (True, 0)
+
+
+def test_arguments_of_the_wrong_kind_are_named(sim):
+    with pytest.raises(TypeError, match=r"air\.install"):
+        kit.Game("My game")
+    with pytest.raises(TypeError, match="load_level"):
+        kit.Game(sim, level="map.tmx")
+    with pytest.raises(TypeError, match=r"Preset\(airframe"):
+        sim.spawn(air.presets.TRAINER.airframe, (0, 0))
+    with pytest.raises(TypeError, match="sim must be"):
+        air.load_level(sim, "map.tmx")
