@@ -45,7 +45,7 @@ class Ambience(air.System):
             self._source += (nearest / (abs(nearest) or 1) - self._source) * min(dt * 3, 1)
             place = ear + self._source / (abs(self._source) or 1) * abs(nearest)
             self._surf.position, self._surf.velocity = (place.real, place.imag), listener.velocity
-            self._surf.volume = LEVELS["surf"] * (0.8 + 0.7 * roughness(weather, wind))
+            self._surf.volume = LEVELS["surf"] * (0.8 + 0.4 * roughness(weather, wind))
 
 
 def _noise(frames: int, low: float, high: float, seed: int) -> NDArray[np.float64]:

@@ -19,7 +19,7 @@ LEVELS = {
     "chirp": 0.4,
     "brakes": 0.09,
     "surf": 0.1,
-    "rain": 0.06,
+    "rain": 0.035,
 }
 # A crash is at full volume from 16 m/s, so that even the slowest is a shock.
 CRASH_HARSHNESS = 2.5

@@ -9,6 +9,9 @@ from ecs_aircraft_demo.game.aircraft import AIRCRAFT, Aircraft
 from ecs_aircraft_demo.game.autoplay import Autoplay
 from ecs_aircraft_demo.game.world import TICK_RATE
 from ecs_aircraft_demo.saves import Settings
+from ecs_aircraft_demo.shift.autoplay import ShiftAutoplay
+from ecs_aircraft_demo.shift.dispatch import planned
+from ecs_aircraft_demo.shift.rules import Shift
 from pymunk import Vec2d
 from scipy.signal import spectrogram
 
@@ -152,8 +155,12 @@ def test_the_surf_fades_away_from_the_shore_and_comes_from_its_side(studio, monk
     assert left > 4 * heard[0].max()
 
 
-@pytest.mark.parametrize("kind", ["trainer", *(soak(kind) for kind in AIRCRAFT if kind != "trainer")])
-def test_even_a_slow_crash_is_ten_decibels_over_the_cruise(studio, kind):
+@pytest.mark.parametrize(
+    ("kind", "rain"),
+    [("trainer", 0), soak("turbine", 1), *(soak(kind, 0) for kind in AIRCRAFT if kind != "trainer")],
+)
+def test_even_a_slow_crash_is_ten_decibels_over_the_cruise(studio, kind, rain):
+    studio.world.weather.rain = rain
     steady = METER.integrated_loudness(cruise(studio, kind))
     tower = studio.islands.named("Marram Tower").centre
     plane = studio.spawn(kind, tower - (30, 0), 50, 17)
@@ -178,8 +185,21 @@ def test_the_levels_come_back_after_a_snapshot_from_before_the_first_tick(studio
 def test_a_whole_mission_is_between_minus_23_and_minus_16_lufs_and_never_clips(studio, key):
     flight = studio.islands.fly(key)
     flight.hand_over(Autoplay(flight))
+    check_loudness(studio, flight, key, 180)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(("name", "clock"), [("shift by day", 0), ("shift on a stormy night", 3660)])
+def test_the_shift_is_as_loud_as_a_mission(studio, name, clock):
+    shift = Shift(studio.world, 1, planned)
+    shift.flight.hand_over(ShiftAutoplay(shift))
+    shift.flight.seconds = clock
+    check_loudness(studio, shift.flight, name, 40)
+
+
+def check_loudness(studio, flight, key, seconds):
     studio.plane = flight.aircraft
-    samples = studio.record(180, until=lambda: flight.outcome, frame_rate=10)
+    samples = studio.record(seconds, until=lambda: flight.outcome, frame_rate=10)
     loudness = METER.integrated_loudness(samples)
     print(f"{key}: {loudness:.1f} LUFS, peak {abs(samples).max():.2f}, {len(samples) / RATE:.0f} s")
     assert -23 <= loudness <= -16
