@@ -38,7 +38,7 @@ def sea_share(islands, camera, key):
         islands.run(1)
         camera.update(1)
         views.append(np.mean([islands.chart.is_water(camera.to_world(pixel)) for pixel in PIXELS]) >= 0.9)
-    print(f"{key:12}{len(views):4} s, {np.mean(views):4.0%} open sea  {flight.outcome}", flush=True)
+    print(f"{key:12}{len(views):4} s, {np.mean(views):4.0%} open sea, won: {flight.won}", flush=True)
     flight.close()
     return flight.won
 

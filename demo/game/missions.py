@@ -50,7 +50,7 @@ def campaign(chart: Chart) -> list[Mission]:
     runways = {runway.name: runway for runway in chart.runways}
     pads = {pad.name: pad for pad in chart.pads}
     home, strip = runways["Gannet Field"], runways["Crofter Strip"]
-    skerry, hospital, harbour = pads["Skerry Pad"], pads["Hospital"], pads["Harbour Pad"]
+    skerry, hospital = pads["Skerry Pad"], pads["Hospital"]
     circuit, race, delivery, valley, show = (
         course(chart, name) for name in ("Circuit", "Race", "Delivery", "Valley", "Show")
     )
@@ -64,8 +64,8 @@ def campaign(chart: Chart) -> list[Mission]:
     thrift = ("Fly through the ring", "Low and slow saves fuel")
 
     def rescue() -> list[Step]:
-        out = LandOnPad(skerry, "Follow the arrow to the lighthouse", 22)
-        back = LandOnPad(hospital, "Follow the arrow to the hospital's roof", 45)
+        out = LandOnPad(skerry, "Follow the arrow to the lighthouse", 34)
+        back = LandOnPad(hospital, "Follow the arrow to the hospital's roof", 38)
         return [
             TakeOff(),
             out,
@@ -91,7 +91,7 @@ def campaign(chart: Chart) -> list[Mission]:
             "Lighthouse rescue",
             "The keeper of Skerry Light is hurt. Land there, shut down to load, and fly him to the hospital roof.",
             "helicopter",
-            air.Pose(harbour.centre, 0.9, harbour.height),
+            air.Pose(hospital.centre, (skerry.centre - hospital.centre).angle, hospital.height),
             rescue,
             {GOLD: 140, SILVER: 190},
             wind=(2, 1),

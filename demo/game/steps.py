@@ -18,8 +18,8 @@ from .world import World
 
 # The speed to lift off at, as a multiple of the stall speed.
 ROTATE = 1.08
-# Metres of height at which a take-off is done.
-AIRBORNE = 12.0
+# Metres of height at which a take-off is done, for a wing and for a helicopter.
+AIRBORNE, HOVERING = 12.0, 4.0
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class TakeOff:
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
         plane = flight.aircraft
-        if plane.clearance > AIRBORNE:
+        if plane.clearance > (HOVERING if plane.rotor else AIRBORNE):
             return None
         if waiting := needs_starting(flight):
             return waiting
@@ -134,9 +134,13 @@ class LandOnPad:
         is_arriving = distance < stopping_distance(plane) + 60
         height = pad.height + self.HOVER if distance < 50 else self.cruise_height
         height = max(height, safe_height(flight, pad.centre, self.HOVER))
-        is_high_enough = plane.height > min(height - 6, pad.height + 4) and not plane.grounded
+        is_high_enough = plane.height > min(height - 6, pad.height + 4) or (
+            distance > 300 and plane.clearance > 6
+        )
         steer = coach.steer(pad.centre, 0.1) if distance > pad.radius / 2 else None
-        forward = coach.approach(pad.centre, pad.radius / 2) if is_high_enough else None
+        forward = (
+            coach.approach(pad.centre, pad.radius / 2) if is_high_enough and not plane.grounded else None
+        )
         prompt = f"Let it slow down, and stop over {pad.name}" if is_arriving else self.errand
         stage = "final approach" if is_arriving and distance > 100 else ""
         return Guide(prompt, pad.centre, height, cues=[steer, coach.pitch(height, 4), forward], stage=stage)
@@ -152,7 +156,7 @@ class Transfer:
     boarding: bool
     progress: float = 0.0
 
-    SECONDS = 4.0
+    SECONDS = 3.0
 
     def follow(self, flight: Sortie, dt: float) -> Guide | None:
         if landing := self.landing.follow(flight, dt):

@@ -98,7 +98,7 @@ class Hud:
             if cue:
                 canvas.label(cue, (middle + x, y), 17, YELLOW)
         if flight.notice and 0 <= flight.world.sim.time - flight.notice.time < NOTICE_SECONDS:
-            canvas.label(flight.notice.words, (middle, 184), 22, GREEN if flight.notice.good else YELLOW)
+            canvas.label(flight.notice.words, (middle, 138), 20, GREEN if flight.notice.good else YELLOW)
 
     def _draw_heading(self, canvas: Canvas, flight: Flight) -> None:
         mission = flight.mission

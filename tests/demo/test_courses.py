@@ -183,7 +183,7 @@ def test_a_squadron_joins_only_a_player_who_flies_through_its_ring(islands):
     flight = fly_at(islands, "air-show", 0, 200)
     islands.run(1)
     assert (flight.steps[0].passed, followers()) == (1, [])
-    fly_at(islands, "air-show", 1, 165)
+    fly_at(islands, "air-show", 1, 160)
     islands.run(0.2)
     assert followers() == [1] * STRENGTH
     flight.restart()

@@ -58,7 +58,8 @@ def test_the_helicopter_settles_on_the_hospital_roof(islands):
     assert flight.notice.words.startswith("Firm landing")
 
 
-@pytest.mark.parametrize("place", ["lake", pytest.param("sea", marks=pytest.mark.soak)])
+@pytest.mark.parametrize("place", ["lake", "sea"])
+@pytest.mark.soak
 def test_water_sinks_the_aircraft_with_a_splash(open_map, place):
     islands = open_map(audio=air.Recorder())
     where = islands.named("Mirror Lake").centre if place == "lake" else Vec2d(500, 500)
@@ -76,9 +77,8 @@ def test_diving_into_the_sea_is_a_ditching_and_not_a_hard_landing(islands):
     assert flight.outcome.title == "In the water"
 
 
-@pytest.mark.parametrize(
-    "angle", [-1.0, *(pytest.param(a, marks=pytest.mark.soak) for a in (0, math.pi / 2, math.pi))]
-)
+@pytest.mark.parametrize("angle", [-1.0, 0, math.pi / 2, math.pi])
+@pytest.mark.soak
 def test_the_edge_warns_and_then_turns_the_aircraft_back_unharmed(islands, angle):
     bounds, way = islands.chart.bounds, Vec2d(1, 0).rotated(angle)
     edge = bounds.clamp_vect(bounds.center() + way * 9000)

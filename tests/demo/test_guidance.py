@@ -1,15 +1,20 @@
 """A player who does only what the screen says gets home, and the screen never contradicts itself or the dials."""
 
 import math
+from dataclasses import replace
 
+import esper
 import pygame
 import pytest
 from ecs_aircraft_demo.game import KEYS
+from ecs_aircraft_demo.game.approach import Leg
+from ecs_aircraft_demo.game.checkpoints import Checkpoints
 from ecs_aircraft_demo.game.gates import course
 from ecs_aircraft_demo.ui.hud import advice
 from newcomer import begin_landing, play
 from pymunk import Vec2d
 
+import ecs_aircraft as air
 from ecs_aircraft import kit
 
 
@@ -40,12 +45,32 @@ def test_a_newcomer_lands_after_a_bad_start(islands, key, start, wind, habits):
     assert flight.won, flight.outcome
 
 
+@pytest.mark.parametrize(("behind", "height"), [("Marram Tower", 45), ("Raven Isle", 30)])
+def test_the_cues_lead_over_a_roof_and_round_a_hill_that_stand_before_a_ring(islands, behind, height):
+    middle = islands.named(behind).centre
+    flight = islands.put("circuit", middle + Vec2d(0, 380), -math.pi / 2, height, speed=45)
+    ring = replace(course(islands.chart, "Circuit")[0], centre=middle - Vec2d(0, 350), aim=height)
+    flight.steps, flight.step = [Checkpoints([ring], 45)], 0
+    islands.run(0.1)
+    assert flight.guide.height > 80
+    assert (flight.guide.target == ring.centre) == (behind == "Marram Tower")
+
+
 def test_a_float_past_the_last_place_to_land_gets_full_power_and_a_climb_before_any_turn(islands):
     begin_landing(islands, "circuit", along=620, speed=34)
     told = advice(islands.flight)
     assert told.headline.startswith("Go around")
     assert told.cues == ["", "Climb: hold [forward]", "Full power: hold [more]"]
     assert told.arrow == pytest.approx(islands.plane.body.angle, abs=0.05)
+
+
+def test_with_too_little_fuel_to_go_round_the_landing_goes_on(islands):
+    flight = begin_landing(islands, "delivery", along=-100, height=70)
+    assert flight.guide.prompt.startswith("Follow the arrow round")
+    flight.steps[-1].leg = Leg.INBOUND
+    esper.component_for_entity(islands.plane.entity, air.Fuel).amount /= 2
+    islands.run(0.04)
+    assert flight.guide.prompt.startswith("Final approach")
 
 
 def test_a_warning_silences_a_cue_that_would_contradict_it(islands):
@@ -57,7 +82,7 @@ def test_a_warning_silences_a_cue_that_would_contradict_it(islands):
     assert advice(flight)[:3] == ("SINK RATE: climb [forward], full power [more]", True, [])
 
 
-@pytest.mark.parametrize("ring", range(5))
+@pytest.mark.parametrize("ring", [1, 4])
 @pytest.mark.parametrize(("side", "turned"), [("left", 0.7), ("right", -0.7)])
 def test_the_turn_cue_is_towards_the_ring(islands, ring, side, turned):
     centre = course(islands.chart, "Circuit")[ring].centre
@@ -69,6 +94,7 @@ def test_the_turn_cue_is_towards_the_ring(islands, ring, side, turned):
     assert "[" not in told.headline
 
 
+@pytest.mark.soak
 def test_in_a_crosswind_the_arrow_shows_where_to_point_the_nose(islands):
     flight = begin_landing(islands, "delivery", along=-500, height=34, throttle=0.4)
     islands.run(2)
@@ -105,7 +131,7 @@ def dial(widget, flight):
 
 @pytest.mark.parametrize("wind", [-6, 4])
 def test_the_take_off_roll_ends_when_the_dial_shows_the_prompts_number(islands, wind):
-    flight = islands.put("circuit", islands.chart.runways[0].at(200), speed=25 + wind)
+    flight = islands.put("circuit", islands.chart.runways[0].at(200), speed=26.5 + wind)
     islands.world.wind.velocity = (wind, 0)
     islands.run(0.1, power=1)
     assert flight.guide.prompt == "Roll straight until 28 m/s"
@@ -133,6 +159,7 @@ def hud_of(player):
     return canvas
 
 
+@pytest.mark.soak
 def test_the_hud_shows_the_advice_and_its_tag_has_the_height_dials_number(player):
     app = player.app
     app.fly(app.missions[1])

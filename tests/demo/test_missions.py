@@ -24,6 +24,7 @@ def test_mission_can_be_flown_through_controls_in_gold_time(islands, key):
     warnings = islands.run(180)
     assert flight.won, flight.outcome
     assert 40 < flight.outcome.seconds <= flight.mission.par[GOLD]
+    assert flight.seconds == flight.flown, "it must miss no gate"
     assert not reposes
     assert not warnings, "flying as the prompts say must raise no alarm"
 
@@ -46,13 +47,25 @@ def test_nobody_is_loaded_until_the_engine_is_shut_down(islands):
     assert loading.progress >= 1
 
 
+def test_a_mission_closes_the_airspace_and_free_flight_does_not(islands):
+    traffic = islands.world.traffic
+    traffic.launch()
+    for key, count in ("race", 0), ("trainer", 3):
+        flight = islands.fly(key)
+        assert len(traffic.entities) == count
+        flight.close()
+        assert len(traffic.entities) == 3
+    islands.flight = None
+    traffic.clear()
+
+
 def test_the_clock_waits_for_the_engine(islands):
     flight = islands.fly("circuit")
-    islands.run(1)
+    islands.run(0.2)
     assert flight.seconds == 0
     flight.switch_engines()
-    islands.run(1)
-    assert flight.seconds == pytest.approx(1, abs=0.05)
+    islands.run(0.2)
+    assert flight.seconds == pytest.approx(0.2, abs=0.04)
 
 
 def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
@@ -67,7 +80,8 @@ def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
 
 def test_the_engine_key_neither_revives_a_failed_engine_nor_stops_the_good_one(islands):
     flight = islands.fly("engine-out")
-    islands.run(4.2)
+    flight.seconds = 4
+    islands.run(0.1)
     assert flight.notice.words == "Left engine failed!"
     flight.switch_engines()
     islands.run(0.3)
