@@ -1,6 +1,7 @@
 """A chart of where a flight went, with its height below."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -12,7 +13,6 @@ from ecs_aircraft.kit.paint import GREEN, GREY, INK, RED, WHITE, YELLOW, Color, 
 from ..game.chart import Chart
 from ..game.geometry import box_round, size_of
 from ..replay import TrackPoint
-from .medals import clock
 
 WIDTH, MAP_HEIGHT, PROFILE_HEIGHT, PADDING = 440, 300, 56, 12
 HEIGHT = MAP_HEIGHT + PROFILE_HEIGHT + 44
@@ -28,19 +28,21 @@ class TrackCard:
 
     def __init__(self, chart: Chart, track: Sequence[TrackPoint], went_well: bool) -> None:
         self._chart, self._track, self._end_color = chart, list(track), GREEN if went_well else RED
+        self._metres = sum(abs(b.position - a.position) for a, b in pairwise(track))
+        self._highest = max((point.height for point in track), default=0.0)
         self._picture: tuple[float, pygame.Surface] | None = None
 
     def __call__(self, canvas: Canvas) -> None:
-        if len(track := self._track) < 2:
+        if len(self._track) < 2:
             return
         if not self._picture or self._picture[0] != canvas.unit:
             self._picture = canvas.unit, self._paint(canvas.unit)
         left, top = canvas.width - WIDTH - PADDING - 28, canvas.height - HEIGHT - PADDING - 28
         canvas.panel(left - PADDING, top - PADDING, WIDTH + 2 * PADDING, HEIGHT + 2 * PADDING)
         canvas.blit(self._picture[1], (left, top))
-        highest, y = max(point.height for point in track), top + MAP_HEIGHT + 22
-        canvas.text(f"Height, up to {highest:.0f} m", (left, y), 13, GREY)
-        canvas.text(clock(track[-1].seconds - track[0].seconds), (left + WIDTH, y), 13, GREY, 1)
+        y = top + MAP_HEIGHT + 22
+        canvas.text(f"Height, up to {self._highest:.0f} m", (left, y), 13, GREY)
+        canvas.text(f"{self._metres / 1000:.1f} km flown", (left + WIDTH, y), 13, GREY, 1)
 
     def _paint(self, unit: float) -> pygame.Surface:
         scale = unit * OVERSAMPLE

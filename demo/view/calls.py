@@ -18,7 +18,7 @@ CALL_COLORS = [
     (94, 234, 212),
     (178, 148, 255),
     (190, 242, 100),
-    (125, 200, 255),
+    (214, 186, 150),
 ]
 SKIN = (236, 188, 148)
 # People are drawn far larger than life, so that they can be seen waving. Metres from the head to a hand.
