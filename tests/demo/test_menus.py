@@ -38,6 +38,7 @@ def test_a_held_key_repeats_on_a_slider_and_not_on_a_switch(bare_player):
         assert settings.shake
 
 
+@pytest.mark.soak
 def test_the_mouse_alone_gets_back_from_every_menu(player):
     for path in ["The shift"], ["Missions"], ["Free flight"], ["Fly your own map"], ["Settings", "Keys"]:
         player.click(*path)
@@ -74,6 +75,7 @@ def test_a_rebound_key_works_and_is_saved_and_the_old_one_does_not(bare_player, 
     assert "pad X" in app.input.bindings["engine"]
 
 
+@pytest.mark.soak
 def test_a_key_in_use_is_swapped_and_the_menus_keep_theirs(bare_player, save_path):
     player, keys = bare_player, bare_player.app.save.settings.keys
     player.click("Settings", "Keys", "Restart (hold)")

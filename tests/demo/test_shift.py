@@ -64,6 +64,7 @@ def test_the_weather_worsens_night_falls_and_the_pace_rises(seed):
     assert calls.interval(3600) < calls.interval(0) / 2
 
 
+@pytest.mark.soak
 def test_the_winch_lifts_someone_from_the_ferry_under_way_and_the_rope_bears_them(shift, islands):
     ferry = first(shift, "ferry")
     call_from(shift, ferry)

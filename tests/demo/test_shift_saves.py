@@ -97,6 +97,7 @@ def another_game(path):
     return path.read_bytes()
 
 
+@pytest.mark.soak
 def test_a_file_that_is_not_a_shift_is_explained_and_kept(player, save_path):
     app, path, good = player.app, save_path.with_name("shift-1.air"), SAVED_SHIFT.read_bytes()
     path.parent.mkdir(exist_ok=True)
