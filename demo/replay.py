@@ -4,6 +4,7 @@ The tape is a snapshot every few seconds, and the aircraft's state in each tick 
 snapshot of the present, restores an earlier one, and restores the present when it is over.
 """
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from .game.flight import Flight
 
 # Seconds between snapshots, and how many are kept.
 INTERVAL, KEPT = 3.0, 16
+# With more aircraft than this a snapshot takes longer than a frame, so they are this many seconds apart.
+CROWD, CROWD_INTERVAL = 50, 10.0
 # A replay begins at least this long before its landing or crash, and goes on this long after it. Seconds.
 LEAD_IN, RUN_OUT = 5.0, 2.5
 # The spectator stands this far beside the place that the aircraft passes this long before the end.
@@ -70,7 +73,8 @@ class Tape(air.System):
 
     def between_frames(self) -> None:
         """A snapshot cannot be taken in the middle of a tick."""
-        is_due = not self.reels or self.sim.time - self.reels[-1].start.time >= INTERVAL
+        age = self.sim.time - self.reels[-1].start.time if self.reels else math.inf
+        is_due = age >= INTERVAL and (age >= CROWD_INTERVAL or len(self.sim.table(air.Controls)) <= CROWD)
         if is_due and self._ended_at is None:
             self.reels.append(_Reel(self.sim.snapshot()))
 
