@@ -52,12 +52,14 @@ class EventQueue:
         self._subscriptions: dict[int | None, list[_Subscription]] = {None: []}
         self._queue: deque[_Delivery] = deque()
         self._order = count()
-        self._prune_at = 64
+        self._until_prune = 64
+        """Subscriptions are counted, and not their entities, since a restore hands the same ids out again."""
         self.may_return: Callable[[int, object], bool] = lambda entity, components: False
         """Whether a deleted entity is in a snapshot, so that its subscriptions must be kept."""
 
     def subscribe(self, kind: type[Event], handler: Handler, entity: int | None = None) -> Callable[[], None]:
-        if len(self._subscriptions) > self._prune_at:
+        self._until_prune -= 1
+        if self._until_prune < 0:
             self._prune()
         subscription = _Subscription(
             next(self._order), kind, handler, entity, self._world.entities.get(entity or 0)
@@ -89,7 +91,7 @@ class EventQueue:
                 ]
             )
         }
-        self._prune_at = 2 * len(self._subscriptions) + 64
+        self._until_prune = sum(map(len, self._subscriptions.values())) + 64
 
     def post(self, event: Event, callbacks: Iterable[Handler] = (), also: int | None = None) -> None:
         """`callbacks` come before the subscribers. `also` is a second entity whose subscribers get the event."""

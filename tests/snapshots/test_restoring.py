@@ -226,6 +226,21 @@ def test_subscriptions_come_back_with_their_entity_and_never_pass_to_another(air
     assert heard == ["first"]
 
 
+def test_handlers_of_entities_that_restores_take_away_are_let_go(air_world):
+    class Handler:
+        def __call__(self, event):
+            pass
+
+    sim, alive = air_world.sim, weakref.WeakSet()
+    snapshot = sim.snapshot()
+    for _ in range(300):
+        alive.add(handler := Handler())
+        sim.on(air.Crashed, handler, entity=esper.create_entity())
+        sim.restore(snapshot)
+    gc.collect()
+    assert len(alive) < 100
+
+
 def test_a_handler_can_keep_a_checkpoint_and_another_go_back_to_it(air_world):
     sim, plane, kept = air_world.sim, air_world.aircraft(velocity=(30, 0)), []
     air_world.zone(at=(20, 0), radius=2), air_world.wall(x=40)
