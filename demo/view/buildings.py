@@ -16,6 +16,8 @@ from .mesh import Mesh
 
 # Metres. A building this low is a deck: other things stand and cast shadows on it.
 DECK = 2.0
+# Pixels to a metre. Further out there are too many edges to smooth, and they pass too quickly for it to show.
+SMOOTH_ZOOM = 3.6
 # The night leaves this exact colour as it is.
 LAMPLIGHT = (255, 221, 131)
 
@@ -78,7 +80,13 @@ class Buildings:
         # A building leans away from the eye, over those beyond it, so the furthest is painted first.
         faces = np.flatnonzero(seen[self._owner] & (lit | ~self._lit))
         order = np.argsort(-np.hypot(*(self._centres - camera.eye).T)[self._owner[faces]], kind="stable")
-        self._mesh.draw(screen, faces[order], camera.solid, least=5 if lit else 20)
+        self._mesh.draw(
+            screen,
+            faces[order],
+            camera.solid,
+            8 if lit else 24,
+            smooth=camera.scale > SMOOTH_ZOOM * camera.unit,
+        )
         return True
 
 

@@ -35,7 +35,12 @@ class Mesh:
         )
 
     def draw(
-        self, screen: pygame.Surface, chosen: Indices, project: Callable[[Array], Array], least: float
+        self,
+        screen: pygame.Surface,
+        chosen: Indices,
+        project: Callable[[Array], Array],
+        least: float,
+        smooth: bool = True,
     ) -> None:
         """Paint the chosen polygons in the order given, but none of under `least` square pixels."""
         if not len(chosen):
@@ -50,7 +55,11 @@ class Mesh:
         shown = (np.add.reduceat(x * next_y - y * next_x, starts) > 2 * least) | (sizes == 2)
         # Smoothing costs more than filling, and a level, upright or short edge has few steps to smooth.
         across, down = np.abs(next_x - x), np.abs(next_y - y)
-        stepped = (np.minimum(across, down) > 0.5) & (across + down > 14) & self._smooth[chosen].repeat(sizes)
+        stepped = (
+            (np.minimum(across, down) > 0.5)
+            & (across + down > 14)
+            & (self._smooth[chosen] & smooth).repeat(sizes)
+        )
         steps = np.add.reduceat(stepped, starts, dtype=int)[shown].tolist()
         kept, sizes = shown.repeat(sizes), sizes[shown]
         points = list(zip(x[kept].tolist(), y[kept].tolist(), strict=True))

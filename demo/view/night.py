@@ -29,7 +29,7 @@ DAYLIGHT = {
     1.0: (54, 66, 106),
 }
 # Added to the picture, since a blue sea has no red for a sunset to bring out.
-AFTERGLOW = {0.0: (0, 0, 0), 0.25: (20, 6, 0), 0.45: (48, 14, 12), 0.7: (20, 6, 14), 1.0: (2, 2, 5)}
+AFTERGLOW = {0.0: (0, 0, 0), 0.25: (20, 6, 0), 0.45: (48, 14, 12), 0.7: (20, 6, 14), 0.9: (0, 0, 0)}
 OVERCAST = (0.66, 0.7, 0.76)
 # The darkness at which the lamps are lit.
 LIGHTING_UP = 0.4
@@ -38,7 +38,7 @@ SEARCHLIGHT, GLARE = (190, 175, 120), (44, 32, 10)
 BEAM, BEAM_TURN = 520.0, 0.7
 # A beam's outline, from 0 to 1 along its length. It is drawn as copies, each smaller and brighter than the last.
 LOBE = np.array([0, 0.7 + 0.7j, 0.9 + 0.65j, 1 + 0.25j, 1 - 0.25j, 0.9 - 0.65j, 0.7 - 0.7j])
-SHELLS = np.array([(LOBE.real + 1j * LOBE.imag * size**0.6) * size for size in np.linspace(1, 0.25, 12)])
+SHELLS = np.array([(LOBE.real + 1j * LOBE.imag * size**0.6) * size for size in np.linspace(1, 0.25, 10)])
 BEAM_COLOR = (118, 104, 58)
 
 
@@ -61,6 +61,8 @@ class Night:
         ]
         # The light is worked out at half size.
         self._light = self._haze = self._beams = self._whole = pygame.Surface((0, 0))
+        self._hazy: list[pygame.Rect] = []
+        """The parts of the haze that are not black."""
 
     @property
     def is_lit(self) -> bool:
@@ -77,7 +79,9 @@ class Night:
         searchlights = self._searchlights() if self.is_lit else []
         lamps = self._lamps_in_view(camera) if self.is_lit else []
         lamps += [Lamp(spot, floor, SEARCHLIGHT, reach) for _, spot, floor, reach in searchlights]
-        self._haze.fill(ramp(np.array([weather.darkness]), AFTERGLOW)[0].tolist())
+        afterglow = ramp(np.array([weather.darkness]), AFTERGLOW)[0].tolist()
+        self._haze.fill(afterglow)
+        self._hazy = [self._haze.get_rect()] if any(afterglow) else []
         points = self._add_pools(camera, lamps)
         if self.is_lit:
             self._draw_beams(camera, time, searchlights)
@@ -86,13 +90,19 @@ class Night:
             windows = screen.map_rgb(LAMPLIGHT) == pygame.surfarray.pixels2d(screen).T
             pygame.surfarray.pixels2d(self._whole).T[windows] = 0xFFFFFF
         screen.blit(self._whole, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-        pygame.transform.scale(self._haze, camera.size, self._whole)
-        screen.blit(self._whole, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+        self._add_haze(screen)
         radius = round(6 * camera.unit)
         for color, at in points:
             screen.blit(
                 _point(color, radius), (at.real - radius, at.imag - radius), None, pygame.BLEND_RGB_ADD
             )
+
+    def _add_haze(self, screen: pygame.Surface) -> None:
+        if parts := [part for part in self._hazy if part]:
+            area = parts[0].unionall(parts)
+            large = self._whole.subsurface(0, 0, 2 * area.width, 2 * area.height)
+            pygame.transform.scale(self._haze.subsurface(area), large.get_size(), large)
+            screen.blit(large, (2 * area.x, 2 * area.y), special_flags=pygame.BLEND_RGB_ADD)
 
     def _lamps_in_view(self, camera: Camera) -> list[Lamp]:
         lamps = [self._lamps[i] for i in np.flatnonzero(camera.sees(self._places, self._places, 30))]
@@ -129,11 +139,13 @@ class Night:
         points = []
         for lamp, at, scale in zip(lamps, pixels.tolist(), scales.tolist(), strict=True):
             if lamp.reach:
-                radius = 2 * round(lamp.reach * scale / 4) + 2
+                radius = 4 * round(lamp.reach * scale / 8) + 2
                 corner = at.real / 2 - radius, at.imag / 2 - radius
                 self._light.blit(_pool(lamp.color, radius), corner, special_flags=pygame.BLEND_RGB_ADD)
                 if lamp.color == SEARCHLIGHT:
-                    self._haze.blit(_pool(GLARE, radius), corner, special_flags=pygame.BLEND_RGB_ADD)
+                    self._hazy.append(
+                        self._haze.blit(_pool(GLARE, radius), corner, None, pygame.BLEND_RGB_ADD)
+                    )
             else:
                 points.append((lamp.color, at))
         return points
@@ -166,6 +178,7 @@ class Night:
         for layer in self._light, self._haze:
             layer.blit(self._beams, area, area, pygame.BLEND_RGB_ADD)
         self._beams.fill((0, 0, 0), area)
+        self._hazy.append(area.clip(self._haze.get_rect()))
 
 
 def _ambient(weather: Weather) -> list[int]:

@@ -9,11 +9,11 @@ import pygame
 from ecs_aircraft.kit import Camera
 
 # Pixels by which the last picture may be slid along, and by which its corners may then be out.
-LONGEST_SLIDE = 12
-WORST_STRETCH = 3.0
+LONGEST_SLIDE = 16
+WORST_STRETCH = 5.0
 # The most frames in a row that reuse a picture, and how long a frame goes on preparing.
 OLDEST = 3
-PREPARING_SECONDS = 0.001
+PREPARING_SECONDS = 0.0006
 
 
 class ReusedPicture:
@@ -38,14 +38,24 @@ class ReusedPicture:
         alternates, self._had_ticked = has_ticked != self._had_ticked, has_ticked
         if not alternates:  # The game is paused, or is not running at 60 frames a second.
             self._prepare(camera)
-        elif (
-            self._age < OLDEST and (has_ticked or self._prepare_some(camera)) and self._slide(screen, camera)
-        ):
+        elif self._age < OLDEST and self._may_reuse(camera, has_ticked):
+            self._slide(screen, camera)
             self._age += 1
             return
         self._paint(self._picture, camera)
         self._corners, self._age = np.array([camera.low, camera.high]), 0
         screen.blit(self._picture, (0, 0))
+
+    def _may_reuse(self, camera: Camera, has_ticked: bool) -> bool:
+        """A frame that prepares leaves room for the next, which has a tick, to slide further still."""
+        first, last = (camera.flat(self._corners) - ((0, 0), camera.size)) / camera.unit
+        strain = max(abs(first + last).max() / 2 / LONGEST_SLIDE, abs(last - first).max() / 2 / WORST_STRETCH)
+        if has_ticked:
+            return bool(strain < 1)
+        if strain < 0.6:
+            return self._prepare_some(camera)
+        self._prepare(camera)
+        return False
 
     def _prepare_some(self, camera: Camera) -> bool:
         end, has_worked = time.perf_counter() + PREPARING_SECONDS, False
@@ -53,12 +63,9 @@ class ReusedPicture:
             has_worked = True
         return has_worked
 
-    def _slide(self, screen: pygame.Surface, camera: Camera) -> bool:
-        """Returns whether the view has changed little enough for that."""
-        first, last = (camera.flat(self._corners) - ((0, 0), camera.size)) / camera.unit
-        if abs(first + last).max() / 2 > LONGEST_SLIDE or abs(last - first).max() / 2 > WORST_STRETCH:
-            return False
-        x, y = ((first + last) / 2 * camera.unit).round().astype(int).tolist()
+    def _slide(self, screen: pygame.Surface, camera: Camera) -> None:
+        first, last = camera.flat(self._corners) - ((0, 0), camera.size)
+        x, y = ((first + last) / 2).round().astype(int).tolist()
         # The strips that the slide uncovers are left as they were.
         width, height = camera.size
         for strip in (
@@ -67,4 +74,3 @@ class ReusedPicture:
         ):
             screen.blit(self._picture, strip, strip)
         screen.blit(self._picture, (x, y))
-        return True

@@ -6,7 +6,7 @@ from ecs_aircraft.kit import Camera
 from ecs_aircraft.kit.paint import Array
 
 # When far more than this would be in view, they are spaced more widely.
-MOST = 260
+MOST = 170
 
 
 def scatter(camera: Camera, spacing: float, lifetimes: float, share: float) -> tuple[Array, Array]:

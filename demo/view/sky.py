@@ -14,7 +14,7 @@ STREAK_SPACING, STREAK_SECONDS = 62.0, 2.6
 # Streaks move this many times faster than the wind, or they would seem to stand still under an aeroplane.
 STREAK_HASTE = 2.5
 ALONG = np.linspace(0, 1, 7)
-DROPS = np.random.default_rng(6).random((220, 3))
+DROPS = np.random.default_rng(6).random((160, 3))
 
 
 def draw_wind(screen: pygame.Surface, camera: Camera, time: float, wind: Vec2d, darkness: float) -> None:
@@ -22,7 +22,9 @@ def draw_wind(screen: pygame.Surface, camera: Camera, time: float, wind: Vec2d, 
     speed = abs(wind)
     if speed < 0.5:
         return
-    places, ages = scatter(camera, STREAK_SPACING, time / STREAK_SECONDS, min(0.1 + speed / 40, 0.35))
+    places, ages = scatter(
+        camera, STREAK_SPACING, time / STREAK_SECONDS, min(0.1 + speed / 50, 0.3) * (1 - 0.6 * darkness)
+    )
     way, strength = complex(*wind) / speed, np.sin(ages * np.pi)[:, None]
     metres = (ages[:, None] - 0.5) * STREAK_SECONDS * speed * STREAK_HASTE - ALONG * (
         14 + 2.4 * speed

@@ -15,7 +15,7 @@ from ecs_aircraft.kit.paint import Array, Color, noise
 from .scatter import scatter
 
 RIPPLE_METRES = 96
-CREST_SPACING, CREST_SECONDS = 26.0, 3.2
+CREST_SPACING, CREST_SECONDS = 30.0, 3.2
 # A crest moves at this share of the wind's speed, and has this many pictures in its life.
 CREST_SPEED, STAGES = 0.5, 8
 SWELL, WHITECAP = (44, 56, 50), (250, 190, 150)
@@ -40,7 +40,7 @@ def draw_crests(
     roughness: float,
 ) -> None:
     """They rise and fade all over the open water. The rougher the sea, the larger they are and the more break white."""
-    places, ages = scatter(camera, CREST_SPACING, time / CREST_SECONDS, 0.6)
+    places, ages = scatter(camera, CREST_SPACING, time / CREST_SECONDS, 0.5)
     is_white = places[:, 0] % 1 < roughness * 1.1 - 0.15
     places = places + np.outer((ages - 0.5) * CREST_SECONDS * CREST_SPEED, wind)
     shown = is_open(places)

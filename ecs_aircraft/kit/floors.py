@@ -11,6 +11,7 @@ from .paint import Array, Vectors
 FEW = 10
 # Metres. In a crowd, an aircraft further than this above a roof casts its shadow as if the roof were not there.
 FAR_ABOVE = 25.0
+STREWN = 100.0
 
 
 def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: air.BodyArrays) -> Array:
@@ -27,7 +28,13 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
     near = np.abs(centres - points[0]) < radii + np.abs(points - points[0]).max()
     is_over = np.abs(points[:, None] - centres[near]) < radii[near]
     if len(points) > FEW:
-        is_over &= heights[:, None] < sim.table(air.Obstacle)["height"][near] + FAR_ABOVE
+        # A body whose shapes are strewn about, such as a forest, is taken to be no taller than this.
+        tops = np.where(
+            radii[near] < STREWN * sim.units_per_meter,
+            sim.table(air.Obstacle)["height"][near],
+            floors[:, None] + FAR_ABOVE,
+        )
+        is_over &= heights[:, None] < tops + FAR_ABOVE
     rows = is_over.any(axis=1).nonzero()[0]
     if len(rows) > FEW:
         floors[rows] = sim.physics.floor_heights(points[rows], heights[rows] + 0.5)
