@@ -71,8 +71,9 @@ def main():
     app = App(ISLANDS, Save(None), air.Silent(), autoplay=True)
 
     fly_to(app, "race", (3142, 1726), 130)
-    frames = film(app, 13, speed=3)
+    frames = film(app, 8, speed=3)
     picture(app).save(IMAGES / "demo.png", optimize=True)
+    frames += film(app, 3, speed=3)
 
     app.start_shift(1)
     wait_until(app, lambda: app.shift.duty.hook)
@@ -88,7 +89,7 @@ def main():
     frames += film(app, 12, speed=2.5)
 
     fly_to(app, "valley", (6250, 800), 150)
-    frames += film(app, 13, speed=2)
+    frames += film(app, 12, speed=2)
 
     fly_to(app, "air-show", (2900, 2100), 330)
     frames += film(app, 9, speed=2)

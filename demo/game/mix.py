@@ -1,4 +1,4 @@
-"""How loud everything is. docs/demo-maps.md has the targets that these levels meet, and how they are measured."""
+"""How loud everything is. docs/demo-maps.md has what these levels measure."""
 
 import math
 from collections.abc import Mapping
