@@ -15,6 +15,8 @@ from .skyline import CELL, Skyline
 RING, STEADY_SPEED = 24.0, 13.0
 # Metres to keep above what is on the way, and the least that will do.
 CLEARANCE, LEAST_CLEARANCE = 13.0, 6.0
+# A ledge has rock close behind it, so the stop is planned this many metres short.
+CLIFF_ROOM = 10.0
 # Metres from a pad's centre within which to come straight down.
 OVER_THE_PAD = 7.0
 # Seconds that a player and the helicopter take to respond.
@@ -52,7 +54,7 @@ def plot_course(plane: Aircraft, site: Site, skyline: Skyline, last: Course | No
         return Course(site.position, top + CLEARANCE - 4 * site.is_base, 0.0, steady=True)
 
     # Never go faster than allows a stop at the site, or short of anything that has yet to be outclimbed.
-    room = abs(meeting - position)
+    room = abs(meeting - position) - CLIFF_ROOM * (site.kind == "cliff")
     for direction in (aim - position, plane.body.velocity, Vec2d.from_polar(1, plane.body.angle)):
         tops = skyline.along(position, position + direction.normalized() * min(room, 320))
         if (blocked := tops > plane.height - LEAST_CLEARANCE).any():

@@ -18,11 +18,12 @@ PRESET = replace(
     airframe=replace(
         _TURBINE.airframe,
         mass=1500,
-        power=330_000,
+        power=355_000,
         rotor_energy=560_000,
         max_load=2.0,
         max_bank=0.75,
-        hover_tilt=0.65,
+        # With more tilt, or less power, stopping downwind with a full load drops it onto the roof.
+        hover_tilt=0.45,
         speed_response=1.3,
         forward_speed=TOP_SPEED,
         side_speed=12,
@@ -37,7 +38,7 @@ FUEL_FLOW: float = PRESET.engine["fuel_flow"] / 3600
 
 def climb_rate(load: float) -> float:
     """In a hover, with so many kg aboard."""
-    return 11 - 9 * load / MAX_LOAD
+    return 12 - 8.5 * load / MAX_LOAD
 
 
 def cruise_speed(load: float) -> float:

@@ -159,6 +159,17 @@ def test_a_newcomer_who_does_what_the_screen_says_rescues_people_and_refuels(shi
 
 
 @pytest.mark.soak
+def test_a_newcomer_lands_a_full_load_with_a_gale_behind(shift, islands, monkeypatch):
+    gale = forecast.Conditions(Vec2d.from_polar(14, -1.85), gust=3, rain=1, darkness=0)
+    monkeypatch.setattr(forecast, "conditions", lambda *_: gale)
+    be_at(shift, shift.sites.pumps[0], above=0)
+    shift.duty.aboard, shift.duty.goal = [Person(110, 100)] * 3, shift.sites.hospital
+    shift.fuel.amount = MAX_LOAD - 330
+    play(islands, 45, until=lambda: shift.duty.rescued)
+    assert (shift.flight.outcome, shift.duty.rescued) == (None, 1)
+
+
+@pytest.mark.soak
 def test_autoplay_fetches_the_first_call(shift):
     shift.flight.hand_over(ShiftAutoplay(shift))
     for _ in range(45 * TICK_RATE):
