@@ -131,6 +131,8 @@ class Flight(esper.Processor):
         self.sink = self._stuck = 0.0
         """Of the last landing, m/s."""
         self.guide = Guide("")
+        self.off_course = 0.0
+        """For the guide's target, as its cues saw it, so that the arrow agrees with them."""
         self.hazard = ""
         self.notice: Notice | None = None
         self.outcome: Outcome | None = None
@@ -265,7 +267,7 @@ class Flight(esper.Processor):
             guide = replace(guide, prompt="Stuck? Hold [restart] to start again", cues=())
         if self.failed_engine and guide.cues:
             guide = replace(guide, cues=[*guide.cues, self.coach.rudder()])
-        self.guide = guide
+        self.guide, self.off_course = guide, plane.off_course(guide.target) if guide.target else 0.0
         if self.mission.fuel and not self.has_fuel and plane.parked:
             self.end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
 

@@ -45,7 +45,7 @@ def advice(flight: Flight, pull_to_climb: bool = False) -> Advice:
     plane, guide = flight.aircraft, flight.guide
     arrow = None
     if guide.target and abs(guide.target - plane.position) > 8:
-        arrow = plane.body.angle + plane.off_course(guide.target)
+        arrow = plane.body.angle + flight.off_course
     if flight.hazard:
         return Advice(
             _named(flight.hazard, pull_to_climb), True, [], None if "turn" in flight.hazard else arrow

@@ -101,7 +101,7 @@ def test_in_a_crosswind_the_arrow_shows_where_to_point_the_nose(islands):
     plane = islands.plane
     assert abs(plane.body.angle - plane.body.velocity.angle) > 0.1
     to_turn = (flight.guide.target - plane.position).angle - plane.body.velocity.angle
-    assert advice(flight).arrow - plane.body.angle == pytest.approx(to_turn)
+    assert advice(flight).arrow - plane.body.angle == pytest.approx(to_turn, abs=0.01)
 
 
 def test_the_cues_name_the_other_key_for_a_player_who_pulls_back_to_climb(islands):
