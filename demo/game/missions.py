@@ -55,13 +55,13 @@ def campaign(chart: Chart) -> list[Mission]:
         course(chart, name) for name in ("Circuit", "Race", "Delivery", "Valley", "Show")
     )
     lessons = (
-        "Climb over the lake, and fly through the ring",
+        "Fly through the ring over the lake",
         "The arrow points to the next ring",
         "With no key held, it flies level",
         "Fly back alongside the runway",
         "One more ring, and then the landing",
     )
-    thrift = ("Fly through the ring", "Low and slow saves fuel")
+    thrift = ("Fly through the ring", "The strip lies beyond the next ring")
 
     def rescue() -> list[Step]:
         out = LandOnPad(skerry, "Follow the arrow to the lighthouse", 34)

@@ -36,7 +36,7 @@ SQUADRONS = [
 STRENGTH = 40
 WHEEL_SPEED, WHEEL_RADII = 46.0, (250.0, 310.0)
 # Metres between neighbours in the formation. Aircraft are drawn large from this far away.
-SPACING = 70.0
+SPACING = 84.0
 # Shapes of one group pass through each other. That stands in for the display pilots' skill.
 DISPLAY_TEAM = pymunk.ShapeFilter(group=1)
 

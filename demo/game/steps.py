@@ -141,7 +141,7 @@ class LandOnPad:
         forward = (
             coach.approach(pad.centre, pad.radius / 2) if is_high_enough and not plane.grounded else None
         )
-        prompt = f"Let it slow down, and stop over {pad.name}" if is_arriving else self.errand
+        prompt = f"Come to a hover over {pad.name}" if is_arriving else self.errand
         stage = "final approach" if is_arriving and distance > 100 else ""
         return Guide(prompt, pad.centre, height, cues=[steer, coach.pitch(height, 4), forward], stage=stage)
 

@@ -136,7 +136,7 @@ class Hud:
     def _draw_pointer(self, canvas: Canvas, flight: Flight, arrow: float | None) -> None:
         """An arrow that circles the aircraft, and beside it the height dial's number, where the eyes are."""
         sim, plane = flight.world.sim, flight.aircraft
-        position, _, height = sim.drawn_pose(plane.entity)
+        position, _, height = self._scene.camera.pose
         at = self._scene.camera.to_screen(position, height) / canvas.unit
         way = Vec2d.zero() if arrow is None else Vec2d.from_polar(ARROW_ORBIT, arrow)
         if arrow is not None:

@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pygame
 from pymunk import Vec2d
 
@@ -129,11 +128,8 @@ def _ring(
     """`above` is its height over the ground."""
     centre, radius = Vec2d(*camera.flat([middle], above)[0]), size * camera.scale_at(above)
     if camera.shows(centre, radius):
-        outer = circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5]
-        inner = (outer - centre) * (1 - 5 * camera.unit / radius) + centre
-        for dash in np.concatenate([outer, inner[:, ::-1]], axis=1).tolist():
-            if camera.shows(dash[2], radius / 4):
-                fill(screen, color, dash)
+        for dash in circle(centre, radius, DASHES * 6, time * 0.35).reshape(DASHES, 6, 2)[:, :5].tolist():
+            pygame.draw.lines(screen, color, False, dash, round(5 * camera.unit))
 
 
 def _chevron(screen: pygame.Surface, color: Color, at: Vec2d, angle: float, size: float) -> None:

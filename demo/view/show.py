@@ -5,10 +5,9 @@ from functools import cache
 
 import numpy as np
 import pygame
-from pymunk import Vec2d
 
 from ecs_aircraft.kit import Camera
-from ecs_aircraft.kit.paint import BLUE, INK, RED, WHITE, YELLOW, Array, Color, circle, fill
+from ecs_aircraft.kit.paint import BLUE, INK, RED, WHITE, YELLOW, Array, Color, as_pairs, circle, fill
 
 from ..game.flight import Flight
 from ..game.gates import place
@@ -48,11 +47,10 @@ def _people() -> tuple[Array, list[Color]]:
 def draw_smoke(screen: pygame.Surface, camera: Camera, flight: Flight) -> None:
     """Red, white and blue, from the wing tips and the tail."""
     (x, y), angle, height = camera.pose
-    track = np.array([*(point[:4] for point in flight.run.track[-SMOKE_LENGTH:-1]), [x, y, angle, height]])
+    track = np.array([*(point[:3] for point in flight.run.track[-SMOKE_LENGTH:-1]), [x, y, angle]])
     if len(track) > 1:
-        nose = np.exp(1j * track[:, 2]) * camera.enlargement
-        for offset, color in (-1 - 5j, RED), (-5, WHITE), (-1 + 5j, BLUE):
-            pixels, _ = camera.project(track[:, 0] + 1j * track[:, 1] + nose * offset, track[:, 3])
-            pygame.draw.lines(
-                screen, color, False, [Vec2d(p.real, p.imag) for p in pixels], round(3 * camera.unit)
-            )
+        noses = np.exp(1j * track[:, 2]) * camera.enlargement
+        trails = track[:, 0] + 1j * track[:, 1] + noses * np.array([[-1 - 5j], [-5], [-1 + 5j]])
+        pixels = camera.flat(as_pairs(trails), height - flight.world.chart.ground(camera.pose.position))
+        for trail, color in zip(pixels.tolist(), (RED, WHITE, BLUE), strict=True):
+            pygame.draw.lines(screen, color, False, trail, round(3 * camera.unit))

@@ -3,12 +3,14 @@
 import json
 
 import esper
+import pygame
 import pytest
 from ecs_aircraft_demo.game.autoplay import Autoplay
 from ecs_aircraft_demo.game.flight import Flight
 from ecs_aircraft_demo.game.gates import Prop, course
 from ecs_aircraft_demo.game.ghost import Ghosts, Run
 from ecs_aircraft_demo.game.show import STRENGTH, Wingman
+from ecs_aircraft_demo.view.markers import draw_mission, draw_overhead
 from newcomer import begin_landing, play
 from pymunk import Vec2d
 
@@ -188,3 +190,25 @@ def test_a_squadron_joins_only_a_player_who_flies_through_its_ring(islands):
     assert followers() == [1] * STRENGTH
     flight.restart()
     assert (len(esper.get_component(Wingman)), followers()) == (200, [])
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(("key", "number"), [("race", 0), ("race", 1), ("valley", 1), ("air-show", 6)])
+def test_a_bridge_wires_or_smoke_is_drawn_over_the_aircraft_and_a_pylon_is_not(player, key, number):
+    app = player.app
+    app.fly(next(mission for mission in app.missions if mission.key == key))
+    flight, camera = app.flight, app.scene.camera
+    gate = flight.steps[0].gates[number]
+    flight.steps[0].passed = number
+    app.world.sim.repose(flight.aircraft.entity, gate.centre - (0, 110), 1.57, gate.ground + gate.aim, 55)
+    player.wait(0.5)
+
+    def pixels_of(draw):
+        draw(sheet := pygame.Surface((1280, 720)), camera, flight, 0.0)
+        return int(pygame.surfarray.array3d(sheet).any(axis=2).sum())
+
+    assert (pixels_of(draw_overhead) > 300) == (gate.style != "pylons")
+    without_ghost = pixels_of(draw_mission)
+    assert without_ghost > 300
+    flight.ghost = Run([9.0], [[*(flight.aircraft.position - Vec2d(40, 0)), 0, gate.aim, 0]] * 20)
+    assert pixels_of(draw_mission) > without_ghost + 300
