@@ -82,7 +82,7 @@ def test_diving_into_the_sea_is_a_ditching_and_not_a_hard_landing(islands):
 def test_the_edge_warns_and_then_turns_the_aircraft_back_unharmed(islands, angle):
     bounds, way = islands.chart.bounds, Vec2d(1, 0).rotated(angle)
     edge = bounds.clamp_vect(bounds.center() + way * 9000)
-    flight = islands.put("trainer", edge - way * 150, angle, height=80, speed=50)
+    flight = islands.put("trainer", edge - way * 150, angle, height=400, speed=50)
     assert islands.run(6) == {"EDGE OF THE MAP"}
     assert not flight.outcome
     assert bounds.contains_vect(islands.plane.position)
