@@ -139,7 +139,10 @@ class Lookout:
                 if abs(plane.off_course(guide.target)) > 0.1:
                     return self._turn_to(guide.target) + ("" if hit.entity else f", {rise}")
         swerve = plane.wing and plane.clearance > 10 and self._swerve(seconds)
-        return f"{swerve}, {rise}" if swerve else rise
+        if swerve:
+            return f"{swerve}, {rise}"
+        # Climbing is enough. In a valley, dropping the turn as well would only lead to the next wall.
+        return rise + turning if hit.entity is None else rise
 
     def _swerve(self, seconds: float) -> str:
         """The way to turn, if climbing straight ahead is not enough. Once it has chosen a way, it keeps to it."""

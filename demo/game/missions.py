@@ -141,12 +141,14 @@ def campaign(chart: Chart) -> list[Mission]:
             "wider you turn.",
             "jet",
             start(chart, "Valley"),
-            lambda: [Checkpoints(valley, 100, stages=(3, 6))],
-            {GOLD: 48, SILVER: 58},
-            speed=100,
+            lambda: [Checkpoints(valley, 85, stages=(3, 6))],
+            {GOLD: 56, SILVER: 68},
+            speed=85,
             lands=False,
             # Light, so that it turns tightly, and with a pitch that is gentle enough for keys.
-            preset=_varied(air.presets.JET, mass=3000, max_bank=1.28, max_slope=0.14),
+            preset=_varied(
+                air.presets.JET, mass=2000, static_thrust=9000, max_bank=1.2, roll_lag=0.2, max_slope=0.16
+            ),
             gates=valley,
             has_ghost=True,
         ),
