@@ -171,6 +171,7 @@ def test_even_a_slow_crash_is_ten_decibels_over_the_cruise(studio, kind, rain):
     assert abs(crash).max() < 1
 
 
+@pytest.mark.soak
 def test_the_levels_come_back_after_a_snapshot_from_before_the_first_tick(studio):
     plane = studio.spawn("trainer", OPEN_SEA, 100, 45)
     start = studio.sim.snapshot()

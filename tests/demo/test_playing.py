@@ -40,6 +40,7 @@ def test_keys_lead_from_the_title_to_a_running_engine_and_back(player):
     assert not player.app.running
 
 
+@pytest.mark.soak
 def test_a_gamepad_does_everything_and_may_be_unplugged(player):
     player.tilt("LEFTY", 1)
     player.tilt("LEFTY", 0.9)
@@ -85,6 +86,7 @@ def test_the_mouse_works_the_menus(player):
     assert titles(player) == ["", "Free flight"]
 
 
+@pytest.mark.soak
 def test_settings_act_at_once_and_are_saved(player, save_path):
     player.choose("Settings")
     player.press("down", *["left"] * 9)
@@ -125,6 +127,7 @@ def win_the_race(player):
     player.wait(2.5)
 
 
+@pytest.mark.soak
 def test_a_win_is_saved_and_leads_to_the_next_mission(player, save_path):
     win_the_race(player)
     player.press("return")
@@ -143,6 +146,7 @@ def test_autoplay_earns_no_medals_and_goes_on_by_itself(start_game, save_path):
     assert not save_path.exists()
 
 
+@pytest.mark.soak
 def test_every_step_of_every_mission_is_drawn_at_any_window_size(player):
     app = player.app
     sizes = [(1280, 720), (641, 907), (200, 100), (2563, 1441)]

@@ -190,6 +190,7 @@ for number in range(40):
 """
 
 
+@pytest.mark.soak
 def test_processes_that_write_at_once_lose_nothing(save_path):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     first, second = (subprocess.Popen([sys.executable, "-c", WRITER, save_path, n], **pipes) for n in "ab")

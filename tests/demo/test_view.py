@@ -64,6 +64,7 @@ def view(shared_view):
     return shared_view
 
 
+@pytest.mark.soak
 def test_motion_is_even_at_a_frame_rate_that_is_not_the_tick_rate(view):
     view.go(OPEN_SEA, speed=30)
     eyes = []

@@ -234,6 +234,7 @@ def high_plateau(height):
     esper.create_entity(air.Atmosphere(), air.Terrain(np.full((2, 2), height), (-20_000, -20_000), 40_000))
 
 
+@pytest.mark.soak
 def test_a_helicopter_that_cannot_hover_keeps_its_speed_to_climb_over_a_wall(fly):
     high_plateau(1500)
     building((700, 0), (100, 3000), 1620)
@@ -242,6 +243,7 @@ def test_a_helicopter_that_cannot_hover_keeps_its_speed_to_climb_over_a_wall(fly
     assert least_clearance(craft, 70, until=lambda: craft.body.position.x > 800) > 10
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("preset", "load", "speed"), [(TWIN, 100, 55), pytest.param(JET, 1500, 130, marks=soak)], ids=named
 )

@@ -17,6 +17,7 @@ def lay_floor(game, kind, length=2.0, end=400):
     return tiles
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("kind", ["boxes", "segments"])
 @pytest.mark.parametrize(
     "speed", [pytest.param(17, marks=pytest.mark.soak), pytest.param(31, marks=pytest.mark.soak), 83]

@@ -35,6 +35,7 @@ def test_helicopters_land_on_heaving_decks_and_stay_there(game):
     ]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(("rise", "sink", "closing"), [(2, 0, 2), (3, 3, 6), (-1, 3, 2)])
 @pytest.mark.parametrize("game", ["we step", "steps before", "sub-steps in pixels"], indirect=True)
 def test_a_roofs_own_speed_counts_in_the_impact(game, rise, sink, closing):
@@ -160,6 +161,7 @@ def crate(x, height, mass=100):
     return esper.create_entity(air.RigidBody(shape.body), air.Altitude(height, thickness=2, falls=True))
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("gap", [0, 0.01, 0.1, 1])
 @pytest.mark.parametrize("base", ["ground", "crate"])
 def test_a_falling_pile_lands_as_a_pile(air_world, base, gap):
