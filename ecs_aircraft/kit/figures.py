@@ -12,7 +12,7 @@ import ecs_aircraft as air
 
 from .appearance import PLAIN, Appearance
 from .camera import Camera
-from .floors import floors_under
+from .floors import FEW, floors_under
 from .kept_pictures import KeptPicture
 from .models import Model, model_of
 from .outlines import local_outline
@@ -82,11 +82,18 @@ class Figures:
         """The camera's target, and any that is wrecked, low, not at full revs, faint or drawn with a sprite."""
         self.spin = 0.0
         """How far a cruising aircraft's rotor has turned."""
+        self.is_busy = False
+        """This frame has a tick and the last had none, so work that can wait for the next frame should."""
         self._sources: list[object] = []
+        self._time, self._has_ticked = sim.time, True
+        self._floors = b"", np.zeros(0)
+        """The entities of the last frame, and the floor under each."""
 
     def update(self, dt: float, camera: Camera) -> None:
         sim, was_detailed = self._sim, set(self.detailed)
         self.crowd, self.detailed, self.spin = None, [], self.spin + FASTEST_SPIN * dt
+        has_ticked, self._time = sim.time > self._time, sim.time
+        self.is_busy, self._has_ticked = has_ticked and not self._has_ticked, has_ticked
         tables = [table for model in air.flight_models() if (table := sim.table(model.component))]
         if not tables:
             self.by_entity = {}
@@ -113,9 +120,10 @@ class Figures:
 
         floor, grounded = height.copy(), altitudes["grounded"]
         if len(aloft := (in_view & ~grounded).nonzero()[0]):
-            floor[aloft] = np.minimum(
-                floors_under(sim, position[aloft], height[aloft], bodies), height[aloft]
-            )
+            if not (self.is_busy and len(aloft) > FEW and self._floors[0] == entities.tobytes()):
+                self._floors = entities.tobytes(), np.zeros(len(entities))
+                self._floors[1][aloft] = floors_under(sim, position[aloft], height[aloft], bodies)
+            floor[aloft] = np.minimum(self._floors[1][aloft], height[aloft])
         crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
         is_detailed = (followed | crashed | (height - floor < WASH_HEIGHT) | self._is_unusual(entities))[near]
         bank = np.concatenate([table["bank"] for table in tables])[near]

@@ -10,7 +10,7 @@ from pymunk import Vec2d
 from .appearance import Sprites, blit_centred, placed, placing_steps, silhouette
 from .camera import Camera
 from .figures import Figure, Figures
-from .kept_pictures import BANK_STEPS, Steps, renew_some
+from .kept_pictures import BANK_STEPS, RENEWALS_A_FRAME, Steps, renew_some
 from .model_image import Attitude, ModelImage
 from .models import DARK, Spinner
 from .paint import Array
@@ -70,7 +70,7 @@ class Fleet:
             steps = sizes[row], shadow_sizes[row], turns[row], details[row], leans[row], spinning, brightness
             if steps != f.picture.steps:
                 stale.append((f.picture, Steps(*steps)))
-        renew_some(stale)
+        renew_some(stale, 0 if self._figures.is_busy else RENEWALS_A_FRAME)
 
         (ats, shadow_ats), noses = pixels.tolist(), (scales[0] * np.exp(1j * heading)).tolist()
         for row in rows:

@@ -63,10 +63,10 @@ class KeptPicture:
         )
 
 
-def renew_some(stale: Sequence[tuple[KeptPicture, Steps]]) -> None:
-    """Those that have waited longest, and any that cannot wait."""
+def renew_some(stale: Sequence[tuple[KeptPicture, Steps]], count: int) -> None:
+    """The `count` that have waited longest, and any that cannot wait."""
     for place, (picture, steps) in enumerate(sorted(stale, key=lambda each: -each[0].frames_waited)):
-        if place < RENEWALS_A_FRAME or not picture.can_wait(steps):
+        if place < count or not picture.can_wait(steps):
             picture.renew(steps)
         else:
             picture.frames_waited += 1

@@ -106,7 +106,7 @@ class PointQueries:
         turned = sum((step.turn for step in steps), np.zeros(count))
         half = travel / 2
         near, things = proximity.search(
-            Boxes(start + half, np.abs(half.real) + 1j * np.abs(half.imag)), dt, np.abs(moved)
+            Boxes(start + half, np.abs(half.real) + 1j * np.abs(half.imag)), dt, np.abs(moved), bodies.movers
         )
         if not len(near.rows):
             return []
@@ -164,7 +164,8 @@ class PointQueries:
         bottom, top = self._heights.now()
         if not some(is_roof := (bottom == -np.inf) & (top < np.inf)):
             return floor
-        near, things = self._proximity.search(Boxes.round(points, radius), 0.0, np.zeros(len(top)))
+        decks = bodies.movers[is_roof[bodies.movers]]
+        near, things = self._proximity.search(Boxes.round(points, radius), 0.0, np.zeros(len(top)), decks)
         roof = np.append(np.where(is_roof, top, -np.inf), -np.inf)[things.rows[near.things]]
         wanted = (roof > floor[near.rows]) & (roof <= below[near.rows] + LEVEL)
         near, roof = near.where(wanted), roof[wanted]

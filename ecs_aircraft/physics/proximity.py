@@ -112,19 +112,22 @@ class Proximity:
             k, pieces = self._against_fixed.pairs(
                 keys, ours, fixed.boxes, lambda: (self.room(speed), self.room(0.0))
             )
-        near, things = self._as_things(i, j, k, pieces)
+        near, things = self._as_things(movers, i, j, k, pieces)
         return Near(movers[near.rows], near.things), things
 
-    def search(self, boxes: Boxes, seconds: float, travelled: Floats) -> tuple[Near, Things]:
-        """What each of some boxes may have met in the last `seconds`. `near.rows` are rows of `boxes`."""
-        bodies, loose, movers = self._bodies, self._loose, self._bodies.movers
+    def search(self, boxes: Boxes, seconds: float, travelled: Floats, movers: Ints) -> tuple[Near, Things]:
+        """What scenery and which of `movers` some boxes may have met in the last `seconds`.
+
+        `near.rows` are rows of `boxes`.
+        """
+        bodies, loose = self._bodies, self._loose
         moving = Boxes.round(bodies.position[movers], (self.reach + travelled)[movers])
         i, j = overlapping(boxes, moving + loose.boxes.swept(loose.speed, seconds))
-        return self._as_things(i, j, *self._fixed.boxes.search(boxes))
+        return self._as_things(movers, i, j, *self._fixed.boxes.search(boxes))
 
-    def _as_things(self, i: Ints, j: Ints, k: Ints, fixed_pieces: Ints) -> tuple[Near, Things]:
-        """`j` counts the movers and then the loose scenery. `k` goes with `fixed_pieces`."""
-        bodies, movers = self._bodies, self._bodies.movers
+    def _as_things(self, movers: Ints, i: Ints, j: Ints, k: Ints, fixed_pieces: Ints) -> tuple[Near, Things]:
+        """`j` counts the `movers` and then the loose scenery. `k` goes with `fixed_pieces`."""
+        bodies = self._bodies
         if not (self._loose.shapes or len(k)):
             return Near(i, movers[j]), Things(bodies, [])
         loose = j >= len(movers)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, some
+from ..core.memo import Memo
 from .bodies import Bodies
 from .broad_phase import Boxes, BroadPhase
 from .convex import POINT, Convexes, gap, touch
@@ -51,6 +52,7 @@ class Zones:
         self._bodies, self._proximity = bodies, proximity
         self._broad_phase = BroadPhase()
         self.shapes = ZoneShapes()
+        self._pieces, self._placed = NO_ROWS, Memo(self._place)
 
     def survey(self, paths: list[StepPath], height: Floats, ceiling: Floats) -> Visits:
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
@@ -78,9 +80,9 @@ class Zones:
             return NO_VISITS
         rows, pieces, ceiling, above = rows[low], pieces[low], ceiling[low], above[low]
         under = above <= LEVEL
-        distinct, places = np.unique(pieces, return_inverse=True)
-        theirs = Convexes.of([shapes.outlines[piece] for piece in distinct.tolist()])
-        theirs = theirs.placed(shapes.position[distinct], shapes.angle[distinct]).take(places)
+        if pieces.tobytes() != self._pieces.tobytes():
+            self._pieces = pieces
+        theirs = self._placed(self._pieces, shapes.boxes)
 
         # Most are well inside or well outside, which their centres show.
         (least, most), reach = theirs.distance_to(here[rows]), proximity.reach[rows]
@@ -95,6 +97,12 @@ class Zones:
             pairs = _Pairs(rows[k], theirs.take(k), shapes.velocity[pieces[k]], under[k], away[k], ceiling[k])
             touched[k], close[k] = self._test(pairs, paths)
         return Visits(rows, shapes.zone[pieces], touched, close & (above < CLEARANCE))
+
+    def _place(self, pieces: Ints, _: Boxes) -> Convexes:
+        """These shapes of the zones, where they are now. Their boxes are new whenever one moves or changes."""
+        shapes, (distinct, places) = self.shapes, np.unique(pieces, return_inverse=True)
+        outlines = Convexes.of([shapes.outlines[piece] for piece in distinct.tolist()])
+        return outlines.placed(shapes.position[distinct], shapes.angle[distinct]).take(places)
 
     def _strayed(self, step: StepPath, here: Vectors) -> Floats:
         offset = step.start - here
