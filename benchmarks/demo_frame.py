@@ -5,6 +5,7 @@
 Autoplay flies each mission, and two minutes of the shift by day and on a stormy night, at 60 frames a second. A frame
 is input, simulation, sound mixing and drawing, without the window system's copy to the screen. Exits with 1 if the
 95th percentile of any of them is over its limit, or the title comes late. Other work on the machine slows it a lot.
+`--every` is quicker, and reads up to 1.5 ms high, since each skip leaves ground to paint.
 """
 
 import argparse

@@ -155,8 +155,7 @@ def run(name, path):
     )
     if count == OBJECT_COUNT:
         return large + large_tick <= MAX_OBJECT_RATIO * (seconds + tick)
-    ratio = MAX_OBJECT_RATIO if name.startswith("noise") else MAX_TILE_RATIO
-    return seconds < MAX_TILE_SECONDS and megabytes < MAX_TILE_MEGABYTES and large <= ratio * seconds
+    return seconds < MAX_TILE_SECONDS and megabytes < MAX_TILE_MEGABYTES and large <= MAX_TILE_RATIO * seconds
 
 
 def main():

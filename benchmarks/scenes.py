@@ -6,6 +6,7 @@ Words choose the rows whose names contain them. Each scene is also run at ten ti
 cost grows. Times are CPU time, with no sound. The exit status is 1 if a row is over its limit.
 """
 
+import gc
 import math
 import random
 import statistics
@@ -22,6 +23,7 @@ from ecs_aircraft.testing import AirWorld
 
 
 def cost(frame, frames=30, warm=10):
+    gc.collect()  # what the last scene left
     spent = []
     for _ in range(warm + frames):
         began = time.thread_time()
