@@ -21,8 +21,8 @@ import numpy as np
 import ecs_aircraft as air
 
 OBJECT_COUNT, TILE_COUNT = 1_000, 500 * 500
-# For ten times the size. Ten is in step, and a hundred would be quadratic. Maps whose time goes on making
-# Python objects (object layers, and noise with 740,000 shapes) get more room, for the garbage collector.
+# For ten times the size. Ten is in step, and a hundred would be quadratic. Object layers get more room, for the
+# garbage collector.
 MAX_TILE_RATIO, MAX_OBJECT_RATIO = 12, 15
 MAX_TILE_SECONDS, MAX_TILE_MEGABYTES = 2, 200
 REPEATS = 3

@@ -1,9 +1,11 @@
 """Makes entities from a map's objects and tiles."""
 
+import gc
 import os
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -53,7 +55,7 @@ def load_level(
     Instance(Simulation).accept("sim", sim)
     line_radius = LINE_THICKNESS / 2 * sim.units_per_meter
     # Everything that can fail comes before the first entity, the warning too: a filter can make it an error.
-    with within(path_of(path)):
+    with within(path_of(path)), _collector_paused():
         reader = MapReader(path, classes, offset, y_up, project)
         planned = [*_plan_objects(reader, line_radius), *_plan_tiles(reader, line_radius)]
     if reader.level.terrain:
@@ -77,6 +79,18 @@ def load_level(
         level.entities = made
         level._delete_entities = partial(_delete, world, mark)
     return level
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large map makes many objects and no garbage, and the collector would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 Planned = tuple[LevelObject | None, list[object]]

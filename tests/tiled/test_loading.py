@@ -210,3 +210,14 @@ def test_a_polyline_that_ends_where_it_began_is_a_wall_all_round_and_hollow(air_
     air_world.run(seconds=0.6)
     reached = [crash.impact.point.length for crash in air_world.events(air.Crashed)]
     assert reached == pytest.approx([20] * 4, abs=0.6)
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_even_by_an_error(load, tmp_path, enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        with pytest.raises(LevelError):
+            load(tmp_path / "missing.tmx")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
