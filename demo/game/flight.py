@@ -1,13 +1,10 @@
 """The player's flight: a system that runs each tick, and decides what the library's events mean."""
 
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
 
 import esper
-from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft import kit
@@ -15,10 +12,13 @@ from ecs_aircraft import kit
 from . import chimes, gates
 from .aircraft import LIVE, Aircraft
 from .coach import Coach
+from .edge import turn_back
 from .ghost import Ghosts, Run
 from .hazards import Lookout, cause_of
 from .landings import BRONZE, GOLD, SILVER, grade
 from .missions import Mission
+from .outcome import Notice, Outcome, Split
+from .stages import Stage, StageReached, Stages
 from .steps import Guide
 from .world import World
 
@@ -26,51 +26,12 @@ from .world import World
 BOUNCE = 3.0
 # Metres. A touch before the aircraft has been this high is a skip on take-off, and is not graded.
 SKIP = 2.0
-# How far back inside the edge an aircraft is put, m.
-TURNED_BACK = 25.0
 # Seconds of pushing against something before the player is told how to get away.
 STUCK = 3.0
 # Seconds added to the clock for a gate that is missed, and for each retry.
 PENALTY = 6.0
 # What a retry puts back, besides the world.
 PROGRESS = ("steps", "step", "seconds", "flown", "splits", "run")
-
-
-class Split(NamedTuple):
-    name: str
-    seconds: float
-    behind: float | None
-    """Seconds behind the ghost, if there is one. Below 0 is ahead."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    title: str
-    detail: str
-    seconds: float
-    medal: int = 0
-    """0 for a failure."""
-    splits: tuple[Split, ...] = ()
-
-
-class Notice(NamedTuple):
-    words: str
-    good: bool
-    time: float
-
-
-@dataclass(frozen=True)
-class StageReached(air.Event):
-    name: str
-
-
-class Stage(NamedTuple):
-    """A moment to try again from."""
-
-    name: str
-    snapshot: air.Snapshot
-    progress: dict[str, Any]
-    failed_engine: air.Engine | None
 
 
 class Flight(esper.Processor):
@@ -116,8 +77,7 @@ class Flight(esper.Processor):
         self.ghost = self._ghosts.best(mission.key) if mission.has_ghost else None
         self.run = Run()
         """The track and splits so far, of a mission that is a course."""
-        self._stages: list[Stage] = []
-        self._reached: set[tuple[int, str]] = set()
+        self._stages = Stages(self.world.sim)
         self._has_flown = False
         self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
         if mission.fuel:
@@ -158,20 +118,19 @@ class Flight(esper.Processor):
 
     def retries(self) -> list[tuple[str, Callable[[], None]]]:
         """A label and an action for each of the last two stages that were reached, the later first."""
-        return [(f"Retry from {stage.name}", partial(self._retry, stage)) for stage in self._stages[:-3:-1]]
+        return [
+            (f"Retry from {stage.name}", partial(self._retry, stage)) for stage in self._stages.kept[:-3:-1]
+        ]
 
     def _on_stage(self, event: StageReached) -> None:
-        """A snapshot is taken here and not in `process`, where it would hold half a tick."""
         if not self.outcome and not self.suspended:
-            progress = deepcopy({name: getattr(self, name) for name in PROGRESS})
-            self._stages.append(Stage(event.name, self.world.sim.snapshot(), progress, self.failed_engine))
+            self._stages.keep(
+                event.name, {name: getattr(self, name) for name in PROGRESS}, self.failed_engine
+            )
 
     def _retry(self, stage: Stage) -> None:
-        self.world.sim.restore(stage.snapshot)
         stage.progress["seconds"] += PENALTY
-        vars(self).update(deepcopy(stage.progress), failed_engine=stage.failed_engine)
-        del self._stages[self._stages.index(stage) + 1 :]
-        self._reached = {(kept.progress["step"], kept.name) for kept in self._stages}
+        vars(self).update(self._stages.go_back(stage), failed_engine=stage.failed_engine)
         self._resume()
         self.tell(f"Another try: {PENALTY:g} s added")
 
@@ -273,10 +232,8 @@ class Flight(esper.Processor):
 
     def _note_stage(self) -> None:
         """Never while there is a warning: a retry from there could be lost before it began."""
-        stage = self.step, self.guide.stage
-        if self.guide.stage and stage not in self._reached and not self.hazard and self.has_fuel:
-            self._reached.add(stage)
-            self.world.sim.post(StageReached(self.aircraft.entity, self.guide.stage))
+        if self.guide.stage and not self.hazard and self.has_fuel:
+            self._stages.reach(self.aircraft.entity, self.step, self.guide.stage)
 
     def _finish(self) -> None:
         mission = self.mission
@@ -347,16 +304,8 @@ class Flight(esper.Processor):
             if not self.outcome:
                 self.end("In the water", "It does not float. Keep your height until there is land below.")
         elif event.zone_type is air.ZoneType.OUT_OF_BOUNDS and not plane.crashed and not self.ditched:
-            inward = self._way_back()
-            speed = 0.0 if plane.grounded else max(plane.speed, plane.stall_speed * 1.3)
-            sim.repose(plane.entity, plane.position + inward * TURNED_BACK, inward.angle, plane.height, speed)
+            turn_back(self.world, plane)
             self.tell("Turned back at the edge", good=False)
-
-    def _way_back(self) -> Vec2d:
-        bounds, plane = self.world.chart.bounds, self.aircraft
-        home = (bounds.center() - plane.position).normalized()
-        at_map_edge = not bounds.contains_vect(plane.position - home * TURNED_BACK)
-        return home if at_map_edge or plane.speed < 0.1 else -plane.body.velocity.normalized()
 
 
 def _delete(entities: list[int]) -> None:

@@ -6,8 +6,9 @@ from functools import partial
 from ecs_aircraft.kit import Canvas
 from ecs_aircraft.kit.paint import GREEN, GREY, RED, WHITE
 
-from ..game.flight import Flight, Split
+from ..game.flight import Flight
 from ..game.landings import GOLD
+from ..game.outcome import Split
 from .game import Game
 from .medals import MEDALS, clock, draw_medal
 from .menu import LEFT, WIDTH, Item, Menu
