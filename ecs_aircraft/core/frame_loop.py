@@ -142,7 +142,7 @@ class FrameLoop:
 
     def _call(self, system: esper.Processor, method: Callable[..., object], *args: float) -> None:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""
-        if self.closed or not self._world.is_current:
+        if not self.is_current():
             return
         tables, deleted = self._tables, self._world.deleted
         epoch, deletions, began = tables.epoch.count, len(deleted), perf_counter()

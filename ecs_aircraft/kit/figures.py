@@ -82,10 +82,12 @@ class Figures:
         """The camera's target, and any that is wrecked, low, not at full revs, faint or drawn with a sprite."""
         self.spin = 0.0
         """How far a cruising aircraft's rotor has turned."""
+        self.has_ticked = True
+        """Whether this frame has a tick."""
         self.is_busy = False
         """This frame has a tick and the last had none, so work that can wait for the next frame should."""
         self._sources: list[object] = []
-        self._time, self._has_ticked = sim.time, True
+        self._time = sim.time
         self._floors = b"", np.zeros(0)
         """The entities of the last frame, and the floor under each."""
 
@@ -93,7 +95,7 @@ class Figures:
         sim, was_detailed = self._sim, set(self.detailed)
         self.crowd, self.detailed, self.spin = None, [], self.spin + FASTEST_SPIN * dt
         has_ticked, self._time = sim.time > self._time, sim.time
-        self.is_busy, self._has_ticked = has_ticked and not self._has_ticked, has_ticked
+        self.is_busy, self.has_ticked = has_ticked and not self.has_ticked, has_ticked
         tables = [table for model in air.flight_models() if (table := sim.table(model.component))]
         if not tables:
             self.by_entity = {}

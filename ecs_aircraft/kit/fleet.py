@@ -29,13 +29,11 @@ class Fleet:
         """Each aircraft with its pixel, a metre along its nose in pixels, and its picture unless it is cruising."""
         self._spare: dict[Figure, ModelImage] = {}
         """The picture from a frame with no tick. The next frame uses it again if it has a tick to pay for."""
-        self._time, self._has_ticked = 0.0, False
 
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
         """A shadow is made from its aircraft's picture, so this comes first and readies those."""
         self._ready = []
-        self._has_ticked, self._time = camera.sim.time > self._time, camera.sim.time
-        if not self._has_ticked:
+        if not self._figures.has_ticked:
             self._spare.clear()
         if (crowd := self._figures.crowd) is None:
             return
@@ -108,7 +106,7 @@ class Fleet:
                 fresh.move_to(middle)
             else:
                 fresh = ModelImage(figure.model, middle, scale, attitude, figure.spins, _brightness(figure))
-                self._spare = {} if self._has_ticked else {figure: fresh}
+                self._spare = {} if self._figures.has_ticked else {figure: fresh}
             if shadow_at is not None:
                 fresh.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
             return fresh

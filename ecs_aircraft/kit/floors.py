@@ -7,7 +7,7 @@ import ecs_aircraft as air
 from .outlines import local_outline
 from .paint import Array, Vectors
 
-# Up to this many points, asking for each is quicker than asking for all at once.
+# More aircraft than this are a crowd.
 FEW = 10
 # Metres. In a crowd, an aircraft further than this above a roof casts its shadow as if the roof were not there.
 FAR_ABOVE = 25.0
@@ -36,11 +36,8 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
         )
         is_over &= heights[:, None] < tops + FAR_ABOVE
     rows = is_over.any(axis=1).nonzero()[0]
-    if len(rows) > FEW:
+    if len(rows):
         floors[rows] = sim.physics.floor_heights(points[rows], heights[rows] + 0.5)
-    else:
-        for row in rows.tolist():
-            floors[row] = sim.floor_at((points[row].real, points[row].imag), heights[row] + 0.5)
     return floors
 
 
