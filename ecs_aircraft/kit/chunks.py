@@ -1,26 +1,32 @@
 """A flat picture of the world that is painted in squares as they come into view, and kept."""
 
+import cmath
 import math
-from collections.abc import Callable
-from itertools import product
+from collections import deque
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 from PIL import Image
-from pymunk import Vec2d
+from pymunk import BB, Vec2d
 
 from .camera import Camera
+from .chunk_grid import CHUNK, Forecast, Key, keys_in, squares_in
+from .chunk_views import TurnedView, UprightView
 from .paint import Array, Points
 
-CHUNK = 192
+# The squares that are kept: this many, or three screens of them if that is more.
 MOST_CHUNKS = 400
 # How far the zoom may stray from a level of detail, in doublings: until the next level is begun, and until it is used
 # even if it is not ready. The gap above a half keeps a zoom that hovers at a step from repainting.
 BEGIN_LEVEL, FORCE_LEVEL = 0.62, 1.1
-
-Key = tuple[int, int, int]
-"""A chunk's column, row and level of detail."""
+# Frames over which a new level of detail is painted, unless the zoom needs it sooner.
+LEVEL_FRAMES = 240
+# Frames from one plan of what to paint ahead to the next.
+PLAN_FRAMES = 8
+# Pixels by which rounding may move a square on the screen.
+SLACK = 2
 
 
 class Patch:
@@ -58,137 +64,139 @@ class Patch:
 
 
 class ChunkedPicture:
-    """A picture of the whole ground. `paint(patch)` is called for each square of it, at each level of detail."""
+    """A picture of the whole ground. `paint(patch)` is called for each square of it, at each level of detail.
 
-    def __init__(self, paint: Callable[[Patch], None], transparent: bool = False) -> None:
+    `draw` paints ahead of the camera, a little in each frame. To share out even one square among several frames,
+    make `paint` a generator that yields between the steps of its work.
+    """
+
+    def __init__(self, paint: Callable[[Patch], Iterator[None] | None], transparent: bool = False) -> None:
         self._paint, self._flags = paint, pygame.SRCALPHA * transparent
         self._chunks: dict[Key, pygame.Surface] = {}
-        self._level, self._prepares = 0, False
-        self._key: tuple[range, range, int] | None = None
-        self._sheet = self._buffer = pygame.Surface((0, 0))
+        """In the order of their last use."""
+        self._begun: dict[Key, Iterator[None]] = {}
+        self._upright, self._turned = UprightView(), TurnedView(self._flags)
+        self._level, self._y_up, self._is_prepared_by_game = 0, False, False
+        self._forecast, self._plan = Forecast(), deque[Key]()
+        self._steps_a_square = self._steps_a_frame = 1
+        self._frame, self._planned_detail, self._level_due = 0, 0.0, 0.0
 
     def clear(self) -> None:
         """Have it all painted again."""
         self._chunks.clear()
-        self._key = None
+        self._begun.clear()
 
-    def prepare(self, camera: Camera, around: bool = True) -> bool:
-        """Paint one square that will soon be needed, so that `draw` need not paint many in one frame.
+    def prepare(self, camera: Camera) -> bool:
+        """Paint one square that will soon be needed, and return whether there was one.
 
-        That is one of the next level of detail, or with `around` also one just out of view. Returns whether
-        there was one.
+        This is for a game that knows which of its frames have time to spare. `draw` then no longer paints ahead.
         """
-        wanted, self._prepares = _detail(camera), True
-        level = round(wanted) if abs(wanted - self._level) > BEGIN_LEVEL else self._level
-        margins = (0, CHUNK / 4, CHUNK * 0.7) if around else (0,)
-        if not self._missing(camera, level, margins[-1]):
+        self._is_prepared_by_game, self._y_up = True, camera.y_up
+        level, view = self._wanted_level(_detail(camera)), _view(camera)
+        if not self._missing(view, level, CHUNK * 0.7):
             return False
-        for margin in margins:
-            if missing := self._missing(camera, level, margin):
-                self._chunk(missing[0], camera.y_up)
-                break
+        missing = next(filter(None, (self._missing(view, level, CHUNK * share) for share in (0, 0.25, 0.7))))
+        self._chunk(missing[0])
         return True
-
-    def _missing(self, camera: Camera, level: int, margin: float) -> list[Key]:
-        keys = product(*_squares(camera, (0, 0), level, margin), [level])
-        return [key for key in keys if key not in self._chunks]
 
     def draw(self, screen: pygame.Surface, camera: Camera, shift: tuple[float, float] = (0, 0)) -> None:
         """`shift` moves the picture across the world."""
-        units_per_pixel = camera.sim.units_per_meter / camera.scale
-        wanted = _detail(camera)
-        off = abs(wanted - self._level)
-        can_wait = self._prepares and off < FORCE_LEVEL
-        if off > BEGIN_LEVEL and not (can_wait and self._missing(camera, round(wanted), 0)):
-            self._level = round(wanted)
-        texel = 2.0**self._level
-        columns, rows = _squares(camera, shift, self._level, 0)
-        columns, rows = self._assemble(columns, rows, camera.y_up)
-
-        def on_sheet(pixel: tuple[int, int]) -> Vec2d:
-            x, y = (camera.to_world(pixel) - shift) / texel
-            return Vec2d(
-                x - columns.start * CHUNK, rows.stop * CHUNK - y if camera.y_up else y - rows.start * CHUNK
-            )
-
-        corner = on_sheet((0, 0))
+        view, detail, self._y_up = _view(camera, shift), _detail(camera), camera.y_up
+        if (wanted := self._wanted_level(detail)) != self._level:
+            can_wait = abs(detail - self._level) < FORCE_LEVEL and self._missing(view, wanted)
+            # After a cut the old level would have to be painted too.
+            if not can_wait or len(self._missing(view, self._level)) > len(keys_in(view, self._level)) / 2:
+                self._level = wanted
+        level, texel = self._level, 2.0**self._level
+        columns, rows = squares_in(view, level)
+        rows = rows[::-1] if camera.y_up else rows
+        squares = [[self._chunk((column, row, level)) for column in columns] for row in rows]
+        top_left = Vec2d(columns[0], rows[0] + camera.y_up) * (CHUNK * texel) + shift
+        corner, zoom = camera.to_screen(top_left), 2 ** (level - detail)
         if camera.angle:
-            self._draw_turned(screen, corner, on_sheet((1, 0)) - corner)
+            step = cmath.rect(1 / zoom, -camera.screen_angle(0))
+            self._turned.draw(screen, squares, -complex(*corner) * step, step)
         else:
-            self._draw_upright(screen, corner, texel / units_per_pixel)
-
-    def _assemble(self, columns: range, rows: range, y_up: bool) -> tuple[range, range]:
-        """Have these chunks side by side on one sheet. Returns those that it has, which may be more."""
-        if self._key and self._key[2] == self._level:
-            old_columns, old_rows, _ = self._key
-            if all(
-                new[0] in old and new[-1] in old for new, old in ((columns, old_columns), (rows, old_rows))
-            ):
-                return old_columns, old_rows
-        self._key, size = (columns, rows, self._level), (len(columns) * CHUNK, len(rows) * CHUNK)
-        if self._flags or self._sheet.get_width() < size[0] or self._sheet.get_height() < size[1]:
-            self._sheet = pygame.Surface([side + CHUNK for side in size], self._flags, 32)
-        for y, row in enumerate(rows[::-1] if y_up else rows):
-            for x, column in enumerate(columns):
-                self._sheet.blit(self._chunk((column, row, self._level), y_up), (x * CHUNK, y * CHUNK))
-        return columns, rows
-
-    def _chunk(self, key: Key, y_up: bool) -> pygame.Surface:
-        """The chunks are kept in the order of their last use, and the oldest are dropped."""
-        if (chunk := self._chunks.pop(key, None)) is None:
-            column, row, level = key
-            chunk = pygame.Surface((CHUNK, CHUNK), self._flags, 32)
-            self._paint(Patch(chunk, complex(column, row) * CHUNK * 2.0**level, 2.0**level))
-            chunk = pygame.transform.flip(chunk, False, True) if y_up else chunk
-        self._chunks[key] = chunk
-        if len(self._chunks) > MOST_CHUNKS * max(1, self._sheet.get_width() / 2560) ** 2:
+            first = columns[0], ~rows[0] if camera.y_up else rows[0]
+            self._upright.draw(screen, squares, first, corner, CHUNK * zoom)
+        if not self._is_prepared_by_game:
+            self._paint_ahead(view, detail)
+        while len(self._chunks) > max(MOST_CHUNKS, 3 * len(columns) * len(rows)):
             del self._chunks[next(iter(self._chunks))]
+
+    def _wanted_level(self, detail: float) -> int:
+        return self._level if self._chunks and abs(detail - self._level) <= BEGIN_LEVEL else round(detail)
+
+    def _missing(self, view: BB, level: int, margin: float = 0.0) -> list[Key]:
+        return [key for key in keys_in(view, level, margin) if key not in self._chunks]
+
+    def _paint_ahead(self, view: BB, detail: float) -> None:
+        self._forecast.follow(view)
+        self._frame += 1
+        if self._frame % PLAN_FRAMES == 0:
+            self._make_plan(detail)
+        for _ in range(self._steps_a_frame):
+            while self._plan and self._plan[0] in self._chunks:
+                self._plan.popleft()
+            if self._plan:
+                next(self._painting(self._plan[0]), None)
+
+    def _make_plan(self, detail: float) -> None:
+        """Put the missing squares in the order that they are due, and find the slowest pace that has each on time."""
+        due, wanted = self._forecast.frames_until(self._level), self._wanted_level(detail)
+        off, was_off = abs(detail - self._level), abs(self._planned_detail - self._level)
+        self._planned_detail = detail
+        if wanted == self._level:
+            self._level_due = LEVEL_FRAMES
+        else:
+            until_forced = (FORCE_LEVEL - off) * PLAN_FRAMES / max(off - was_off, 1e-9)
+            self._level_due = max(min(self._level_due - PLAN_FRAMES, until_forced), 2 * PLAN_FRAMES)
+            due |= {key: max(n, self._level_due) for key, n in self._forecast.frames_until(wanted).items()}
+        missing = sorted((frames, key) for key, frames in due.items() if key not in self._chunks)
+        self._plan = deque(key for _, key in missing)
+        self._begun = {key: steps for key, steps in self._begun.items() if key in due}
+        pace = max(
+            (count / max(frames, PLAN_FRAMES) for count, (frames, _) in enumerate(missing, 1)), default=0
+        )
+        self._steps_a_frame = math.ceil(pace * self._steps_a_square)
+
+    def _chunk(self, key: Key) -> pygame.Surface:
+        """A square, finished now if need be."""
+        if key not in self._chunks:
+            for _ in self._painting(key):
+                pass
+        chunk = self._chunks[key] = self._chunks.pop(key)
         return chunk
 
-    def _draw_upright(self, screen: pygame.Surface, corner: Vec2d, zoom: float) -> None:
-        area = pygame.Rect([round(each) for each in (*corner, *(Vec2d(*screen.get_size()) / zoom))])
-        is_alike = (
-            not self._flags and screen.get_masks() == self._sheet.get_masks() and screen.get_bitsize() == 32
-        )
-        if is_alike and zoom < 2 and screen.get_clip() == screen.get_rect():
-            # Straight onto the screen, which saves a copy and is right to within a pixel or so.
-            part = self._sheet.subsurface(area.clamp(self._sheet.get_rect()))
-            pygame.transform.scale(part, screen.get_size(), screen)
-            return
-        first = Vec2d(math.floor(corner.x), math.floor(corner.y))
-        count = [math.ceil(side / zoom) + 1 for side in screen.get_size()]
-        part = self._sheet.subsurface(pygame.Rect(first, count).clip(self._sheet.get_rect()))
-        size = round(part.get_width() * zoom), round(part.get_height() * zoom)
-        if self._buffer.get_width() < size[0] or self._buffer.get_height() < size[1]:
-            self._buffer = pygame.Surface((size[0] + 16, size[1] + 16), self._flags, 32)
-        scaled = pygame.transform.scale(part, size, self._buffer.subsurface((0, 0), size))
-        screen.blit(scaled, ((first - corner) * zoom).int_tuple)
+    def _painting(self, key: Key) -> Iterator[None]:
+        """The steps that are left of a square's painting."""
+        if key not in self._begun:
+            self._begun[key] = self._paint_square(key)
+        return self._begun[key]
 
-    def _draw_turned(self, screen: pygame.Surface, corner: Vec2d, step: Vec2d) -> None:
-        """pygame would turn the whole sheet. Pillow samples only what is on the screen."""
-        if self._buffer.get_size() != screen.get_size():
-            self._buffer = pygame.Surface(screen.get_size(), self._flags, 32)
-        pixels = memoryview(self._sheet.get_buffer())  # type: ignore[arg-type]
-        sheet = Image.frombuffer("RGBA", self._sheet.get_size(), pixels, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
-        matrix = step.x, -step.y, corner.x, step.y, step.x, corner.y
-        self._buffer.get_buffer().write(
-            sheet.transform(screen.get_size(), Image.Transform.AFFINE, matrix).tobytes()
-        )
-        screen.blit(self._buffer, (0, 0))
+    def _paint_square(self, key: Key) -> Iterator[None]:
+        (column, row, level), chunk, steps = key, pygame.Surface((CHUNK, CHUNK), self._flags, 32), 1
+        try:
+            painting = self._paint(Patch(chunk, complex(column, row) * CHUNK * 2.0**level, 2.0**level))
+            for _ in painting if isinstance(painting, Iterator) else ():
+                steps += 1
+                yield
+        except Exception:
+            del self._begun[key]
+            raise
+        del self._begun[key]
+        self._chunks[key] = pygame.transform.flip(chunk, False, True) if self._y_up else chunk
+        # The estimate rises at once and sinks slowly, as it is better to be early.
+        self._steps_a_square = max(steps, self._steps_a_square - 1)
 
 
 def _detail(camera: Camera) -> float:
-    """The level of detail that would fit the screen exactly: a texel is 2 to this power, in the space's units."""
+    """The level of detail that would fit the screen exactly."""
     return math.log2(camera.sim.units_per_meter / camera.scale)
 
 
-def _squares(camera: Camera, shift: tuple[float, float], level: int, margin: float) -> tuple[range, range]:
-    """The columns and rows that are within `margin` texels of the view."""
-    left, bottom, right, top = (
-        (edge - moved) / 2.0**level for edge, moved in zip(camera.view, (*shift, *shift), strict=True)
-    )
-    columns, rows = (
-        range(math.floor((low - margin) / CHUNK), math.floor((high + 1 + margin) / CHUNK) + 1)
-        for low, high in ((left, right), (bottom, top))
-    )
-    return columns, rows
+def _view(camera: Camera, shift: tuple[float, float] = (0, 0)) -> BB:
+    """The part of the picture that may show."""
+    (left, bottom, right, top), (x, y) = camera.view, shift
+    slack = SLACK * camera.sim.units_per_meter / camera.scale
+    return BB(left - x - slack, bottom - y - slack, right - x + slack, top - y + slack)

@@ -1,8 +1,8 @@
 """Everything that lies flat: grass, shaded hills, water and a map's own art."""
 
 import math
-from collections.abc import Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -61,14 +61,14 @@ class Ground:
         self._key: object = None
         self._terrain: air.Terrain | None = None
         self._hills: Hills | None = None
-        self._picture = ChunkedPicture(self.paint)
+        self._picture = ChunkedPicture(self._paint_in_steps)
         layers = art_layers(level) if level else []
         groups = [
             (moves, MapArt(list(group))) for moves, group in groupby(layers, lambda layer: layer.parallax)
         ]
         self._art = groups.pop(0)[1] if groups and groups[0][0] == (1, 1) else None
         self._overlays = [
-            (moves, ChunkedPicture(partial(_paint_art, art), transparent=True)) for moves, art in groups
+            (moves, ChunkedPicture(art.paint_in_steps, transparent=True)) for moves, art in groups
         ]
         self.version = 0
         """Goes up whenever `refresh` finds that the ground has changed."""
@@ -76,7 +76,6 @@ class Ground:
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Cover the whole screen."""
         self.refresh()
-        self._picture.prepare(camera, around=False)
         self._picture.draw(screen, camera)
         for (x, y), picture in self._overlays:
             assert self._level
@@ -96,6 +95,11 @@ class Ground:
 
     def paint(self, patch: Patch) -> None:
         """Paint one part of the world."""
+        for _ in self._paint_in_steps(patch):
+            pass
+
+    def _paint_in_steps(self, patch: Patch) -> Iterator[None]:
+        """Each step takes about as long as the others."""
         surface, corner, texel = patch.surface, patch.corner, patch.texel
         size, scale = surface.get_size(), self._sim.units_per_meter
         xs, ys = (np.linspace(0, side, side // COARSE + 1) * texel for side in size)
@@ -103,25 +107,27 @@ class Ground:
         patches = np.asarray(
             0.55 * _noise_at(points / scale / 9) + 0.25 * _noise_at(points / scale / 1.7 + 77j)
         )
-        heights = self._terrain.height_at(points) if self._terrain else 0.0
         land = ramp(patches * 0.8, LAND).astype(np.float32)
-        wet = self._wetness(corner, texel, points.shape, heights)
+        yield
+        wet = self._wetness(corner, texel, points.shape)
         if wet is not None:
+            yield
             land += np.subtract(SAND, land) * (wet * 5 - 0.5).clip(0, 1)[..., None]
         _smooth(surface, land)
         if self._level and self._level.background:
             surface.fill(self._level.background)
         self._texture(surface, "ground", corner, texel)
         if wet is not None:
-            self._paint_water(surface, corner, texel, ramp(wet + patches * 0.1, WATER), heights)
+            yield
+            heights = self._terrain.height_at(points) if self._terrain else None
+            yield from self._paint_water(surface, corner, texel, ramp(wet + patches * 0.1, WATER), heights)
         if self._art:
-            self._art.paint(surface, corner, texel)
+            yield from self._art.paint_in_steps(patch)
         if self._hills:
-            self._hills.paint(patch, cover=not (self._art or self._sprites.get("ground")))
+            yield
+            yield from self._hills.paint_in_steps(patch, cover=not (self._art or self._sprites.get("ground")))
 
-    def _wetness(
-        self, corner: complex, texel: float, shape: tuple[int, ...], heights: Array | float
-    ) -> Array | None:
+    def _wetness(self, corner: complex, texel: float, shape: tuple[int, ...]) -> Array | None:
         """The share of water round each sample, or None if there is none near."""
         step = texel * COARSE
         start = corner - complex(MARGIN, MARGIN) * step
@@ -136,17 +142,20 @@ class Ground:
         return blur(wet, reach)[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
     def _paint_water(
-        self, surface: pygame.Surface, corner: complex, texel: float, colors: Array, heights: Array | float
-    ) -> None:
+        self, surface: pygame.Surface, corner: complex, texel: float, colors: Array, heights: Array | None
+    ) -> Iterator[None]:
         size = surface.get_size()
         water, mask = pygame.Surface(size, pygame.SRCALPHA), pygame.Surface(size, 0, 32)
+        yield
         water.blit(_smooth(mask, colors), (0, 0))
         self._texture(water, "water", corner, texel)
+        yield
         mask.fill(0)
         self._fill_water(mask, (255, 255, 255), corner, texel)
-        if isinstance(heights, np.ndarray):
+        if heights is not None:
             low = _smooth(mask.copy(), _is_low(heights)[..., None] * np.full(3, 255))
             mask.blit(low, (0, 0), special_flags=pygame.BLEND_RGB_MIN)
+        yield
         pygame.surfarray.pixels_alpha(water)[:] = pygame.surfarray.pixels_red(mask)
         surface.blit(water, (0, 0))
 
@@ -172,10 +181,6 @@ class Ground:
                 surface.blit(tile, (x, y), special_flags=0 if own else pygame.BLEND_RGB_ADD)
 
 
-def _paint_art(art: MapArt, patch: Patch) -> None:
-    art.paint(patch.surface, patch.corner, patch.texel)
-
-
 def _is_low(heights: Array) -> Array:
     return np.asarray((1 - heights).clip(0, 1))
 
@@ -188,17 +193,20 @@ def _smooth(surface: pygame.Surface, colors: Array) -> pygame.Surface:
 
 @cache
 def _patches() -> Array:
-    return noise((512, 512), 12, 5) * 0.7 + noise((512, 512), 5, 6) * 0.4
+    return np.ascontiguousarray(noise((512, 512), 12, 5) * 0.7 + noise((512, 512), 5, 6) * 0.4)
 
 
 def _noise_at(points: Vectors) -> Array:
     """Smooth noise that repeats, at a grid of points."""
     (across, x), (down, y) = (np.modf(axis % 512) for axis in (points[:, 0].real, points[0].imag))
     columns, rows = x.astype(int), y.astype(int)
-    strips = (
-        _patches()[columns % 512] * (1 - across[:, None]) + _patches()[(columns + 1) % 512] * across[:, None]
+    left, right = (_patches().take(each, axis=0, mode="wrap") for each in (columns, columns + 1))
+    top, bottom = (
+        left.take(each, axis=1, mode="wrap") * (1 - across[:, None])
+        + right.take(each, axis=1, mode="wrap") * across[:, None]
+        for each in (rows, rows + 1)
     )
-    return np.asarray(strips[:, rows % 512] * (1 - down) + strips[:, (rows + 1) % 512] * down)
+    return np.asarray(top * (1 - down) + bottom * down)
 
 
 @cache

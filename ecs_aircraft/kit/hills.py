@@ -1,5 +1,6 @@
 """Paints a terrain as a shaded map: upland colours, rock, sunlight, cast shadows and contour lines."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
@@ -50,24 +51,36 @@ class Hills:
 
     def paint(self, patch: Patch, cover: bool = True) -> None:
         """With `cover` false, the picture keeps its own colours and gets only light and contour lines."""
+        for _ in self.paint_in_steps(patch, cover):
+            pass
+
+    def paint_in_steps(self, patch: Patch, cover: bool = True) -> Iterator[None]:
+        """`paint` as a generator, for a `ChunkedPicture` to share out among frames."""
         heights = patch.sample(self._heights, self._origin, self._spacing)
+        if heights:
+            yield
         relief = patch.sample(self._relief, self._origin, self._spacing)
         if heights is None and relief is None:
             return
+        yield
         shape = patch.surface.get_size()[::-1]
         height = np.asarray(heights) if heights else np.zeros(shape, np.float32)
         bands = [np.asarray(band, np.float32) for band in relief.split()] if relief else [height * 0] * 3
         slope, light = bands[0] ** 2 * (STEEPEST / 255**2), 1 + (bands[2] - bands[1]) / 255
         metres = patch.texel / self._scale
         if cover:
+            yield
             facets = _facets(patch.corner / self._scale, metres, shape, self._y_up)
             raised = (height * 2 - 0.4).clip(0, 1)
             rock = ((slope + facets * 0.1 - BARE_SLOPE) * 12).clip(0, 1) * raised
             light += facets * (rock * 0.13 + raised * 0.012)
+            yield
             index = (height * 2).clip(0, 599).astype(np.uint16) * 8 + (rock * 7).astype(np.uint16)
             _blit(patch.surface, _cover_colors(), index, 0)
         if metres < 3:
+            yield
             light -= _contours(height, slope * metres)
+        yield
         index = ((light - 0.3) * (255 / 1.2)).clip(0, 255).astype(np.uint8)
         _blit(patch.surface, _light_colors(tuple(SHADE.items())), index, pygame.BLEND_RGB_MULT)
         _blit(patch.surface, _light_colors(tuple(SHINE.items())), index, pygame.BLEND_RGB_ADD)

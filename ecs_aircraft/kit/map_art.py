@@ -1,7 +1,7 @@
 """Paints a Tiled map's own tile layers, image layers and tile objects."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +10,10 @@ from pymunk import BB
 
 import ecs_aircraft as air
 from ecs_aircraft.tiled import LevelLayer, Picture, Sprite
+
+from .chunks import Patch
+
+SPRITES_A_STEP = 32
 
 Rgba = tuple[int, int, int, int]
 
@@ -41,10 +45,13 @@ class MapArt:
         self._image = lru_cache(maxsize=None)(_load)
         self._sized = lru_cache(maxsize=2048)(self._new_sized)
 
-    def paint(self, surface: pygame.Surface, corner: complex, texel: float) -> None:
+    def paint_in_steps(self, patch: Patch) -> Iterator[None]:
+        surface, corner, texel = patch.surface, patch.corner, patch.texel
         far = corner + complex(*surface.get_size()) * texel
         for layer in self._layers:
-            for sprite in layer.sprites(BB(corner.real, corner.imag, far.real, far.imag)):
+            for index, sprite in enumerate(layer.sprites(BB(corner.real, corner.imag, far.real, far.imag))):
+                if index % SPRITES_A_STEP == 0:
+                    yield
                 if sprite.picture.path and min(sprite.picture.rect[2:]) > 0:
                     tint = (*layer.tint[:3], round(layer.tint[3] * layer.opacity * sprite.opacity))
                     self._paint_sprite(

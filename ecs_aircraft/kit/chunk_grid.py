@@ -1,0 +1,61 @@
+"""Which squares of the ground are in view, and how soon the others will be."""
+
+import math
+from itertools import product
+
+from pymunk import BB
+
+CHUNK = 192
+"""Texels along a square's side."""
+# How far ahead the view's motion is followed: in frames, and at most in squares.
+FRAMES_AHEAD, SQUARES_AHEAD = 120, 1.5
+# Texels a frame at which each edge of the view is taken to move out even at rest, as it may start to.
+CREEP = 0.25
+
+Key = tuple[int, int, int]
+"""A square's column, row and level of detail. A texel is 2 to the power of the level, in the space's units."""
+
+
+def squares_in(box: BB, level: int, margin: float = 0.0) -> tuple[range, range]:
+    """The columns and rows that are within `margin` texels of a box."""
+    texel = 2.0**level
+    columns, rows = (
+        range(math.floor((low / texel - margin) / CHUNK), math.floor((high / texel + margin) / CHUNK) + 1)
+        for low, high in ((box.left, box.right), (box.bottom, box.top))
+    )
+    return columns, rows
+
+
+def keys_in(box: BB, level: int, margin: float = 0.0) -> list[Key]:
+    return list(product(*squares_in(box, level, margin), [level]))
+
+
+class Forecast:
+    """Follows each edge of the view, so it foresees panning, zooming and turning alike."""
+
+    def __init__(self) -> None:
+        self._view = BB()
+        self._outward = [0.0] * 4
+        """How far the left, bottom, right and top edges move out in a frame."""
+
+    def follow(self, view: BB) -> None:
+        """Call it once in each frame."""
+        old, self._view = self._view, view
+        moves = old.left - view.left, old.bottom - view.bottom, view.right - old.right, view.top - old.top
+        if max(map(abs, moves)) > (view.right - view.left) / 4:  # a cut
+            self._outward = [0.0] * 4
+        else:  # Smoothed, so that a shake is not taken for a journey.
+            self._outward = [was + (move - was) / 8 for was, move in zip(self._outward, moves, strict=True)]
+
+    def frames_until(self, level: int) -> dict[Key, float]:
+        """For each square that is in view or soon will be, the frames until it is."""
+        view, side = self._view, CHUNK * 2.0**level
+        left, down, right, up = speeds = [max(each, CREEP * 2.0**level) for each in self._outward]
+        reach = [min(speed * FRAMES_AHEAD, SQUARES_AHEAD * side) for speed in speeds]
+        soon = BB(view.left - reach[0], view.bottom - reach[1], view.right + reach[2], view.top + reach[3])
+        columns, rows = squares_in(soon, level)
+        across = {
+            x: max((view.left - (x + 1) * side) / left, (x * side - view.right) / right, 0) for x in columns
+        }
+        along = {y: max((view.bottom - (y + 1) * side) / down, (y * side - view.top) / up, 0) for y in rows}
+        return {(x, y, level): max(across[x], along[y]) for x in columns for y in rows}

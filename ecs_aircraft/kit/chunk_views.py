@@ -1,0 +1,92 @@
+"""Two ways to put squares of the ground on the screen: upright, and for a camera that turns."""
+
+from itertools import pairwise, product
+
+import pygame
+from PIL import Image
+from pymunk import Vec2d
+
+from .chunk_grid import CHUNK
+
+# A turned picture is sampled in blocks of this many pixels, which fit in the processor's cache.
+BLOCK = (256, 240)
+
+Squares = list[list[pygame.Surface]]
+"""Rows from the top down, each from the left."""
+
+
+class UprightView:
+    """Scaling is three times as slow as copying, so each square is kept at about the size that it is shown at."""
+
+    def __init__(self) -> None:
+        self._scaled: dict[pygame.Surface, pygame.Surface] = {}
+
+    def draw(
+        self, screen: pygame.Surface, squares: Squares, first: tuple[int, int], corner: Vec2d, side: float
+    ) -> None:
+        """The top left square is number `first` across and down, has its `corner` at a pixel, and is `side` wide."""
+        xs, ys = _spans(corner.x, side, len(squares[0])), _spans(corner.y, side, len(squares))
+        old, self._scaled, blits = self._scaled, {}, []
+        for row, (line, (y, height)) in enumerate(zip(squares, ys, strict=True), first[1]):
+            for column, (square, (x, width)) in enumerate(zip(line, xs, strict=True), first[0]):
+                # Each square rounds its size up at another fraction, so that a zoom renews a few in each frame.
+                size = int(side + (column * 0.755 + row * 0.57) % 1)
+                scaled = old.get(square)
+                if scaled is None or scaled.get_width() != size + 1:
+                    scaled = _scaled_with_rim(square, size)
+                self._scaled[square] = scaled
+                blits.append((scaled, (x, y), (0, 0, width, height)))
+        screen.blits(blits, False)
+
+
+def _spans(start: float, side: float, count: int) -> list[tuple[int, int]]:
+    """The first pixel and the length of each of a line of squares."""
+    # Rounded apart, so that the squares scroll as one.
+    edges = [round(start) + round(index * side) for index in range(count + 1)]
+    return [(first, last - first) for first, last in pairwise(edges)]
+
+
+def _scaled_with_rim(square: pygame.Surface, size: int) -> pygame.Surface:
+    """Its last column and row are repeated, as its place on the screen may be a pixel larger than it is."""
+    scaled = pygame.Surface((size + 1, size + 1), square.get_flags(), square)
+    pygame.transform.scale(square, (size, size), scaled.subsurface(0, 0, size, size))
+    scaled.subsurface(size - 1, 0, 2, size).scroll(1, 0)
+    scaled.subsurface(0, size - 1, size + 1, 2).scroll(0, 1)
+    return scaled
+
+
+class TurnedView:
+    """Keeps the squares side by side on one sheet. pygame would turn all of it; Pillow samples only what shows."""
+
+    def __init__(self, flags: int) -> None:
+        self._flags = flags
+        self._sheet, self._block = pygame.Surface((0, 0)), pygame.Surface(BLOCK, flags, 32)
+        self._placed: Squares = []
+
+    def draw(self, screen: pygame.Surface, squares: Squares, corner: complex, step: complex) -> None:
+        """The screen's top left is at the texel `corner` of the squares, and a pixel to the right is a `step` on."""
+        if squares != self._placed:
+            self._assemble(squares)
+        sheet = _as_image(self._sheet)
+        for x, y in product(range(0, screen.get_width(), BLOCK[0]), range(0, screen.get_height(), BLOCK[1])):
+            start = corner + complex(x, y) * step
+            matrix = step.real, -step.imag, start.real, step.imag, step.real, start.imag
+            _as_image(self._block).paste(sheet.transform(BLOCK, Image.Transform.AFFINE, matrix))
+            screen.blit(self._block, (x, y))
+
+    def _assemble(self, squares: Squares) -> None:
+        self._placed, width, height = squares, len(squares[0]) * CHUNK, len(squares) * CHUNK
+        if self._flags or self._sheet.get_width() < width or self._sheet.get_height() < height:
+            # Rows whose length is a round number compete for the cache when they are read downwards.
+            self._sheet = pygame.Surface((width + CHUNK + 16, height + CHUNK), self._flags, 32)
+        for row, line in enumerate(squares):
+            for column, square in enumerate(line):
+                self._sheet.blit(square, (column * CHUNK, row * CHUNK))
+
+
+def _as_image(surface: pygame.Surface) -> Image.Image:
+    """The same pixels, not a copy. The surface is locked for as long as the image lives."""
+    pixels = memoryview(surface.get_buffer())  # type: ignore[arg-type]
+    image = Image.frombuffer("RGBA", surface.get_size(), pixels, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+    image.readonly = 0
+    return image
