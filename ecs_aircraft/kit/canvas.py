@@ -152,7 +152,9 @@ def _line(words: str, pixels: int, color: Color, labels: Labels) -> pygame.Surfa
     for part in parts:
         image.blit(part, (x, (image.get_height() - part.get_height()) // 2))
         x += part.get_width() + OVERSAMPLE
-    return pygame.transform.smoothscale(image, (width, height))
+    image = pygame.transform.smoothscale(image, (width, height))
+    image.set_alpha(255, pygame.RLEACCEL)
+    return image
 
 
 @lru_cache(maxsize=4)

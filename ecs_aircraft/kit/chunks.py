@@ -23,6 +23,8 @@ MOST_CHUNKS = 400
 BEGIN_LEVEL, FORCE_LEVEL = 0.62, 1.1
 # Frames over which a new level of detail is painted, unless the zoom needs it sooner.
 LEVEL_FRAMES = 240
+# Texels round the view that must be painted too before it is used.
+READY_MARGIN = 24
 # Frames from one plan of what to paint ahead to the next.
 PLAN_FRAMES = 8
 # Pixels by which rounding may move a square on the screen.
@@ -103,7 +105,7 @@ class ChunkedPicture:
         """`shift` moves the picture across the world."""
         view, detail, self._y_up = _view(camera, shift), _detail(camera), camera.y_up
         if (wanted := self._wanted_level(detail)) != self._level:
-            can_wait = abs(detail - self._level) < FORCE_LEVEL and self._missing(view, wanted)
+            can_wait = abs(detail - self._level) < FORCE_LEVEL and self._missing(view, wanted, READY_MARGIN)
             # After a cut the old level would have to be painted too.
             if not can_wait or len(self._missing(view, self._level)) > len(keys_in(view, self._level)) / 2:
                 self._level = wanted

@@ -21,20 +21,18 @@ SMALL = 16.0
 
 
 class Fleet:
-    """The aircraft that the camera follows is painted afresh. The others are turned copies of kept pictures."""
+    """The camera's target is painted at its exact attitude. The others are turned copies of kept pictures."""
 
     def __init__(self, figures: Figures, sprites: Sprites) -> None:
         self._figures, self._sprites = figures, sprites
         self._ready: list[tuple[Figure, complex, complex, ModelImage | pygame.Surface | None]] = []
         """Each aircraft with its pixel, a metre along its nose in pixels, and its picture unless it is cruising."""
-        self._spare: dict[Figure, ModelImage] = {}
-        """The picture from a frame with no tick. The next frame uses it again if it has a tick to pay for."""
+        self._followed: tuple[Figure, ModelImage] | None = None
+        """The camera's target and its picture in the last frame."""
 
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
         """A shadow is made from its aircraft's picture, so this comes first and readies those."""
         self._ready = []
-        if not self._figures.has_ticked:
-            self._spare.clear()
         if (crowd := self._figures.crowd) is None:
             return
         figures, position, angle, height, floor, bank, is_detailed = crowd
@@ -75,7 +73,7 @@ class Fleet:
             f, image = figures[row], None
             if detailed[row]:
                 attitude, shadow_at = (
-                    Attitude(heading[row], bank[row], f.pitch),
+                    Attitude(heading.item(row), bank.item(row), f.pitch),
                     shadow_ats[row] if shaded[row] else None,
                 )
                 image = self._picture(screen, camera, f, attitude, ats[row], shadow_at, scales[:, row])
@@ -102,17 +100,23 @@ class Fleet:
             shadow = placed(silhouette(self._sprites[name]), shadow_width, attitude.heading)
         elif figure.entity == camera.target:
             (scale, shadow_scale), middle = scales.tolist(), Vec2d(at.real, at.imag)
-            if fresh := self._spare.pop(figure, None):
-                fresh.move_to(middle)
-            else:
-                fresh = ModelImage(figure.model, middle, scale, attitude, figure.spins, _brightness(figure))
-                self._spare = {} if self._figures.has_ticked else {figure: fresh}
+            exact = self._exact_picture(figure, middle, scale, attitude)
             if shadow_at is not None:
-                fresh.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
-            return fresh
+                exact.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
+            return exact
         if shadow_at is not None:
             blit_centred(screen, shadow, shadow_at)
         return image
+
+    def _exact_picture(self, figure: Figure, at: Vec2d, scale: float, attitude: Attitude) -> ModelImage:
+        looks = at, scale, attitude, figure.spins, _brightness(figure)
+        if self._followed and self._followed[0] is figure:
+            image = self._followed[1]
+            if self._figures.is_busy or image.looks_like(*looks):
+                image.move_to(at, None if self._figures.is_busy else figure.spins)
+                return image
+        self._followed = figure, ModelImage(figure.model, *looks)
+        return self._followed[1]
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         for figure, at, nose, image in self._ready:

@@ -59,14 +59,15 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
     seen = camera.shows_all(head, 60).nonzero()[0]
     looks, usual = dict(esper.get_component(Appearance)), "projectile" if "projectile" in sprites else None
     width, line = max(2, round(2.8 * camera.unit)), pygame.draw.line
-    head, tail = head[seen], tail[seen]
-    columns = seen, shots.entities[seen], head.real, head.imag, tail.real, tail.imag
-    for row, entity, x, y, tail_x, tail_y in zip(*(column.tolist() for column in columns), strict=True):
+    head, tail, entities = head[seen], tail[seen], shots.entities[seen].tolist()
+    heads, tails = (zip(*as_pairs(end).T.astype(int).tolist(), strict=True) for end in (head, tail))
+    tracer = screen.map_rgb(TRACER)
+    for row, entity, start, end in zip(seen.tolist(), entities, tails, heads, strict=True):
         if not usual and entity not in looks:
-            line(screen, TRACER, (tail_x, tail_y), (x, y), width)
+            line(screen, tracer, start, end, width)
         elif name := (look := looks.get(entity, PLAIN)).sprite or usual:
             size = (look.length or 2.0) * scales[0, row] * camera.enlargement
             picture = placed(sprites[name], size, camera.screen_angle(cmath.phase(shots["velocity"][row])))
-            blit_centred(screen, picture, complex(x, y), look.opacity)
+            blit_centred(screen, picture, complex(*end), look.opacity)
         elif look.opacity:
-            line(screen, look.color or TRACER, (tail_x, tail_y), (x, y), width)
+            line(screen, look.color or TRACER, start, end, width)
