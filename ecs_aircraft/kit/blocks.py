@@ -50,19 +50,24 @@ class BlockFinder:
     def __init__(self, sim: air.Simulation) -> None:
         self._sim = sim
         self._key: object = None
+        self._poses: object = None
         self._fixed: list[Group] = []
         self._loose: list[Group] = []
         self._fixed_looks: object = None
         self._fixed_blocks: list[Block] = []
 
+    def follow(self, bodies: air.BodyArrays) -> None:
+        """Notice a static body that has been moved, or has changed its type."""
+        is_fixed = ~bodies.moving
+        self._poses = [
+            each.tobytes() for each in (is_fixed, bodies.position[is_fixed], bodies.angle[is_fixed])
+        ]
+
     def find(self, box: pymunk.BB, skip: Collection[int], terrain: air.Terrain | None) -> list[Block]:
         """Those in a box, and perhaps more, from the lowest up."""
-        sim, ground = self._sim, self._sim.space.static_body
-        bodies = sim.bodies()  # This also takes the bodies of deleted entities out of the space.
-        owners, aircraft = sim.table(air.RigidBody).cached(_owners), all_aircraft(sim)
-        shapes, is_fixed = self._shapes_near(box, len(aircraft)), ~bodies.moving
-        arrays = aircraft, is_fixed, bodies.position[is_fixed], bodies.angle[is_fixed]
-        key = shapes, owners, set(skip), [each.tobytes() for each in arrays], ground.position, ground.angle
+        sim, ground, aircraft = self._sim, self._sim.space.static_body, all_aircraft(self._sim)
+        owners, shapes = sim.table(air.RigidBody).cached(_owners), self._shapes_near(box, len(aircraft))
+        key = shapes, owners, set(skip), aircraft.tobytes(), self._poses, ground.position, ground.angle
         if key != self._key:
             self._key, self._fixed_looks = key, None
             self._sort_out(shapes, owners, {*aircraft.tolist(), *skip})
@@ -83,9 +88,11 @@ class BlockFinder:
         by_body = defaultdict(list)
         for shape in shapes:
             by_body[shape.body].append(shape)
+        if by_body.keys() - owners.keys() - {self._sim.space.static_body}:
+            self._sim.bodies()  # takes the bodies of deleted entities out of the space, where they would be walls
         self._fixed, self._loose = [], []
         for body, found in by_body.items():
-            if body and (entity := owners.get(body, 0)) not in left_out:
+            if body and found[0].space and (entity := owners.get(body, 0)) not in left_out:
                 # Nothing would tell us that a static body with no entity has been moved.
                 is_fixed = (
                     body.body_type == pymunk.Body.STATIC if entity else body is self._sim.space.static_body

@@ -38,14 +38,12 @@ class Forecast:
         self._outward = [0.0] * 4
         """How far the left, bottom, right and top edges move out in a frame."""
 
-    def follow(self, view: BB) -> None:
-        """Call it once in each frame."""
+    def follow(self, view: BB, frames: int) -> None:
+        """Take the view, so many frames after the last."""
         old, self._view = self._view, view
         moves = old.left - view.left, old.bottom - view.bottom, view.right - old.right, view.top - old.top
-        if max(map(abs, moves)) > (view.right - view.left) / 4:  # a cut
-            self._outward = [0.0] * 4
-        else:  # Smoothed, so that a shake is not taken for a journey.
-            self._outward = [was + (move - was) / 8 for was, move in zip(self._outward, moves, strict=True)]
+        is_cut = max(map(abs, moves)) > (view.right - view.left) / 2
+        self._outward = [0.0 if is_cut else move / frames for move in moves]
 
     def frames_until(self, level: int) -> dict[Key, float]:
         """For each square that is in view or soon will be, the frames until it is."""

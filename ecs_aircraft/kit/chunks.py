@@ -13,7 +13,7 @@ from pymunk import BB, Vec2d
 
 from .camera import Camera
 from .chunk_grid import CHUNK, Forecast, Key, keys_in, squares_in
-from .chunk_views import TurnedView, UprightView
+from .chunk_views import Squares, TurnedView, UprightView
 from .paint import Array, Points
 
 # The squares that are kept: this many, or three screens of them if that is more.
@@ -77,6 +77,7 @@ class ChunkedPicture:
         self._chunks: dict[Key, pygame.Surface] = {}
         """In the order of their last use."""
         self._begun: dict[Key, Iterator[None]] = {}
+        self._shown: tuple[object, Squares] = None, []
         self._upright, self._turned = UprightView(), TurnedView(self._flags)
         self._level, self._y_up, self._is_prepared_by_game = 0, False, False
         self._forecast, self._plan = Forecast(), deque[Key]()
@@ -87,6 +88,7 @@ class ChunkedPicture:
         """Have it all painted again."""
         self._chunks.clear()
         self._begun.clear()
+        self._shown = None, []
 
     def prepare(self, camera: Camera) -> bool:
         """Paint one square that will soon be needed, and return whether there was one.
@@ -112,7 +114,9 @@ class ChunkedPicture:
         level, texel = self._level, 2.0**self._level
         columns, rows = squares_in(view, level)
         rows = rows[::-1] if camera.y_up else rows
-        squares = [[self._chunk((column, row, level)) for column in columns] for row in rows]
+        if self._shown[0] != (key := (columns, rows, level)):
+            self._shown = key, [[self._chunk((column, row, level)) for column in columns] for row in rows]
+        squares = self._shown[1]
         top_left = Vec2d(columns[0], rows[0] + camera.y_up) * (CHUNK * texel) + shift
         corner, zoom = camera.to_screen(top_left), 2 ** (level - detail)
         if camera.angle:
@@ -133,9 +137,9 @@ class ChunkedPicture:
         return [key for key in keys_in(view, level, margin) if key not in self._chunks]
 
     def _paint_ahead(self, view: BB, detail: float) -> None:
-        self._forecast.follow(view)
         self._frame += 1
         if self._frame % PLAN_FRAMES == 0:
+            self._forecast.follow(view, PLAN_FRAMES)
             self._make_plan(detail)
         for _ in range(self._steps_a_frame):
             while self._plan and self._plan[0] in self._chunks:

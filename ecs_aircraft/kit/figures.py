@@ -86,12 +86,14 @@ class Figures:
         """Whether this frame has a tick."""
         self.is_busy = False
         """This frame has a tick and the last had none, so work that can wait for the next frame should."""
+        self._entities = np.zeros(0, np.int64)
         self._sources: list[object] = []
         self._time = sim.time
         self._floors = b"", np.zeros(0)
         """The entities of the last frame, and the floor under each."""
 
-    def update(self, dt: float, camera: Camera) -> None:
+    def update(self, dt: float, camera: Camera, bodies: air.BodyArrays) -> None:
+        """`bodies` are those of `sim.bodies()`."""
         sim, was_detailed = self._sim, set(self.detailed)
         self.crowd, self.detailed, self.spin = None, [], self.spin + FASTEST_SPIN * dt
         has_ticked, self._time = sim.time > self._time, sim.time
@@ -100,8 +102,14 @@ class Figures:
         if not tables:
             self.by_entity = {}
             return
-        entities = np.concatenate([table.entities for table in tables])
-        bodies, altitudes = sim.bodies(), sim.table(air.Altitude, entities)
+        # The tables find their rows quickest for an array that they have seen before.
+        if (
+            entities := np.concatenate([table.entities for table in tables])
+        ).tobytes() != self._entities.tobytes():
+            self._entities = entities
+            entities.flags.writeable = False
+        entities = self._entities
+        altitudes = sim.table(air.Altitude, entities)
         places, climb = sim.table(air.RigidBody).rows_of(entities), altitudes["climb_rate"]
         # For a crowd this is far quicker than `drawn_pose`, and differs from it by less than a pixel.
         lag, velocity = sim.time - sim.drawn_time, bodies.velocity[places]
@@ -109,7 +117,7 @@ class Figures:
         angle = (bodies.angle - bodies.angular_velocity * lag)[places]
         height = np.maximum(altitudes["height"] - climb * lag, 0)
         if (followed := entities == (camera.target or 0)).any():
-            at, angle[followed], height[followed] = sim.drawn_pose(camera.target or 0)
+            at, angle[followed], height[followed] = camera.pose_of(camera.target or 0)
             position[followed] = complex(*at)
         (left, bottom, right, top), margin = camera.view, (60 + height) * sim.units_per_meter
         x, y = position.real, position.imag
@@ -147,7 +155,7 @@ class Figures:
         sim = self._sim
         engines, rotors = sim.table(air.Engine), sim.table(air.Rotorcraft)
         is_slow = ~engines.cached(air.EngineStatus).running | (engines["rpm"] < engines["idle_rpm"] * 0.99)
-        odd = sim.aircraft_of(engines.entities)[is_slow].tolist()
+        odd = sim.aircraft_of(engines.entities)[is_slow].tolist() if is_slow.any() else []
         odd += rotors.entities[rotors["rotor_rpm"] < rotors.cached(_flying_rpm)].tolist()
         is_unusual = sim.table(Appearance, entities).cached(_is_not_plain)
         return is_unusual | np.isin(entities, odd) if odd else is_unusual

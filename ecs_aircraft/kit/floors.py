@@ -20,7 +20,9 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
         return np.array([sim.floor_at((points[0].real, points[0].imag), heights[0] + 0.5)])
     terrain = sim.table(air.Terrain).single()
     floors = terrain.height_at(points) if terrain else np.zeros(len(points))
-    if not len(roofs := sim.table(air.Obstacle).entities):
+    if not len(roofs := (obstacles := sim.table(air.Obstacle)).entities):
+        return floors
+    if len(points) > FEW and heights.min() > obstacles.cached(_highest) + FAR_ABOVE:
         return floors
     centres, radii = sim.table(air.RigidBody, roofs).cached(_circles)
     places = sim.table(air.RigidBody).rows_of(roofs)
@@ -31,7 +33,7 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
         # A body whose shapes are strewn about, such as a forest, is taken to be no taller than this.
         tops = np.where(
             radii[near] < STREWN * sim.units_per_meter,
-            sim.table(air.Obstacle)["height"][near],
+            obstacles["height"][near],
             floors[:, None] + FAR_ABOVE,
         )
         is_over &= heights[:, None] < tops + FAR_ABOVE
@@ -39,6 +41,10 @@ def floors_under(sim: air.Simulation, points: Vectors, heights: Array, bodies: a
     if len(rows):
         floors[rows] = sim.physics.floor_heights(points[rows], heights[rows] + 0.5)
     return floors
+
+
+def _highest(obstacles: air.Table[air.Obstacle]) -> float:
+    return float(obstacles["height"].max())
 
 
 def _circles(bodies: air.Table[air.RigidBody]) -> tuple[Vectors, Array]:

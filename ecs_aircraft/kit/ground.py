@@ -109,10 +109,12 @@ class Ground:
         )
         land = ramp(patches * 0.8, LAND).astype(np.float32)
         yield
-        wet = self._wetness(corner, texel, points.shape)
-        if wet is not None:
+        if (wet := self._water_round(corner, texel, points.shape)) is not None:
             yield
+            reach = min(SHORE_METRES * scale / (texel * COARSE), MARGIN / 2)
+            wet = blur(wet, reach)[MARGIN:-MARGIN, MARGIN:-MARGIN]
             land += np.subtract(SAND, land) * (wet * 5 - 0.5).clip(0, 1)[..., None]
+            yield
         _smooth(surface, land)
         if self._level and self._level.background:
             surface.fill(self._level.background)
@@ -127,8 +129,8 @@ class Ground:
             yield
             yield from self._hills.paint_in_steps(patch, cover=not (self._art or self._sprites.get("ground")))
 
-    def _wetness(self, corner: complex, texel: float, shape: tuple[int, ...]) -> Array | None:
-        """The share of water round each sample, or None if there is none near."""
+    def _water_round(self, corner: complex, texel: float, shape: tuple[int, ...]) -> Array | None:
+        """The share of water at each sample and for a `MARGIN` round them, or None if there is none."""
         step = texel * COARSE
         start = corner - complex(MARGIN, MARGIN) * step
         mask = pygame.Surface((shape[0] + 2 * MARGIN, shape[1] + 2 * MARGIN), depth=8)
@@ -138,8 +140,7 @@ class Ground:
         if self._terrain:
             xs, ys = (np.arange(side) * step for side in wet.shape)
             wet *= _is_low(self._terrain.height_at(start + xs[:, None] + 1j * ys))
-        reach = min(SHORE_METRES * self._sim.units_per_meter / step, MARGIN / 2)
-        return blur(wet, reach)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        return wet
 
     def _paint_water(
         self, surface: pygame.Surface, corner: complex, texel: float, colors: Array, heights: Array | None

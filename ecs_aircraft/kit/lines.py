@@ -1,22 +1,26 @@
 """Draws ropes and projectiles."""
 
 import cmath
+from functools import cache
 
 import esper
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 import ecs_aircraft as air
 
 from .appearance import PLAIN, Appearance, Sprites, blit_centred, placed
 from .camera import Camera
-from .paint import INK, as_pairs
+from .paint import INK, Array, Vectors, as_pairs
 
 ROPE, TRACER = (238, 222, 178), (255, 232, 140)
 # A tracer is as long as the way that it flies in this time.
 TRACER_SECONDS = 0.02
 # Pixels.
 SHORTEST_TRACER = 9.0
+# This many tracers or more are plotted all at once, if they are up to so many pixels long. Otherwise lines are quicker.
+MANY_TRACERS, LONGEST_PLOTTED = 60, 24
 _ALONG = np.linspace(0, 1, 12)
 
 
@@ -56,18 +60,46 @@ def draw_projectiles(screen: pygame.Surface, camera: Camera, sprites: Sprites) -
     # A slow one, such as a bomb, would be too short to see.
     length = np.abs(trail := tail - head + 1e-6)
     tail = head + trail * np.maximum(SHORTEST_TRACER * camera.unit / length, 1)
-    seen = camera.shows_all(head, 60).nonzero()[0]
+    seen, width = camera.shows_all(head, 60), max(2, round(2.8 * camera.unit))
     looks, usual = dict(esper.get_component(Appearance)), "projectile" if "projectile" in sprites else None
-    width, line = max(2, round(2.8 * camera.unit)), pygame.draw.line
-    head, tail, entities = head[seen], tail[seen], shots.entities[seen].tolist()
-    heads, tails = (zip(*as_pairs(end).T.astype(int).tolist(), strict=True) for end in (head, tail))
-    tracer = screen.map_rgb(TRACER)
-    for row, entity, start, end in zip(seen.tolist(), entities, tails, heads, strict=True):
-        if not usual and entity not in looks:
-            line(screen, tracer, start, end, width)
-        elif name := (look := looks.get(entity, PLAIN)).sprite or usual:
+    if not usual and len(shots) >= MANY_TRACERS and screen.get_bytesize() == 4:
+        is_plotted = (length < LONGEST_PLOTTED) & _are_inside(
+            screen.get_clip(), head, max(LONGEST_PLOTTED, SHORTEST_TRACER * camera.unit) + width
+        )
+        if looks:
+            is_plotted &= ~sim.table(Appearance, shots.entities).found
+        _plot_tracers(screen, head[is_plotted], tail[is_plotted], width)
+        seen &= ~is_plotted
+    rows = seen.nonzero()[0]
+    for row, entity, at, end in zip(
+        *(c.tolist() for c in (rows, shots.entities[rows], head[rows], tail[rows])), strict=True
+    ):
+        if name := (look := looks.get(entity, PLAIN)).sprite or usual:
             size = (look.length or 2.0) * scales[0, row] * camera.enlargement
             picture = placed(sprites[name], size, camera.screen_angle(cmath.phase(shots["velocity"][row])))
-            blit_centred(screen, picture, complex(*end), look.opacity)
+            blit_centred(screen, picture, at, look.opacity)
         elif look.opacity:
-            line(screen, look.color or TRACER, start, end, width)
+            pygame.draw.line(screen, look.color or TRACER, (end.real, end.imag), (at.real, at.imag), width)
+
+
+def _are_inside(rect: pygame.Rect, pixels: Vectors, margin: float) -> NDArray[np.bool_]:
+    away = pixels - complex(*rect.center)
+    return np.asarray(
+        (abs(away.real) < rect.width / 2 - margin) & (abs(away.imag) < rect.height / 2 - margin)
+    )
+
+
+def _plot_tracers(screen: pygame.Surface, heads: Vectors, tails: Vectors, width: int) -> None:
+    """The pixels that `pygame.draw.line` would set, near enough. Nothing is clipped."""
+    trails, row = tails - heads, screen.get_pitch() // 4
+    points = heads + trails * _shares(int(abs(trails).max(initial=0)) + 2)
+    middles = points.imag.astype(int) * row + points.real.astype(int)
+    sideways = np.where(abs(trails.real) > abs(trails.imag), row, 1)
+    pixels, color = np.frombuffer(screen.get_buffer(), np.int32), screen.map_rgb(TRACER)  # type: ignore[call-overload]
+    for step in range(-((width - 1) // 2), width // 2 + 1):
+        pixels[middles + step * sideways] = color
+
+
+@cache
+def _shares(count: int) -> Array:
+    return np.linspace(0, 1, count)[:, None]

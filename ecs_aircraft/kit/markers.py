@@ -63,9 +63,9 @@ def draw_rings(screen: pygame.Surface, camera: Camera) -> None:
 
 
 def draw_arrows(screen: pygame.Surface, camera: Camera) -> None:
-    canvas, centre = Canvas(screen), camera.to_screen(camera.pose.position, camera.pose.height)
     for marker, position, height in marked(camera.sim):
         if not camera.shows(camera.to_screen(position, height)):
+            canvas, centre = Canvas(screen), camera.to_screen(camera.pose.position, camera.pose.height)
             angle, color = (
                 camera.screen_angle((position - camera.pose.position).angle),
                 marker.color or YELLOW,

@@ -22,6 +22,10 @@ WIDEST, TALLEST = 216, 160
 DETAIL = 640
 # Metres across the map, when nothing gives its bounds.
 USUAL_WIDTH = 2400.0
+# The most seconds for which the aircraft's dots are kept.
+OLDEST_DOTS = 0.2
+
+Dot = tuple[Color, tuple[float, float, int, int]]
 
 
 @dataclass
@@ -40,6 +44,9 @@ class Minimap(Widget):
     _ground: Ground | None = field(default=None, init=False, repr=False)
     _land: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
     _painted: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
+    _kept_dots: tuple[object, float, float, list[Dot]] = field(
+        default=(None, 0, 0, []), init=False, repr=False
+    )
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         body = esper.component_for_entity(entity, air.RigidBody).body
@@ -56,14 +63,9 @@ class Minimap(Widget):
             down = box.top - y if self.y_up else y - box.bottom
             return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
 
-        dot, origin = max(2, round(3 * canvas.unit)), complex(box.left, box.top if self.y_up else box.bottom)
-        if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
-            wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
-            points = (sim.bodies(others).position - origin) * scale
-            xs = (left + points.real.clip(0, width)) * canvas.unit - 1
-            ys = (top + (points.imag * flip).clip(0, height)) * canvas.unit - 1
-            for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
-                canvas.screen.fill(RED if is_wreck else WHITE, (x, y, dot, dot))
+        corner_pixel, pixels = complex(left, top) * canvas.unit, complex(width, height) * canvas.unit
+        for color, dot in self._dots(sim, entity, box, corner_pixel, pixels, max(2, round(3 * canvas.unit))):
+            canvas.screen.fill(color, dot)
         markers = [(at, marker.color or YELLOW) for marker, at, _ in marked(sim)]
         for mark, color in (*self.marks, *markers):
             canvas.disc(INK, place(*mark), 5.5)
@@ -76,6 +78,28 @@ class Minimap(Widget):
             )
             if abs(breeze):
                 canvas.arrow(WHITE, (corner.x + WIDEST - 8, y - 1), breeze.angle * flip, 7)
+
+    def _dots(
+        self, sim: air.Simulation, entity: int, box: BB, corner: complex, size: complex, side: int
+    ) -> list[Dot]:
+        """The other aircraft. On a large map they creep, so they are kept until one may have moved half a pixel."""
+        key, since, until, dots = self._kept_dots
+        if key == (entity, box, corner, size) and since < sim.time < until and not sim.paused:
+            return dots
+        dots, seconds = [], OLDEST_DOTS
+        if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
+            bodies, scale = sim.bodies(others), size.real / (box.right - box.left)
+            wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
+            points = (bodies.position - complex(box.left, box.top if self.y_up else box.bottom)) * scale
+            xs = corner.real - 1 + points.real.clip(0, size.real)
+            ys = corner.imag - 1 + (-points.imag if self.y_up else points.imag).clip(0, size.imag)
+            dots = [
+                (RED if is_wreck else WHITE, (x, y, side, side))
+                for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True)
+            ]
+            seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_DOTS)
+        self._kept_dots = (entity, box, corner, size), sim.time, sim.time + seconds, dots
+        return dots
 
     def _bounds(self, sim: air.Simulation, position: Vec2d) -> BB:
         if self.bounds:

@@ -127,8 +127,7 @@ class Particles:
 
     def draw(self, screen: pygame.Surface, camera: Camera, in_front: bool) -> None:
         """Draw those that go in front of the aircraft, or those that go behind."""
-        live = self._live[self._live["in_front"] == in_front]
-        if not len(live):
+        if not len(self._live) or not len(live := self._live[self._live["in_front"] == in_front]):
             return
         pixels, scales = camera.project(live["position"], live["height"])
         columns = (

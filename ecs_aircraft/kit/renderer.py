@@ -73,7 +73,9 @@ class Renderer:
             self.particles.clear()
         self._time, dt = sim.time, 0.0 if sim.paused else dt
         with sim.world():
-            self._figures.update(dt, self.camera)
+            bodies = sim.bodies()
+            self.solids.update(bodies)
+            self._figures.update(dt, self.camera, bodies)
             self.effects.update(dt)
             wind = sim.table(air.Wind).single()
         self.particles.update(dt, wind.velocity if wind else (0, 0))

@@ -17,11 +17,13 @@ from .appearance import Sprites, blit_centred, placed
 from .blocks import Block, BlockFinder
 from .camera import Camera
 from .outlines import find_rims, local_outline
-from .paint import INK, SHADOW, WHITE, Array, Vectors, as_pairs, glaze, mix
+from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix
 from .relief import terrain_key
 
 # Metres beyond the view from which a shadow may fall into it.
 REACH = 50
+# Walls are lit by the way that they face, in steps of 3°. This is how many there are to a radian.
+TURN_STEPS = 120 / math.tau
 
 
 class _Prism(NamedTuple):
@@ -36,6 +38,8 @@ class _Prism(NamedTuple):
     shadows: list[slice]
     walls: list[tuple[int, int, int, int]]
     """The top and foot of one end of each, then the foot and top of the other."""
+    directions: list[int]
+    """Of each wall, in `TURN_STEPS` clockwise on the screen of a camera that has not turned."""
     parapets: list[list[int]]
 
 
@@ -52,9 +56,13 @@ class Solids:
         # The points of all the prisms, and where those of each begin.
         self._points, self._above, self._starts = np.zeros(0, complex), np.zeros(0), np.zeros(0, int)
 
+    def update(self, bodies: air.BodyArrays) -> None:
+        """Call it in each frame with `sim.bodies()`, as `Renderer.update` does."""
+        self._finder.follow(bodies)
+
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Their shadows, then the blocks from the lowest up."""
-        self._update(camera)
+        self._find_prisms(camera)
         if not self._prisms:
             return
         # gfxdraw's coordinates are 16 bit.
@@ -62,20 +70,21 @@ class Solids:
         low, high = np.minimum.reduceat(pixels, self._starts), np.maximum.reduceat(pixels, self._starts)
         shown = np.asarray(((high >= 0) & (low <= camera.size)).all(axis=1)).tolist()
         drawn = [
-            (prism, pixels[start : start + len(prism.points)].tolist())
+            (prism, start)
             for prism, start, is_shown in zip(self._prisms, self._starts.tolist(), shown, strict=True)
             if is_shown or prism.block.look.sprite
         ]
-        for prism, corners in drawn:
+        for prism, start in drawn:
             for shadow in prism.shadows:
-                glaze(screen, SHADOW, corners[shadow])
-        for prism, corners in drawn:
+                glaze(screen, SHADOW, pixels[start + shadow.start : start + shadow.stop].tolist())
+        turn = round(camera.screen_angle(0) * TURN_STEPS)
+        for prism, start in drawn:
             if prism.block.look.sprite:
                 self._draw_sprite(screen, camera, prism.block)
             else:
-                _draw_block(screen, prism, corners)
+                _draw_block(screen, prism, pixels[start : start + 2 * prism.roofs[-1].stop].tolist(), turn)
 
-    def _update(self, camera: Camera) -> None:
+    def _find_prisms(self, camera: Camera) -> None:
         terrain = self._sim.table(air.Terrain).single()
         if (key := (terrain_key(terrain), camera.y_up)) != self._key:
             self._key, self._heights, self._blocks, self._prisms = key, terrain and terrain.heights, [], []
@@ -113,14 +122,16 @@ class Solids:
         shadows = [[near[i] for i in run] + [far[i] for i in run[::-1]] for run in _runs(in_shade)]
         shadows += [near[piece] for piece in roofs if block.bottom]
         on_ground = [point for shadow in shadows for point in shadow]
-        walls = [(a, a + count, b + count, b) for a, b in edges]
+        ends, corners = [edge[::-1] for edge in edges] if camera.y_up else edges, points.tolist()
+        turn = -TURN_STEPS if camera.y_up else TURN_STEPS
         return _Prism(
             block,
             np.concatenate([points, points, on_ground]),
             np.concatenate([*camera.above_ground(points, heights), np.zeros(len(on_ground))]),
             roofs,
             _slices([len(shadow) for shadow in shadows], 2 * count),
-            [(d, c, b, a) for a, b, c, d in walls] if camera.y_up else walls,
+            [(a, a + count, b + count, b) for a, b in ends],
+            [round(cmath.phase(corners[b] - corners[a]) * turn) for a, b in ends],
             _runs(edges),
         )
 
@@ -151,6 +162,15 @@ class Solids:
 _shaded = lru_cache(maxsize=1024)(mix)
 
 
+@lru_cache(maxsize=256)
+def _wall_colors(color: Color) -> list[Color]:
+    """For a wall that runs in each direction on the screen."""
+    shades = (
+        round(30 - 20 * math.cos(step / TURN_STEPS + 0.9)) for step in range(round(math.tau * TURN_STEPS))
+    )
+    return [_shaded(color, INK, shade / 100) for shade in shades]
+
+
 def _slices(lengths: list[int], start: int = 0) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(lengths, initial=start))]
 
@@ -168,13 +188,13 @@ def _runs(edges: list[tuple[int, int]]) -> list[list[int]]:
     return runs
 
 
-def _draw_block(screen: pygame.Surface, prism: _Prism, corners: list[list[float]]) -> None:
+def _draw_block(screen: pygame.Surface, prism: _Prism, corners: list[list[float]], turn: int) -> None:
     block, draw = prism.block, pygame.draw
-    for a, b, c, d in prism.walls:
+    colors = _wall_colors(block.wall)
+    for (a, b, c, d), direction in zip(prism.walls, prism.directions, strict=True):
         _, (x, y), (next_x, next_y), (top_x, top_y) = outline = corners[a], corners[b], corners[c], corners[d]
         if (next_x - x) * (top_y - y) > (next_y - y) * (top_x - x):  # It faces us.
-            along = math.atan2(next_y - y, next_x - x)
-            color = _shaded(block.wall, INK, round(30 - 20 * math.cos(along + 0.9)) / 100)
+            color = colors[(direction + turn) % len(colors)]
             draw.polygon(screen, color, outline)
             draw.aalines(screen, color, False, outline)  # The parapet smooths the fourth side.
     for roof in prism.roofs:
