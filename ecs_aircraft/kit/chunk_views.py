@@ -9,7 +9,7 @@ from pymunk import Vec2d
 from .chunk_grid import CHUNK
 
 # A turned picture is sampled in blocks of this many pixels, which fit in the processor's cache.
-BLOCK = (256, 240)
+BLOCK = (256, 720)
 
 Squares = list[list[pygame.Surface]]
 """Rows from the top down, each from the left."""
@@ -60,19 +60,24 @@ class TurnedView:
 
     def __init__(self, flags: int) -> None:
         self._flags = flags
-        self._sheet, self._block = pygame.Surface((0, 0)), pygame.Surface(BLOCK, flags, 32)
+        self._sheet = self._buffer = pygame.Surface((0, 0))
         self._placed: Squares = []
 
     def draw(self, screen: pygame.Surface, squares: Squares, corner: complex, step: complex) -> None:
         """The screen's top left is at the texel `corner` of the squares, and a pixel to the right is a `step` on."""
         if squares != self._placed:
             self._assemble(squares)
-        sheet = _as_image(self._sheet)
-        for x, y in product(range(0, screen.get_width(), BLOCK[0]), range(0, screen.get_height(), BLOCK[1])):
-            start = corner + complex(x, y) * step
-            matrix = step.real, -step.imag, start.real, step.imag, step.real, start.imag
-            _as_image(self._block).paste(sheet.transform(BLOCK, Image.Transform.AFFINE, matrix))
-            screen.blit(self._block, (x, y))
+        # Pillow can write straight to a screen that is like the sheet, which saves a copy.
+        is_direct = (
+            not self._flags
+            and (screen.get_masks(), screen.get_pitch()) == (self._sheet.get_masks(), 4 * screen.get_width())
+            and screen.get_clip() == screen.get_rect()
+        )
+        if not is_direct and self._buffer.get_size() != screen.get_size():
+            self._buffer = pygame.Surface(screen.get_size(), self._flags, 32)
+        _sample(self._sheet, screen if is_direct else self._buffer, corner, step)
+        if not is_direct:
+            screen.blit(self._buffer, (0, 0))
 
     def _assemble(self, squares: Squares) -> None:
         self._placed, width, height = squares, len(squares[0]) * CHUNK, len(squares) * CHUNK
@@ -82,6 +87,17 @@ class TurnedView:
         for row, line in enumerate(squares):
             for column, square in enumerate(line):
                 self._sheet.blit(square, (column * CHUNK, row * CHUNK))
+
+
+def _sample(sheet: pygame.Surface, target: pygame.Surface, corner: complex, step: complex) -> None:
+    source, picture = _as_image(sheet), _as_image(target)
+    for y, x in product(range(0, picture.height, BLOCK[1]), range(0, picture.width, BLOCK[0])):
+        start, size = (
+            corner + complex(x, y) * step,
+            (min(BLOCK[0], picture.width - x), min(BLOCK[1], picture.height - y)),
+        )
+        matrix = step.real, -step.imag, start.real, step.imag, step.real, start.imag
+        picture.paste(source.transform(size, Image.Transform.AFFINE, matrix), (x, y))
 
 
 def _as_image(surface: pygame.Surface) -> Image.Image:

@@ -138,10 +138,10 @@ class ChunkedPicture:
 
     def _paint_ahead(self, view: BB, detail: float) -> None:
         self._frame += 1
-        if self._frame % PLAN_FRAMES == 0:
+        if is_planning := self._frame % PLAN_FRAMES == 0:  # That counts as a step.
             self._forecast.follow(view, PLAN_FRAMES)
             self._make_plan(detail)
-        for _ in range(self._steps_a_frame):
+        for _ in range(self._steps_a_frame - is_planning):
             while self._plan and self._plan[0] in self._chunks:
                 self._plan.popleft()
             if self._plan:
@@ -164,7 +164,7 @@ class ChunkedPicture:
         pace = max(
             (count / max(frames, PLAN_FRAMES) for count, (frames, _) in enumerate(missing, 1)), default=0
         )
-        self._steps_a_frame = math.ceil(pace * self._steps_a_square)
+        self._steps_a_frame = math.ceil(pace * self._steps_a_square + 1 / PLAN_FRAMES)
 
     def _chunk(self, key: Key) -> pygame.Surface:
         """A square, finished now if need be."""

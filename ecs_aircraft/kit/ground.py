@@ -15,7 +15,7 @@ from .chunks import ChunkedPicture, Patch
 from .hills import Hills
 from .map_art import MapArt, art_layers
 from .outlines import Area, zone_key
-from .paint import GRASS, SAND, SEA, SHALLOWS, Array, Vectors, as_pairs, blur, noise, ramp
+from .paint import GRASS, SAND, SEA, SHALLOWS, Array, as_pairs, blur, noise, ramp
 from .relief import terrain_key
 
 # Colours are worked out for one pixel in this many each way, and smoothed in between.
@@ -102,11 +102,10 @@ class Ground:
         """Each step takes about as long as the others."""
         surface, corner, texel = patch.surface, patch.corner, patch.texel
         size, scale = surface.get_size(), self._sim.units_per_meter
-        xs, ys = (np.linspace(0, side, side // COARSE + 1) * texel for side in size)
+        xs, ys = (np.arange(side // COARSE + 1) * (side / (side // COARSE) * texel) for side in size)
         points = np.asarray(corner + xs[:, None] + 1j * ys)
-        patches = np.asarray(
-            0.55 * _noise_at(points / scale / 9) + 0.25 * _noise_at(points / scale / 1.7 + 77j)
-        )
+        across, down = (corner.real + xs) / scale, (corner.imag + ys) / scale
+        patches = 0.55 * _noise_at(across / 9, down / 9) + 0.25 * _noise_at(across / 1.7, down / 1.7 + 77)
         land = ramp(patches * 0.8, LAND).astype(np.float32)
         yield
         if (wet := self._water_round(corner, texel, points.shape)) is not None:
@@ -194,20 +193,18 @@ def _smooth(surface: pygame.Surface, colors: Array) -> pygame.Surface:
 
 @cache
 def _patches() -> Array:
-    return np.ascontiguousarray(noise((512, 512), 12, 5) * 0.7 + noise((512, 512), 5, 6) * 0.4)
+    """512 samples each way, and then the first two again."""
+    values = noise((512, 512), 12, 5) * 0.7 + noise((512, 512), 5, 6) * 0.4
+    return np.pad(values, (0, 2), "wrap").ravel()
 
 
-def _noise_at(points: Vectors) -> Array:
+def _noise_at(xs: Array, ys: Array) -> Array:
     """Smooth noise that repeats, at a grid of points."""
-    (across, x), (down, y) = (np.modf(axis % 512) for axis in (points[:, 0].real, points[0].imag))
-    columns, rows = x.astype(int), y.astype(int)
-    left, right = (_patches().take(each, axis=0, mode="wrap") for each in (columns, columns + 1))
-    top, bottom = (
-        left.take(each, axis=1, mode="wrap") * (1 - across[:, None])
-        + right.take(each, axis=1, mode="wrap") * across[:, None]
-        for each in (rows, rows + 1)
-    )
-    return np.asarray(top * (1 - down) + bottom * down)
+    (across, x), (down, y) = np.modf(xs % 512), np.modf(ys % 512)
+    corners = x.astype(int)[:, None] * 514 + y.astype(int)
+    a, b, c, d = (_patches().take(corners + offset) for offset in (0, 1, 514, 515))
+    left, right = a + (b - a) * down, c + (d - c) * down
+    return np.asarray(left + (right - left) * across[:, None])
 
 
 @cache

@@ -7,7 +7,6 @@ from itertools import product
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from PIL import Image
 
 import ecs_aircraft as air
 
@@ -21,9 +20,10 @@ ROCK = {0.0: (104, 100, 100), 12: (122, 126, 120), 280: (144, 144, 148)}
 # What the light multiplies the ground by, and what it then adds. 1 is the light on level ground.
 SHADE = {0.3: (72, 86, 122), 1.0: (255, 255, 255), 1.5: (255, 255, 255)}
 SHINE = {0.3: (0, 0, 0), 1.0: (0, 0, 0), 1.5: (76, 70, 48)}
-# Rock shows on slopes steeper than this, in metres of rise to a metre.
-BARE_SLOPE = 0.95
+# Rock begins to show on the first of these slopes, and is bare on the second. They are metres of rise to a metre.
+THIN_SLOPE, BARE_SLOPE = 0.85, 1.35
 STEEPEST = 8.0
+ROCK_STEPS = 16
 # The rock's texture: metres to a pixel, and pixels across a facet and across the tile.
 FACET_TEXEL, FACET, FACET_TILE = 0.4, 16, 320
 
@@ -42,12 +42,9 @@ class Hills:
         facing = np.tanh(2.4 * (along_x * across + along_y * down * (-1 if y_up else 1)))
         light = 1 + np.minimum(facing * 0.42, facing * 0.3)
         light += (np.minimum(light * 0.8, 0.66) - light) * shadow
-        self._heights = Image.fromarray(heights)
-        # Slope, shade and sun are all 0 on level ground, as a picture is beyond its edge.
-        bands = np.sqrt(slope / STEEPEST), 1 - light, light - 1
-        self._relief = Image.merge(
-            "RGB", [Image.fromarray((band * 255).clip(0, 255).astype(np.uint8)) for band in bands]
-        )
+        # Each is 0 on level ground, as in the rim that is added. The root keeps a cliff's edge sharp.
+        grids = heights, light - 1, np.sqrt(np.minimum(slope, STEEPEST))
+        self._grids = np.pad(np.array(grids, np.float32), ((0, 0), (1, 1), (1, 1)))
 
     def paint(self, patch: Patch, cover: bool = True) -> None:
         """With `cover` false, the picture keeps its own colours and gets only light and contour lines."""
@@ -56,34 +53,53 @@ class Hills:
 
     def paint_in_steps(self, patch: Patch, cover: bool = True) -> Iterator[None]:
         """`paint` as a generator, for a `ChunkedPicture` to share out among frames."""
-        heights = patch.sample(self._heights, self._origin, self._spacing)
-        if heights:
-            yield
-        relief = patch.sample(self._relief, self._origin, self._spacing)
-        if heights is None and relief is None:
+        (width, rows), step = patch.surface.get_size(), patch.texel / self._spacing
+        start = (patch.corner - self._origin) / self._spacing + 1 + 1j
+        xs, ys = start.real + (np.arange(width) + 0.5) * step, start.imag + (np.arange(rows) + 0.5) * step
+        first = min(max(int(ys[0]), 0), self._grids.shape[1] - 2)
+        strips = _interpolated(self._grids[:, first : max(int(ys[-1]), 0) + 2], xs, axis=2)
+        if not strips.any():
             return
         yield
-        shape = patch.surface.get_size()[::-1]
-        height = np.asarray(heights) if heights else np.zeros(shape, np.float32)
-        bands = [np.asarray(band, np.float32) for band in relief.split()] if relief else [height * 0] * 3
-        slope, light = bands[0] ** 2 * (STEEPEST / 255**2), 1 + (bands[2] - bands[1]) / 255
-        metres = patch.texel / self._scale
-        if cover:
-            yield
-            facets = _facets(patch.corner / self._scale, metres, shape, self._y_up)
-            raised = (height * 2 - 0.4).clip(0, 1)
-            rock = ((slope + facets * 0.1 - BARE_SLOPE) * 12).clip(0, 1) * raised
-            light += facets * (rock * 0.13 + raised * 0.012)
-            yield
-            index = (height * 2).clip(0, 599).astype(np.uint16) * 8 + (rock * 7).astype(np.uint16)
-            _blit(patch.surface, _cover_colors(), index, 0)
-        if metres < 3:
-            yield
-            light -= _contours(height, slope * metres)
+        height, light, slope = _interpolated(strips, ys - first, axis=1)
+        light, slope, metres = light + 1, slope * slope, patch.texel / self._scale
         yield
-        index = ((light - 0.3) * (255 / 1.2)).clip(0, 255).astype(np.uint8)
-        _blit(patch.surface, _light_colors(tuple(SHADE.items())), index, pygame.BLEND_RGB_MULT)
-        _blit(patch.surface, _light_colors(tuple(SHINE.items())), index, pygame.BLEND_RGB_ADD)
+        if cover:
+            index = (height * 2).clip(0, 599).astype(np.uint16) * ROCK_STEPS
+            if slope.max() > THIN_SLOPE:
+                facets = _facets(patch.corner / self._scale, metres, height.shape, self._y_up)
+                yield
+                rock = _rock(height, slope, facets)
+                light += facets * rock * 0.13
+                index += (rock * (ROCK_STEPS - 1)).astype(np.uint16)
+                yield
+            _blit(patch.surface, _cover_colors(), index, 0)
+            yield
+        if metres < 3:
+            light -= _contours(height, slope * metres)
+            yield
+        shades = ((light - 0.3) * (255 / 1.2)).clip(0, 255).astype(np.uint8).astype(np.intp)
+        _blit(patch.surface, _light_colors(tuple(SHADE.items())), shades, pygame.BLEND_RGB_MULT)
+        _blit(patch.surface, _light_colors(tuple(SHINE.items())), shades, pygame.BLEND_RGB_ADD)
+
+
+def _interpolated(grids: Array, places: Array, axis: int) -> Array:
+    """Grids `[layer, row, column]` at fractional places along one axis. Beyond its ends they stay as they are there."""
+    last = grids.shape[axis] - 1
+    places = places.clip(0, last)
+    index = np.minimum(places.astype(int), last - 1)
+    share = (places - index).astype(np.float32)
+    before, change = grids.take(index, axis), grids.take(index + 1, axis)
+    change -= before
+    change *= share[:, None] if axis == 1 else share
+    change += before
+    return np.asarray(change)
+
+
+def _rock(height: Array, slope: Array, facets: Array) -> Array:
+    """How much shows, 0 to 1. The facets only roughen it: alone they would be blotches on an even slope."""
+    bareness = (slope - THIN_SLOPE) * (1 / (BARE_SLOPE - THIN_SLOPE))
+    return np.asarray((bareness * (1 + facets * 0.15)).clip(0, 1) * (height * 2 - 0.4).clip(0, 1))
 
 
 def _contours(height: Array, rise_per_pixel: Array) -> Array:
@@ -129,8 +145,8 @@ def _facet_tile() -> Array:
 
 @cache
 def _cover_colors() -> NDArray[np.uint32]:
-    """By half metres of height, then by eighths of rock."""
-    heights, rock = np.arange(600) / 2, np.linspace(0, 1, 8)[:, None]
+    """By half metres of height, then by `ROCK_STEPS`."""
+    heights, rock = np.arange(600) / 2, np.linspace(0, 1, ROCK_STEPS)[:, None]
     opacity = (heights / 5).clip(0, 1) * 0.62 + (heights / 300) * 0.34
     soil = np.column_stack([ramp(heights, UPLAND), opacity * 255])[:, None]
     stone = np.column_stack([ramp(heights, ROCK), np.full(600, 255)])[:, None]
@@ -149,5 +165,5 @@ def _packed(rgba: Array) -> NDArray[np.uint32]:
 def _blit(
     surface: pygame.Surface, colors: NDArray[np.uint32], index: NDArray[np.integer], blend: int
 ) -> None:
-    layer = pygame.image.frombuffer(colors.take(index).data, surface.get_size(), "BGRA")
+    layer = pygame.image.frombuffer(colors.take(index, mode="clip").data, surface.get_size(), "BGRA")
     surface.blit(layer, (0, 0), special_flags=blend)
