@@ -6,10 +6,12 @@ from enum import Enum, auto
 
 from pymunk import Vec2d
 
+from ecs_aircraft.kit.paint import clamp
+
 from .chart import Runway
 from .coach import BRAKE, FULL_POWER, NO_POWER, Cue, turn_radius
 from .foresight import way_round
-from .geometry import clamp, turn
+from .geometry import turn
 from .steps import Guide, Sortie, needs_starting, safe_height
 
 # Multiples of the stall speed.

@@ -2,10 +2,11 @@
 
 from pymunk import Vec2d
 
+from ecs_aircraft.kit.paint import clamp
+
 from .aircraft import LIVE
 from .approach import Land
 from .flight import Flight
-from .geometry import clamp
 from .steps import Roam, TakeOff, Transfer
 
 # The autopilot trails a falling height by about this many seconds.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit.paint import clamp
 
 from .aircraft import Aircraft
-from .geometry import clamp
 
 # Seconds from a cue's end until the aircraft has stopped turning or climbing.
 LEAD = 1.1

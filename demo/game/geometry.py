@@ -10,10 +10,6 @@ from pymunk import BB, Vec2d
 Outline = Sequence[Vec2d]
 
 
-def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
-    return max(low, min(high, value))
-
-
 def turn(start: float, end: float) -> float:
     """The shorter way from one heading to another, in radians."""
     return math.remainder(end - start, math.tau)

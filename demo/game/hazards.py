@@ -9,13 +9,13 @@ import esper
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit.paint import clamp
 
 from . import chimes
 from .aircraft import Aircraft
 from .coach import stopping_distance, turn_radius
 from .foresight import Hit, Path, first_hit, flight_path
 from .gates import Prop
-from .geometry import clamp
 from .steps import Guide
 from .world import World
 

@@ -7,13 +7,13 @@ from typing import Protocol
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft.kit.paint import clamp
 
 from . import chimes
 from .aircraft import LIVE, Aircraft
 from .chart import Runway, Spot
 from .coach import FULL_POWER, Coach, Cue, stopping_distance
 from .foresight import highest_along
-from .geometry import clamp
 from .world import World
 
 # The speed to lift off at, as a multiple of the stall speed.

@@ -1,7 +1,8 @@
 """Flies a shift, by the same course that the player is told."""
 
+from ecs_aircraft.kit.paint import clamp
+
 from ..game.aircraft import LIVE
-from ..game.geometry import clamp
 from .helicopter import TOP_SPEED
 from .rules import Shift
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pymunk import Vec2d
 
-from ..game.geometry import clamp
+from ecs_aircraft.kit.paint import clamp
 
 FIRST_HOUR = 11.0
 SECONDS_AN_HOUR = 60.0

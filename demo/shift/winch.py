@@ -6,9 +6,9 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft import kit
+from ecs_aircraft.kit.paint import clamp
 
 from ..game.aircraft import Aircraft
-from ..game.geometry import clamp
 from .duty import Duty, Site
 
 # Metres of rope: the most, and the length at which the hook is taken in.

@@ -8,9 +8,8 @@ import numpy as np
 import pygame
 
 from ecs_aircraft.kit import Canvas
-from ecs_aircraft.kit.paint import GREY, INK, WHITE, YELLOW
+from ecs_aircraft.kit.paint import GREY, INK, WHITE, YELLOW, clamp
 
-from ..game.geometry import clamp
 from .medals import draw_medal
 
 LEFT, WIDTH, ROW = 64, 380, 46

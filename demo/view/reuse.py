@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from ecs_aircraft.kit import Camera
+from ecs_aircraft.kit import Camera, TickWatch
 
 # Pixels by which the last picture may be slid along, and by which its corners may then be out.
 LONGEST_SLIDE = 16
@@ -29,16 +29,15 @@ class ReusedPicture:
         self._paint, self._prepare = paint, prepare
         self._picture = pygame.Surface((0, 0))
         self._corners = np.zeros((2, 2))
-        self._age, self._drawn_at, self._had_ticked = OLDEST, 0.0, False
+        self._age, self._ticks = OLDEST, TickWatch()
 
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         if self._picture.get_size() != screen.get_size():
             self._picture, self._age = screen.copy(), OLDEST
-        has_ticked, self._drawn_at = camera.sim.time > self._drawn_at, camera.sim.time
-        alternates, self._had_ticked = has_ticked != self._had_ticked, has_ticked
-        if not alternates:  # The game is paused, or is not running at 60 frames a second.
+        self._ticks.update(camera.sim)
+        if not self._ticks.alternates:  # The game is paused, or is not running at 60 frames a second.
             self._prepare(camera)
-        elif self._age < OLDEST and self._may_reuse(camera, has_ticked):
+        elif self._age < OLDEST and self._may_reuse(camera, self._ticks.has_ticked):
             self._slide(screen, camera)
             self._age += 1
             return

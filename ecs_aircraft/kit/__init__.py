@@ -39,6 +39,7 @@ from .particles import Material, Particles
 from .pilot import Pilot, PilotSystem
 from .renderer import Renderer
 from .retuning import PresetFile, Retuner, spawn_from_file
+from .ticks import TickWatch
 from .window import Window
 
 __all__ = [
@@ -72,6 +73,7 @@ __all__ = [
     "Retuner",
     "RpmDial",
     "SpeedDial",
+    "TickWatch",
     "Widget",
     "Window",
     "aircraft_model",

@@ -23,9 +23,16 @@ PAD_AXES = {
     pygame.CONTROLLER_AXIS_TRIGGERLEFT: ("", "pad LT"),
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: ("", "pad RT"),
 }
-_NAMES = {*keyboard.NAMES, *PAD_BUTTONS.values(), *(name for pair in PAD_AXES.values() for name in pair)} - {
-    ""
+MOUSE_BUTTONS = {
+    getattr(pygame, f"BUTTON_{name.upper()}"): f"mouse {name}"
+    for name in ("Left", "Middle", "Right", "X1", "X2")
 }
+_NAMES = {
+    *keyboard.NAMES,
+    *MOUSE_BUTTONS.values(),
+    *PAD_BUTTONS.values(),
+    *(name for pair in PAD_AXES.values() for name in pair),
+} - {""}
 _STICK = re.compile(r"stick (button \d+|axis \d+[+-]|lever \d+|hat (Up|Down|Left|Right))")
 
 

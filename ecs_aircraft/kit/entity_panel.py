@@ -14,6 +14,7 @@ import ecs_aircraft as air
 
 from .canvas import Canvas, literal
 from .paint import BLUE, GREY, RED, WHITE, YELLOW
+from .pilot import Pilot, PilotSystem
 
 WIDTH, TOP, ROW = 320, 16, 17
 HEADER, FOOTER = 44, 56
@@ -47,7 +48,7 @@ class EntityPanel:
                 key = (entity, name)
                 rows.append(Row(key, name if entity == self.entity else f"{name} of entity {entity}"))
                 if key in self._open:
-                    rows += _fields(key, component, partial(_assign, component))
+                    rows += _fields(key, component, partial(_assign, self._sim, component))
         return rows
 
     def pixel_of(self, index: int) -> Vec2d:
@@ -165,11 +166,28 @@ def _replace_in(frozen: Any, write: Callable[[Any], None], name: str, value: Any
     write(replace(frozen, **{name: value}))
 
 
-def _assign(component: Any, name: str, value: Any) -> None:
+def _assign(sim: air.Simulation, component: Any, name: str, value: Any) -> None:
     if isinstance(component, air.Controls | air.Altitude | air.Engine):
         # Some of their fields are checked only in the next tick, where a mistake would end the game.
         replace(component, **{name: value})
+    elif isinstance(component, Pilot) and name == "player":
+        _check_player(sim, value)
+    elif (
+        isinstance(component, air.Mount)
+        and name == "aircraft"
+        and not esper.try_component(value, air.RigidBody)
+    ):
+        raise ValueError(f"Mount.aircraft must be an entity with a RigidBody, got {value}")
     setattr(component, name, value)
+
+
+def _check_player(sim: air.Simulation, player: float) -> None:
+    try:
+        count = len(sim.get_system(PilotSystem).inputs)
+    except ValueError:
+        return  # Nothing reads it.
+    if not (isinstance(player, int) and 0 <= player < count):
+        raise ValueError(f"Pilot.player must be one of the game's inputs, 0 to {count - 1}, got {player}")
 
 
 def _show(value: Any) -> str:

@@ -17,6 +17,7 @@ from .kept_pictures import KeptPicture
 from .models import Model, model_of
 from .outlines import local_outline
 from .paint import Array, Vectors
+from .ticks import TickWatch
 
 # Radians a second at which blades are shown turning, at most. The true rate would only strobe.
 FASTEST_SPIN = 21.0
@@ -82,13 +83,9 @@ class Figures:
         """The camera's target, and any that is wrecked, low, not at full revs, faint or drawn with a sprite."""
         self.spin = 0.0
         """How far a cruising aircraft's rotor has turned."""
-        self.has_ticked = True
-        """Whether this frame has a tick."""
-        self.is_busy = False
-        """This frame has a tick and the last had none, so work that can wait for the next frame should."""
+        self.ticks = TickWatch()
         self._entities = np.zeros(0, np.int64)
         self._sources: list[object] = []
-        self._time = sim.time
         self._floors = b"", np.zeros(0)
         """The entities of the last frame, and the floor under each."""
 
@@ -96,8 +93,7 @@ class Figures:
         """`bodies` are those of `sim.bodies()`."""
         sim, was_detailed = self._sim, set(self.detailed)
         self.crowd, self.detailed, self.spin = None, [], self.spin + FASTEST_SPIN * dt
-        has_ticked, self._time = sim.time > self._time, sim.time
-        self.is_busy, self.has_ticked = has_ticked and not self.has_ticked, has_ticked
+        self.ticks.update(sim)
         tables = [table for model in air.flight_models() if (table := sim.table(model.component))]
         if not tables:
             self.by_entity = {}
@@ -130,7 +126,7 @@ class Figures:
 
         floor, grounded = height.copy(), altitudes["grounded"]
         if len(aloft := (in_view & ~grounded).nonzero()[0]):
-            if not (self.is_busy and len(aloft) > FEW and self._floors[0] == entities.tobytes()):
+            if not (self.ticks.is_busy and len(aloft) > FEW and self._floors[0] == entities.tobytes()):
                 self._floors = entities.tobytes(), np.zeros(len(entities))
                 self._floors[1][aloft] = floors_under(sim, position[aloft], height[aloft], bodies)
             floor[aloft] = np.minimum(self._floors[1][aloft], height[aloft])

@@ -66,7 +66,7 @@ class Fleet:
             steps = sizes[row], shadow_sizes[row], turns[row], details[row], leans[row], spinning, brightness
             if steps != f.picture.steps:
                 stale.append((f.picture, Steps(*steps)))
-        renew_some(stale, 0 if self._figures.is_busy else RENEWALS_A_FRAME)
+        renew_some(stale, 0 if self._figures.ticks.is_busy else RENEWALS_A_FRAME)
 
         (ats, shadow_ats), noses = pixels.tolist(), (scales[0] * np.exp(1j * heading)).tolist()
         for row in rows:
@@ -112,8 +112,8 @@ class Fleet:
         looks = at, scale, attitude, figure.spins, _brightness(figure)
         if self._followed and self._followed[0] is figure:
             image = self._followed[1]
-            if self._figures.is_busy or image.looks_like(*looks):
-                image.move_to(at, None if self._figures.is_busy else figure.spins)
+            if self._figures.ticks.is_busy or image.looks_like(*looks):
+                image.move_to(at, None if self._figures.ticks.is_busy else figure.spins)
                 return image
         self._followed = figure, ModelImage(figure.model, *looks)
         return self._followed[1]

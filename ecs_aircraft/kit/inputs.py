@@ -1,4 +1,4 @@
-"""One player's keyboard, gamepad and flight stick, read from pygame's events alone."""
+"""One player's keyboard, mouse buttons, gamepad and flight stick, read from pygame's events alone."""
 
 import math
 import time
@@ -10,7 +10,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from . import keyboard
-from .bindings import PAD_AXES, PAD_BUTTONS, check_bindings, default_bindings
+from .bindings import MOUSE_BUTTONS, PAD_AXES, PAD_BUTTONS, check_bindings, default_bindings
 from .canvas import Labels
 
 DEAD_ZONE = 0.16
@@ -36,7 +36,7 @@ class Input:
         self._checked = check_bindings(self.bindings)
         self.device = device
         self.source = "keyboard"
-        """What was last pressed: "keyboard", "pad" or "stick"."""
+        """What was last pressed: "keyboard" (or mouse), "pad" or "stick"."""
         self.last_pressed = ""
         """The name of what was last pressed, bound or not, for a menu that rebinds."""
         self.presses: Counter[str] = Counter()
@@ -132,6 +132,8 @@ class Input:
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
                 return [(keyboard.name_of(event), event.type == pygame.KEYDOWN)]
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
+                return [(MOUSE_BUTTONS.get(event.button, ""), event.type == pygame.MOUSEBUTTONDOWN)]
             case pygame.KEYMAPCHANGED | pygame.WINDOWFOCUSGAINED:
                 self._letters = self._labelled = None
             case pygame.WINDOWSHOWN:
@@ -200,7 +202,7 @@ class Input:
 
 
 def _source_of(name: str) -> str:
-    return name.split()[0] if " " in name else "keyboard"
+    return name.split()[0] if name.startswith(("pad ", "stick ")) else "keyboard"
 
 
 def _halves(negative: str, positive: str, value: float) -> list[tuple[str, float]]:

@@ -138,3 +138,16 @@ def test_labels_follow_a_binding_that_is_changed_in_place():
     assert dict(hands.labels)["brake"] == "Space"
     hands.bindings["brake"][0] = "Tab"
     assert dict(hands.labels)["brake"] == "Tab"
+
+
+def test_a_mouse_button_is_bound_like_a_key():
+    hands = kit.Input({"fire": ["pad A", "mouse Left"]})
+    down, up = (
+        Event(kind, button=pygame.BUTTON_LEFT) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+    )
+    assert hands.update([Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_WHEELUP), down]) == ["fire"]
+    assert (hands.last_pressed, dict(hands.labels)["fire"]) == ("mouse Left", "mouse Left")
+    hands.update([])
+    assert hands.held("fire")
+    hands.update([up])
+    assert not hands.held("fire")

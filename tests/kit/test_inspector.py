@@ -66,6 +66,25 @@ def test_a_bad_number_shows_its_error_and_the_game_goes_on(game, inspected, key,
     game.sim.advance(0.1)
 
 
+@pytest.mark.parametrize(("typed", "player"), [("1", 1), ("2", 0), ("0.5", 0), ("-1", 0)])
+def test_a_pilot_can_be_given_only_to_an_input_that_the_game_has(game, inspected, key, typed, player):
+    game.pilots.inputs.append(kit.Input())
+    click_row(game, "Pilot", "player")
+    send(game, *map(key, [*typed, "return"]))
+    game.sim.advance(0.1)
+    assert esper.component_for_entity(inspected, kit.Pilot).player == player
+    assert ("Pilot.player" in game.inspector._panel.error) == (typed != "1")
+
+
+def test_a_part_cannot_be_mounted_on_a_missing_entity(game, inspected, key):
+    part = esper.create_entity(mount := air.Mount(inspected))
+    send(game)
+    click_row(game, f"Mount of entity {part}", "aircraft")
+    send(game, *map(key, [*"77", "return"]))
+    game.sim.advance(0.1)
+    assert (mount.aircraft, "got 77" in game.inspector._panel.error) == (inspected, True)
+
+
 def test_a_roof_is_picked_where_it_is_drawn_and_a_deleted_entity_is_let_go(game, inspected):
     body = pymunk.Body(body_type=pymunk.Body.STATIC)
     tower = esper.create_entity(

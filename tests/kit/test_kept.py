@@ -1,0 +1,183 @@
+"""What is kept from frame to frame looks as it would if it were drawn afresh."""
+
+import esper
+import numpy as np
+import pygame
+import pymunk
+import pytest
+from pymunk import Vec2d
+
+import ecs_aircraft as air
+from ecs_aircraft import kit
+
+SIZE = (480, 270)
+
+
+def pixels_of(draw, screen=None):
+    draw(screen := screen or pygame.Surface(SIZE, 0, 32))
+    return pygame.surfarray.array3d(screen).astype(int)
+
+
+def camera_on(sim, y_up=False):
+    camera = kit.Camera(sim, y_up=y_up)
+    camera.resize(SIZE)
+    camera.follow(air.Pose((0, 0), 0, 20))
+    return camera
+
+
+def layer_of(renderer, name, screen=None):
+    renderer.update(0)
+    return pixels_of(lambda surface: renderer.layers[name](surface, renderer.camera), screen)
+
+
+def building(position):
+    body = pymunk.Body(body_type=pymunk.Body.STATIC)
+    body.position = position
+    return esper.create_entity(
+        air.RigidBody(body, {pymunk.Poly.create_box(body, (20, 14)): ""}), air.Obstacle(20)
+    )
+
+
+@pytest.mark.parametrize("crowd", [0, 3])
+def test_buildings_follow_every_change(sim, crowd):
+    for index in range(crowd):
+        sim.spawn(air.presets.HELICOPTER, (5000, index * 50))
+    house, far = building((0, 0)), building((900, 0))
+    body, far_body = (esper.component_for_entity(each, air.RigidBody).body for each in (house, far))
+    renderer, look, (shape,) = kit.Renderer(camera_on(sim)), kit.Appearance("red"), body.shapes
+
+    def bring_near():
+        far_body.position = 50, 20
+        sim.space.reindex_shapes_for_body(far_body)
+
+    changes = [
+        lambda: setattr(body, "angle", 0.5),
+        lambda: setattr(esper.component_for_entity(house, air.Obstacle), "height", 40),
+        lambda: esper.add_component(house, look),
+        lambda: setattr(look, "color", "blue"),
+        lambda: setattr(shape, "sensor", True),
+        lambda: setattr(shape, "sensor", False),
+        bring_near,
+        lambda: sim.space.add(pymunk.Circle(sim.space.static_body, 6, (-60, 0))),
+        lambda: esper.create_entity(air.Terrain(np.full((9, 9), 9.0), (-200, -200), 50)),
+        lambda: setattr(look, "opacity", 0),
+        lambda: esper.delete_entity(far, immediate=True),
+    ]
+    before = layer_of(renderer, "solids")
+    for index, change in enumerate(changes):
+        change()
+        renderer.camera.follow(air.Pose((0, 0), 0, 20))
+        after = layer_of(renderer, "solids")
+        assert (after != before).any(), index
+        assert (after == layer_of(kit.Renderer(renderer.camera), "solids")).all(), index
+        before = after
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_buildings_shadow_is_even_and_falls_away_from_the_sun(sim, y_up):
+    building((0, 0))
+    camera, screen = camera_on(sim, y_up), pygame.Surface(SIZE, 0, 32)
+    screen.fill("white")
+    picture = layer_of(kit.Renderer(camera), "solids", screen)
+    corner = complex(10, -7 if y_up else 7)
+    x, y = camera.to_screen(kit.paint.as_pairs(corner + camera.sun * 12)).int_tuple
+    assert len(np.unique(picture[x - 3 : x + 4, y - 3 : y + 4, 0])) == 1
+    assert 150 < picture[x, y, 0] < 200
+
+
+@pytest.mark.parametrize(
+    ("move", "scale", "attitude", "speed", "brightness", "is_alike"),
+    [
+        (7, 6, kit.Attitude(0.002), 1, 1, True),
+        (0.5, 6, kit.Attitude(0), 1, 1, False),
+        (0, 6.2, kit.Attitude(0), 1, 1, False),
+        (0, 6, kit.Attitude(0.02), 1, 1, False),
+        (0, 6, kit.Attitude(0, 0.02), 1, 1, False),
+        (0, 6, kit.Attitude(0, 0, 0.02), 1, 1, False),
+        (0, 6, kit.Attitude(0), 0.9, 1, False),
+        (0, 6, kit.Attitude(0), 1, 0.5, False),
+    ],
+)
+def test_an_aircrafts_picture_is_used_again_only_while_it_looks_alike(
+    move, scale, attitude, speed, brightness, is_alike
+):
+    image = kit.ModelImage(
+        kit.aircraft_model(air.presets.HELICOPTER), Vec2d(99, 99), 6, kit.Attitude(0), [(0, 1)]
+    )
+    assert image.looks_like(Vec2d(99 + move, 99), scale, attitude, [(2, speed)], brightness) == is_alike
+
+
+def test_an_aircrafts_kept_picture_turns_its_blades():
+    model, seen = kit.aircraft_model(air.presets.HELICOPTER), []
+    kept = kit.ModelImage(model, Vec2d(99, 99), 6, kit.Attitude(1), [(0, 1)])
+    for angle in (0.7, 2.0, 0.7 + np.pi):
+        kept.move_to(at := Vec2d(120, 80), [(angle, 1)])
+        seen.append(pixels_of(kept.draw))
+        assert (seen[-1] == pixels_of(kit.ModelImage(model, at, 6, kit.Attitude(1), [(angle, 1)]).draw)).all()
+    assert (seen[0] != seen[1]).any()
+    assert (seen[0] == seen[2]).all()
+
+
+def test_many_tracers_look_like_lines_and_keep_to_their_part_of_the_screen(sim):
+    dice, renderer = np.random.default_rng(1), kit.Renderer(camera_on(sim))
+    shots = [
+        esper.create_entity(air.Projectile(place, velocity, 9, age=1))
+        for place, velocity in dice.uniform(-1, 1, (300, 2, 2)) * [(150, 90), (400, 400)]
+    ]
+    esper.add_component(shots[0], kit.Appearance(opacity=0))
+
+    def drawn():
+        window = pygame.Surface((600, 300), 0, 32)
+        half = window.subsurface((100, 10), SIZE)
+        half.set_clip((0, 0, 400, 270))
+        layer_of(renderer, "projectiles", half)
+        return pygame.surfarray.array3d(window).any(axis=2)
+
+    plotted = drawn()
+    for shot in shots[1:]:
+        esper.add_component(shot, kit.Appearance())
+    lines = drawn()
+    assert plotted.sum() == plotted[100:500, 10:280].sum() == pytest.approx(lines.sum(), rel=0.1)
+    assert 0 < (plotted != lines).sum() < lines.sum() / 2
+
+
+def test_the_minimaps_dots_keep_up_with_the_aircraft(sim):
+    player = sim.spawn(air.presets.HELICOPTER, (0, 0))
+    sim.spawn(air.presets.JET, (-500, 200), height=300, speed=120, running=True)
+    bounds = pymunk.BB(-1000, -700, 1000, 700)
+    kept = kit.Minimap((0, 0), bounds=bounds, picture=pygame.Surface((8, 8)))
+
+    def dot(minimap):
+        picture = pixels_of(lambda screen: minimap.draw(kit.Canvas(screen, unit=1), sim, player))
+        return np.nonzero(picture[:100, :, 0] > 200)[0].mean()
+
+    places = []
+    for _ in range(30):
+        sim.advance(1 / 60)
+        places.append(dot(kept))
+        assert places[-1] == pytest.approx(
+            dot(kit.Minimap((0, 0), bounds=bounds, picture=kept.picture)), abs=1
+        )
+    assert places[-1] > places[0] + 4
+
+
+@pytest.mark.parametrize("slope", [0.9, 1.0, 1.1])
+def test_rock_leaves_no_blotches_on_an_even_slope(slope):
+    hills = kit.Hills(air.Terrain(np.tile(np.arange(20) * 5 * slope, (40, 1)), (0, 0), 5))
+
+    def paint(surface):
+        surface.fill(kit.paint.GRASS)
+        hills.paint(kit.Patch(surface, 30 + 50j, 0.25))
+
+    along_contours = pixels_of(paint, pygame.Surface((100, 400), 0, 32))
+    greenness = along_contours[..., 1] - along_contours[..., 2]
+    assert np.ptp(greenness, axis=1).max() < 20
+
+
+def test_a_tick_watch_finds_the_frames_with_time_to_spare(sim):
+    watch, seen = kit.TickWatch(), []
+    for seconds in (0.1, 0, 0.1, 0.1, 0, 0):
+        sim.advance(seconds)
+        watch.update(sim)
+        seen.append((watch.has_ticked, watch.alternates, watch.is_busy))
+    assert seen[1:] == [(0, 1, 0), (1, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 0)]
