@@ -46,6 +46,30 @@ def find(ascending: Ints, wanted: Ints) -> Ints:
     return np.where(ascending[rows] == wanted, rows, -1)
 
 
+def identities(objects: NDArray[Any]) -> Indices:
+    """The `id()` of each item in an array of objects, which holds just those addresses."""
+    return np.frombuffer(objects.tobytes(), np.intp)
+
+
+def are(objects: NDArray[Any], wanted: object) -> Flags:
+    """Which items in an array of objects are this very object. For an enum it is as `==`, and far quicker."""
+    same: Flags = identities(objects) == id(wanted)
+    return same
+
+
+def distinct(objects: NDArray[Any]) -> tuple[list[Any], Indices]:
+    """The different objects in an array, in the order that they first come, and which of them each item is.
+
+    A fleet shares a few airframes and clips, so this spares a loop over the fleet.
+    """
+    ids = identities(objects)
+    if every(ids == ids[:1]):
+        return objects[:1].tolist(), np.zeros(len(ids), np.intp)
+    _, first, places = np.unique(ids, return_index=True, return_inverse=True)
+    order = first.argsort()
+    return objects[first[order]].tolist(), order.argsort()[places]
+
+
 def spread(counts: Ints) -> tuple[Ints, Ints]:
     """For counts (2, 3): the owners (0, 0, 1, 1, 1) and the places (0, 1, 0, 1, 2)."""
     owners = np.arange(len(counts)).repeat(counts)

@@ -34,17 +34,21 @@ class Range:
     optional: bool = False
     """None is allowed."""
 
-    def holds(self, value: Any) -> Any:
-        """Whether a number is in range; for an array, whether each item is."""
-        over = value > self.low if self.above else value >= self.low
-        return over & (value <= self.high) & (abs(value) < math.inf)
+    def holds(self, value: Any) -> bool:
+        """Whether a number is in range."""
+        return bool(
+            self.low <= value <= self.high
+            and abs(value) < math.inf
+            and not (self.above and value == self.low)
+        )
 
     def holds_for_all(self, values: Any) -> bool:
         """Whether every item of a numpy array is in range."""
         # argmin and argmax both find a NaN, and are several times as fast as min and max on a short array.
-        return not values.size or bool(
-            self.holds(values.item(values.argmin())) and self.holds(values.item(values.argmax()))
-        )
+        if not values.size:
+            return True
+        least, most = values.item(values.argmin()), values.item(values.argmax())
+        return self.holds(least) and bool(most <= self.high and most < math.inf)
 
     def accept(self, label: str, value: Any) -> Any:
         """Return the value, or raise an error that names `label`."""

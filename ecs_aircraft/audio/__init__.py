@@ -13,6 +13,7 @@ from .layers import Layer, LayeredClip, blend_layers
 from .loops import GOLDEN as GOLDEN
 from .loops import Loops
 from .mixer import Audible, Group, Mixer
+from .preloader import Preloader
 from .sources import REFERENCE_DISTANCE as REFERENCE_DISTANCE
 from .voice import Voice
 
@@ -27,6 +28,7 @@ __all__ = [
     "Mixer",
     "Output",
     "Played",
+    "Preloader",
     "Recorder",
     "Silent",
     "Speakers",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, Indices, every
+from ..arrays import Floats, Indices, every, identities, some
 from ..validation import FINITE, NOT_NEGATIVE, Range
 from . import sources as field
 from .clip import ClipLike, as_clip
@@ -47,31 +47,40 @@ class Loops:
         self._clips = np.zeros(0, object)
 
     def assign(
-        self, keys: ArrayLike, clips: Sequence[ClipLike | LayeredClip], entities: ArrayLike | None = None
+        self,
+        keys: ArrayLike,
+        clips: Sequence[ClipLike | LayeredClip] | NDArray[np.object_],
+        entities: ArrayLike | None = None,
     ) -> None:
         """Give each loop a whole number of its own and a clip, in the order of the arrays given to `set`.
 
         One with the same key and clip as before plays on. The others fade out, and new ones wait for `set`.
         `entities` label them in errors and in a `Recorder`'s list, in place of the keys.
         """
-        new_keys, new_clips = np.array(keys, np.intp), np.fromiter(clips, object, len(clips))
+        new_keys = np.array(keys, np.intp)
+        new_clips = (
+            clips.astype(object) if isinstance(clips, np.ndarray) else np.fromiter(clips, object, len(clips))
+        )
         if new_keys.shape != new_clips.shape:
             raise ValueError(f"Each key needs a clip, got {new_keys.size} keys and {len(clips)} clips")
-        if not np.diff(np.sort(new_keys, kind="stable")).all():
+        in_order = np.sort(new_keys, kind="stable")
+        if some(in_order[1:] == in_order[:-1]):
             raise ValueError("Each loop needs a key of its own, but a key is repeated")
 
         slots, leaving = np.full(len(clips), -1, np.intp), np.ones(len(self._slots), bool)
         if len(self._keys):
             order = self._keys.argsort(kind="stable")
             was = order.take(self._keys[order].searchsorted(new_keys), mode="clip")
-            same = (self._keys[was] == new_keys) & (self._clips[was] == new_clips)
+            same = self._keys[was] == new_keys
+            if some(other := same & (identities(self._clips)[was] != identities(new_clips))):
+                same[other] = self._clips[was[other]] == new_clips[other]  # two paths may be equal
             slots[same], leaving[was[same]] = self._slots[was[same]], False
         joining = (slots < 0).nonzero()[0]
         slots[joining] = [self._join(clip) for clip in new_clips[joining]]
         self._sources.retire(self._slots[leaving].tolist())
         self._keys, self._clips, self._slots = new_keys, new_clips, slots
         # A slice is written several times as fast as a list of the same slots.
-        in_a_row = len(slots) and (np.diff(slots) == 1).all()
+        in_a_row = len(slots) and every(slots[1:] - slots[:-1] == 1)
         self._columns = slice(slots[0], slots[-1] + 1) if in_a_row else slots
         self._labels = new_keys if entities is None else np.array(entities, np.intp)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated, Any
 
-from ..arrays import Flags
+from ..arrays import Flags, are
 from ..core.requirements import requires
 from ..core.tables import Table
 from ..core.watching import watched
@@ -76,5 +76,4 @@ class DamageState:
     @staticmethod
     def crashed_rows(table: "Table[DamageState]") -> Flags:
         """Which rows of a table are wrecks: `sim.table(DamageState).cached(DamageState.crashed_rows)`."""
-        crashed: Flags = table["status"] == DamageStatus.CRASHED
-        return crashed
+        return are(table["status"], DamageStatus.CRASHED)

@@ -25,10 +25,11 @@ class _OneClip:
 
 class _SomeClips:
     def accept(self, label: str, value: Any) -> tuple[Clip, ...]:
-        given = value if isinstance(value, list | tuple) else [value]
+        given = tuple(value) if isinstance(value, list | tuple) else (value,)
         if not given:
             raise ValueError(f"{label} must hold one clip or more, got {value!r}")
-        return tuple(_OneClip().accept(label, each) for each in given)
+        loaded = tuple(_OneClip().accept(label, each) for each in given)
+        return given if given == loaded else loaded  # a fleet goes on sharing one tuple
 
 
 class _OptionalClip:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats, every, some
+from ..arrays import Flags, Floats, are, every, some
 from ..components import Engine, EngineState, Mount
 from ..core.tables import Table
 
@@ -26,9 +26,9 @@ class EngineStatus:
 
     def __init__(self, engines: Table[Engine]) -> None:
         enabled, state = engines["enabled"], engines["state"]
-        self.running: Flags = enabled & (state == EngineState.RUNNING)
-        self.starting: Flags = enabled & (state == EngineState.STARTING)
-        self.stopping: Flags = enabled & (state == EngineState.STOPPING)
+        self.running: Flags = enabled & are(state, EngineState.RUNNING)
+        self.starting: Flags = enabled & are(state, EngineState.STARTING)
+        self.stopping: Flags = enabled & are(state, EngineState.STOPPING)
         self.turning: Flags = self.running | self.starting | self.stopping
         self.all_running = every(self.running)
         self.stall_rpm: Floats = engines.get("stall_rpm", 1.0)

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import repeat
-from operator import is_
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Vectors, clamp
-
-A = TypeVar("A")
+from ..arrays import Flags, Floats, Vectors, clamp, distinct
 
 LONGEST_TICK = 0.25
 """A longer one is flown as this long, since the control laws would overshoot."""
@@ -70,13 +67,12 @@ def skid(velocity: Vectors, most: Floats) -> Vectors:
     return velocity * (np.maximum(speed - most, 0) / np.maximum(speed, 1e-9))
 
 
-def stacked(airframes: list[A], figures: Callable[[A], dict[str, float]]) -> dict[str, Any]:
+def stacked(airframes: NDArray[Any], figures: Callable[[Any], dict[str, float]]) -> dict[str, Any]:
     """An array of each figure, worked out once for each distinct airframe. One named `..._lag` is a `Lag`."""
-    if all(map(is_, airframes, repeat(airframes[0]))):
-        first, rows = np.zeros(1, np.intp), np.zeros(len(airframes), np.intp)
-    else:
-        ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
-        _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
-    each = [figures(airframes[row]) for row in first.tolist()]
-    arrays = {name: np.array([one[name] for one in each], float)[rows] for name in each[0]}
-    return {name: Lag(array) if name.endswith("_lag") else array for name, array in arrays.items()}
+    kinds, rows = distinct(airframes)
+    each = [figures(airframe) for airframe in kinds]
+    arrays = np.array([list(one.values()) for one in each], float).T.take(rows, axis=1)
+    return {
+        name: Lag(array) if name.endswith("_lag") else array
+        for name, array in zip(each[0], arrays, strict=True)
+    }

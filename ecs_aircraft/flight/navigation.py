@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import esper
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints, Vectors, frozen, some
+from ..arrays import Flags, Floats, Ints, Vectors, are, distinct, every, frozen, identities, some
 from ..components import Altitude, Autopilot, Controls, Obstacle, Terrain
 from ..core.tables import Table
 from ..events import WaypointReached
@@ -26,7 +28,44 @@ NEAR_FLOOR = 30.0
 """Further than this above every hill and roof, what is under an aircraft is not looked up, m."""
 LANDED, LANDED_SECONDS = 30.0, 8.0
 """An aircraft on the ground within this many metres and this much rolling of a place has landed there."""
-_NO_WAYPOINT = (np.nan,) * 3
+_NO_ROUTE = 0, np.nan, np.nan, np.nan
+
+
+class _Orders:
+    """What the autopilots of one flight model are set to. `Table.cached` calls it when that changes."""
+
+    def __init__(self, meters: float) -> None:
+        self._meters = meters
+        self._routes: NDArray[Any] = np.zeros(0, object)
+        self._starts: Floats = np.zeros((4, 0))
+
+    def __call__(self, pilots: Table[Autopilot]) -> tuple[Goal, Ints | None, bool]:
+        """The goal that the fields and the first waypoints give, the entities followed, and if any has a clearance."""
+        lengths, x, y, height = self._starts_of(pilots["route"])
+        routed = lengths > 0
+        height = np.where(routed, height, pilots["height"])
+        goal = Goal(
+            height=height,
+            speed=pilots["speed"],
+            heading=pilots["heading"],
+            target=np.where(routed, x + 1j * y, pilots["target"]).astype(complex) * self._meters,
+            landing=height == 0,
+            passing=(lengths > 1) & (height > 0),
+            navigated=routed,
+        )
+        return goal, pilots.cached(_leaders), some(pilots["clearance"] >= 0)
+
+    def _starts_of(self, routes: NDArray[Any]) -> Floats:
+        """The length of each route, and its first point. In heavy traffic, a route or two change in most ticks."""
+        changed: Flags | slice = slice(None)
+        if len(routes) == len(self._routes):
+            changed = identities(routes) != identities(self._routes)
+        else:
+            self._starts = np.empty((4, len(routes)))
+        new, rows = distinct(routes[changed])
+        starts = [(len(route), *route[0]) if route else _NO_ROUTE for route in new]
+        self._routes, self._starts[:, changed] = routes, np.reshape(starts, (-1, 4)).T.take(rows, axis=1)
+        return self._starts
 
 
 class Navigator:
@@ -34,6 +73,7 @@ class Navigator:
 
     def __init__(self, sim: Simulation) -> None:
         self._sim, self._meters = sim, 1 / sim.units_per_meter
+        self._orders: defaultdict[FlightModel, _Orders] = defaultdict(partial(_Orders, self._meters))
 
     def situation(self, aircraft: Table[Any]) -> Situation:
         """Where they are, and how they move."""
@@ -53,7 +93,8 @@ class Navigator:
     def goal(self, model: FlightModel, aircraft: Table[Any], now: Situation, dt: float) -> Goal:
         """What they are to steer by. Call it once a tick: it moves routes on, and raises `WaypointReached`."""
         pilots = self._sim.table(Autopilot, aircraft.entities)
-        goal, leaders, keeps_clear = pilots.cached(self._as_set)
+        as_set, leaders, keeps_clear = pilots.cached(self._orders[model])
+        goal = as_set
         if not (keeps_clear or leaders is not None or some(goal.navigated) or some(goal.landing)):
             return goal
         flying = pilots["enabled"] & self._sim.table(Controls, aircraft.entities)["enabled"]
@@ -65,7 +106,7 @@ class Navigator:
             goal = self._land(goal, now)
         if keeps_clear:
             goal = keep_clear(self._sim, model, aircraft, goal, now, dt)
-        return self._pass_waypoints(pilots, routed, goal, now) if some(routed) else goal
+        return self._pass_waypoints(pilots, routed, as_set, goal, now) if some(routed) else goal
 
     def _above_floor(self, position: Vectors, height: Floats) -> Floats:
         terrain, obstacles = self._sim.table(Terrain), self._sim.table(Obstacle)
@@ -75,25 +116,6 @@ class Navigator:
         if some(low := height < max(terrain.cached(_summit), obstacles.cached(_top_roof)) + NEAR_FLOOR):
             above[low] -= self._sim.physics.floor_heights(position[low], below=height[low] + 0.5)
         return above
-
-    def _as_set(self, pilots: Table[Autopilot]) -> tuple[Goal, Ints | None, bool]:
-        """The goal that the fields and the first waypoints give, the entities followed, and if any has a clearance."""
-        routes = [route or () for route in pilots["route"].tolist()]
-        lengths = np.fromiter(map(len, routes), int, len(routes))
-        firsts = chain.from_iterable([route[0] if route else _NO_WAYPOINT for route in routes])
-        x, y, height = np.fromiter(firsts, float, 3 * len(routes)).reshape(-1, 3).T
-        routed = lengths > 0
-        height = np.where(routed, height, pilots["height"])
-        goal = Goal(
-            height=height,
-            speed=pilots["speed"],
-            heading=pilots["heading"],
-            target=np.where(routed, x + 1j * y, pilots["target"]).astype(complex) * self._meters,
-            landing=height == 0,
-            passing=(lengths > 1) & (height > 0),
-            navigated=routed,
-        )
-        return goal, pilots.cached(_leaders), some(pilots["clearance"] >= 0)
 
     def _follow(self, pilots: Table[Autopilot], leaders: Ints, goal: Goal) -> tuple[Goal, Flags]:
         bodies, altitude = self._sim.bodies(leaders), self._sim.table(Altitude, leaders)
@@ -121,16 +143,16 @@ class Navigator:
         height = np.where(parked, np.maximum(height, now.height) + APPROACH_HEIGHT, height)
         return replace(goal, height=height, landing=goal.landing & ~parked)
 
-    def _pass_waypoints(self, pilots: Table[Autopilot], routed: Flags, goal: Goal, now: Situation) -> Goal:
+    def _pass_waypoints(
+        self, pilots: Table[Autopilot], routed: Flags, as_set: Goal, goal: Goal, now: Situation
+    ) -> Goal:
+        """`goal` may have been turned aside from `as_set`, which has the waypoints."""
         reach = pilots["arrival_radius"]
         reach = np.where(np.isnan(reach), REACH + REACH_SECONDS * now.airspeed, reach)
         level = np.abs(goal.height - now.height) < reach
-        first = pilots.cached(self._as_set)[0]  # the goal may have been turned aside since
-        reached = np.where(
-            first.landing,
-            _has_landed(first.target, now),
-            level & (np.abs(first.target - now.position) < reach),
-        )
+        reached = level & (np.abs(as_set.target - now.position) < reach)
+        if some(as_set.landing):
+            reached = np.where(as_set.landing, _has_landed(as_set.target, now), reached)
         if some(reached := reached & routed):
             for entity in pilots.entities[reached].tolist():
                 pilot = esper.component_for_entity(entity, Autopilot)
@@ -139,7 +161,7 @@ class Navigator:
                 if not rest:
                     pilot.target, pilot.height = point[:2], point[2]
                 self._sim.post(WaypointReached(entity, point, len(pilot.route)))
-        return replace(goal, passing=goal.passing & level)
+        return replace(goal, passing=goal.passing & level) if some(goal.passing & ~level) else goal
 
 
 def _has_landed(place: Vectors, now: Situation) -> Flags:
@@ -148,8 +170,9 @@ def _has_landed(place: Vectors, now: Situation) -> Flags:
 
 
 def _leaders(pilots: Table[Autopilot]) -> Ints | None:
-    leaders = frozen(np.array([leader or -1 for leader in pilots["follow"].tolist()], np.int64))
-    return leaders if some(leaders > 0) else None
+    if every(are(pilots["follow"], None)):
+        return None
+    return frozen(np.array([leader or -1 for leader in pilots["follow"].tolist()], np.int64))
 
 
 def _summit(terrain: Table[Terrain]) -> float:

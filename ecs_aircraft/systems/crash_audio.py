@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import esper
-from numpy.typing import NDArray
 
-from ..audio import Voice
+from ..audio import Preloader, Voice
 from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact
-from ..core.memo import Memo
 from ..core.system import System
 
 if TYPE_CHECKING:
@@ -54,8 +52,7 @@ class CrashAudioSystem(System):
         self._blocked: dict[tuple[int, int], _Noted] = {}
         """To be played in the next frame, if the sound in their way has ended by then."""
         self._playing: dict[tuple[int, int], Voice] = {}
-        self._prepared: set[Any] = set()
-        self._prepare_clips = Memo(self._prepare)
+        self._preloader = Preloader(sim.mixer)  # so that the moment of a crash has no hitch
 
     def on_impacts(self) -> None:
         """Keep each aircraft's hardest impact of the frame."""
@@ -86,7 +83,7 @@ class CrashAudioSystem(System):
                     continue
                 voice.stop()  # it fades out in this frame, so the two never overlap
             self._playing[key] = self._play(each, next_update=True)
-        self._prepare_clips(self.sim.table(CrashSound)["clips"])
+        self._preloader.update(self.sim.table(CrashSound)["clips"])
 
     def _play(self, noted: _Noted, next_update: bool) -> Voice:
         sound, spread = noted.sound, noted.sound.pitch_randomness
@@ -101,14 +98,6 @@ class CrashAudioSystem(System):
             entity=noted.entity,
             next_update=next_update,
         )
-
-    def _prepare(self, clips_of_each: NDArray[Any]) -> None:
-        """So that the moment of a crash has no hitch."""
-        distinct = dict.fromkeys(clips_of_each.tolist())
-        for clips in distinct:
-            for clip in clips if clips not in self._prepared else ():
-                self.sim.mixer.prepare(clip)
-        self._prepared = set(distinct)
 
 
 def _hardest_heard(impacts: list[Impact]) -> Impact | None:

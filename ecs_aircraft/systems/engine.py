@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Flags, Floats, some
+from ..arrays import Flags, Floats, identities, some
 from ..components import ControlDamage, Controls, Engine, EngineState
 from ..core.system import System
 from ..core.tables import Table
@@ -27,7 +27,7 @@ def _lags(engines: Table[Engine]) -> tuple[Lag, Lag]:
 
 
 def _changed_by_game(engines: Table[Engine]) -> Flags:
-    changed: Flags = engines["state"] != engines["reported_state"]
+    changed: Flags = identities(engines["state"]) != identities(engines["reported_state"])
     return changed
 
 

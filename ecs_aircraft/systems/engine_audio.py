@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, every, some
+from ..arrays import Floats, are, distinct, every, some
 from ..audio import GOLDEN, Layer, LayeredClip, clips
 from ..components import Engine, Rotorcraft, RotorSound, RunningSound, StartSound
 from ..core.memo import Memo
@@ -111,7 +111,7 @@ class _Recordings:
         """A clip, or a `LayeredClip`."""
         self.own_rpm = np.zeros(len(sounds))
         """Of the top layer, for a game's own layers. Other sounds are stretched to the engine's `max_rpm`."""
-        self.has_loads = own_clips == clips.PISTON
+        self.has_loads = are(own_clips, clips.PISTON)
         """Whether the recordings already differ with load."""
         self.clips[self.has_loads] = _layered(clips.PISTON_LAYERS)
         for row in layers.nonzero()[0].tolist():
@@ -146,6 +146,5 @@ def _layered(layers: tuple[Layer, ...]) -> LayeredClip:
 
 
 def _blades_and_full_rpm(rotors: Table[Rotorcraft]) -> Floats:
-    return np.array(
-        [(each.blades, each.rotor_rpm) if each else (0, 1) for each in rotors["airframe"]], float
-    ).T
+    airframes, rows = distinct(rotors["airframe"])
+    return np.array([(each.blades, each.rotor_rpm) if each else (0, 1) for each in airframes], float)[rows].T

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, every, some
+from ..arrays import Floats, distinct, every, some
 from ..components import Altitude, ControlDamage, Controls, DamageState, Wind
 from ..core.system import System
 from ..core.tables import Table
@@ -25,7 +25,8 @@ PLOUGHING_SPEED, PLOUGHING_LAG = 50.0, 0.5
 
 
 def _control_lag(aircraft: Table[Any]) -> Lag:
-    return Lag(np.array([airframe.control_lag for airframe in aircraft["airframe"].tolist()]))
+    airframes, rows = distinct(aircraft["airframe"])
+    return Lag(np.array([airframe.control_lag for airframe in airframes])[rows])
 
 
 class FlightSystem(System):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from ..arrays import Ints, some
+from ..audio import Preloader
 from ..components import Acoustics, Altitude, Engine, LightOffSound, Mount
-from ..core.memo import Memo
 from ..core.system import System
 from ..flight.engines import EngineStatus
 from .loop_emitter import USUAL_ACOUSTICS
@@ -24,13 +22,13 @@ class LightOffAudioSystem(System):
 
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
-        self._prepare_clips = Memo(self._prepare)
+        self._preloader = Preloader(sim.mixer)
 
     def process(self, dt: float) -> None:
         sounds = self.sim.table(LightOffSound)
         if not sounds:
             return
-        self._prepare_clips(sounds["clip"])
+        self._preloader.update(sounds["clip"])
         engines = self.sim.table(Engine, sounds.entities)
         lit = engines.cached(EngineStatus).starting & (engines["rpm"] >= engines["light_off_rpm"])
         if some(lighting := lit & ~sounds["played"]):
@@ -54,7 +52,3 @@ class LightOffAudioSystem(System):
                 reference_distance=distances[row],
                 entity=entities.item(row),
             )
-
-    def _prepare(self, clips: NDArray[Any]) -> None:
-        for clip in dict.fromkeys(clips.tolist()):
-            self.sim.mixer.prepare(clip)

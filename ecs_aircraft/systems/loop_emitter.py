@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints
-from ..audio import MAX_PITCH
+from ..arrays import NO_ROWS, Flags, Floats, Ints, are, some
+from ..audio import MAX_PITCH, Preloader
 from ..components import Acoustics, Altitude, Mount
 from ..core.memo import Memo
 from ..core.tables import Table
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 USUAL_ACOUSTICS = Acoustics()
 _CLIP_FIELD = itemgetter("clip")
+
+
+def _has_clip(clips: NDArray[Any]) -> Flags | None:
+    """None if every row has one."""
+    return ~missing if some(missing := are(clips, None)) else None
 
 
 class LoopEmitter:
@@ -43,8 +48,8 @@ class LoopEmitter:
         self._sim, self._kind, self._clips_of = sim, kind, clips
         self._loops = sim.mixer.loops(group, scatter=scatter)
         self._playing: Ints = NO_ROWS
-        self._prepared: set[Any] = set()
-        self._prepare_clips = Memo(self._prepare)
+        self._preloader = Preloader(sim.mixer, loop=True)
+        self._has_clip = Memo(_has_clip)
         self._assign_loops = Memo(self._assign)
 
     def update(
@@ -65,7 +70,8 @@ class LoopEmitter:
         if getattr(volume, "shape", ()) != sounds.entities.shape:
             raise ValueError(f"volume needs a value for each of {len(sounds)} sounds, got {np.shape(volume)}")
         clips = self._clips_of(sounds)
-        if (has_clip := self._prepare_clips(clips)) is not None:
+        self._preloader.update(clips)
+        if (has_clip := self._has_clip(clips)) is not None:
             volume = volume * has_clip
         playing = volume.nonzero()[0]
         if not len(playing):
@@ -107,19 +113,10 @@ class LoopEmitter:
 
     def stop(self) -> None:
         """Fade every loop out. It also keeps new clips ready, so call it in a frame with nothing to play."""
-        self._prepare_clips(self._clips_of(self._sim.table(self._kind)))
+        self._preloader.update(self._clips_of(self._sim.table(self._kind)))
         if len(self._playing):
             self._loops.assign([], [])
             self._playing = NO_ROWS
 
-    def _prepare(self, clips: NDArray[Any]) -> Flags | None:
-        """Make new clips ready. Return which rows have a clip, or None if all do."""
-        distinct = dict.fromkeys(clips.tolist())
-        for clip in distinct:
-            if clip is not None and clip not in self._prepared:
-                self._sim.mixer.prepare(clip, loop=True)
-        self._prepared = set(distinct)
-        return np.array([clip is not None for clip in clips.tolist()]) if None in distinct else None
-
     def _assign(self, entities: Ints, clips: NDArray[Any], playing: Ints, generation: int) -> None:
-        self._loops.assign(entities[playing] | generation << 32, clips[playing].tolist(), entities[playing])
+        self._loops.assign(entities[playing] | generation << 32, clips[playing], entities[playing])

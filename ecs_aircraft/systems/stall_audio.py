@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, clamp, some
+from ..arrays import Floats, clamp, distinct, some
 from ..components import Altitude, DamageState, FixedWing, StallSound
 from ..core.memo import Memo
 from ..core.system import System
@@ -57,15 +57,11 @@ class _Airframes:
     """The figures of each aeroplane's airframe that bear on its stall."""
 
     def __init__(self, wings: Table[FixedWing]) -> None:
-        airframes = wings["airframe"]
-        # A fleet shares a few airframes, so each is read once.
-        ids = np.fromiter(map(id, airframes), np.uintp, len(airframes))
-        _, first, rows = np.unique(ids, return_index=True, return_inverse=True)
-        figures = [
-            (each.stall_speed, each.mass, each.max_bank) if each else (1, 1, 0) for each in airframes[first]
-        ]
-        self.stall_speed, self.mass, max_bank = np.reshape(figures, (-1, 3))[rows].T
-        self.steepest_turn: Floats = np.cos(max_bank) ** -0.5
+        airframes, rows = distinct(wings["airframe"])
+        figures = [(each.stall_speed, each.mass, each.max_bank) if each else (1, 1, 0) for each in airframes]
+        stall_speed, mass, max_bank = np.reshape(figures, (-1, 3)).T
+        self.stall_speed, self.mass = stall_speed[rows], mass[rows]
+        self.steepest_turn: Floats = (np.cos(max_bank) ** -0.5)[rows]
         """The factor on the stall speed at `max_bank`."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, clamp, some
-from ..audio import Voice
+from ..audio import Preloader, Voice
 from ..components import RIM_COLLIDER, Acoustics, Altitude, DamageState, Impact, TyreSound
 from ..core.memo import Memo
 from ..core.system import System
@@ -44,8 +44,7 @@ class TyreAudioSystem(System):
         self._braking = LoopEmitter(sim, TyreSound, "Wind", clips=itemgetter("brake_clip"))
         self._chirps: dict[tuple[int, int], Voice] = {}
         """By the entity and the simulation's generation."""
-        self._prepared: set[Any] = set()
-        self._prepare_chirps = Memo(self._prepare)
+        self._preloader = Preloader(sim.mixer)
         self._rest = Memo(self._fall_silent)
 
     def on_impacts(self) -> None:
@@ -72,7 +71,7 @@ class TyreAudioSystem(System):
             self._rest(sounds["clip"], sounds["brake_clip"], sounds["touchdown_clip"])
             return
         self._rest.clear()
-        self._prepare_chirps(sounds["touchdown_clip"])
+        self._preloader.update(sounds["touchdown_clip"])
         speed = self._speed_over_floor(sounds.entities)
         moving = grounded & (speed >= AT_REST)
         if not some(moving):
@@ -97,14 +96,7 @@ class TyreAudioSystem(System):
     def _fall_silent(self, _rolls: NDArray[Any], _squeals: NDArray[Any], chirps: NDArray[Any]) -> None:
         """With every aircraft in the air, there is nothing to do again until one of these clips changes."""
         self.stop()
-        self._prepare_chirps(chirps)
-
-    def _prepare(self, chirps: NDArray[Any]) -> None:
-        distinct = dict.fromkeys(chirps.tolist())
-        for clip in distinct:
-            if clip is not None and clip not in self._prepared:
-                self.sim.mixer.prepare(clip)
-        self._prepared = set(distinct)
+        self._preloader.update(chirps)
 
     def _speed_over_floor(self, entities: Ints) -> Floats:
         velocity = self.sim.bodies(entities).velocity

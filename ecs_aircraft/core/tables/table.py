@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...arrays import Flags, Floats, Ints, every, find, frozen
+from ...arrays import NO_ROWS, Flags, Floats, Ints, every, find, frozen
 from ..memo import Memo
 from .column import Column
 from .store import ComponentStore
@@ -18,6 +19,11 @@ R = TypeVar("R")
 
 Entities = Ints | Sequence[int]
 MAX_CACHED = 32
+
+
+@lru_cache(maxsize=16)
+def _all_found(count: int) -> Flags:
+    return frozen(np.ones(count, bool))
 
 
 class Table(Generic[T]):
@@ -49,10 +55,12 @@ class Table(Generic[T]):
     def _align(self) -> None:
         self._aligned_with = stored = self._source.entities
         self._same_rows = stored is self.entities or stored.tobytes() == self.entities.tobytes()
-        self._rows = np.arange(len(stored)) if self._same_rows else find(stored, self.entities)
-        self.found = frozen(self._rows >= 0)
+        self._rows = NO_ROWS if self._same_rows else find(stored, self.entities)
+        """Where the store has each row, unless they are the same."""
+        self.found = _all_found(len(stored)) if self._same_rows else frozen(self._rows >= 0)
         self.complete = self._same_rows or every(self.found)
-        self._lined_up: dict[str, Memo[NDArray[Any]]] = {}
+        self._lined_up: dict[str, tuple[NDArray[Any], Any, NDArray[Any]]] = {}
+        """For each field: the whole column and the default that it was last lined up from, and the result."""
         self._cached: dict[object, tuple[dict[str, NDArray[Any]], Any]] = {}
         self._rows_of = Memo(self._find_rows)
 
@@ -77,8 +85,11 @@ class Table(Generic[T]):
             if self._direct is not None:
                 self._direct[field] = column
             return array
-        line_up = self._lined_up.get(field) or self._lined_up.setdefault(field, Memo(self.line_up))
-        return line_up(array, column.type.missing if default is None else default)
+        known = self._lined_up.get(field)
+        if known is None or known[0] is not array or known[1] is not default:
+            lined_up = self.line_up(array, column.type.missing if default is None else default)
+            known = self._lined_up[field] = array, default, lined_up
+        return known[2]
 
     def __setitem__(self, field: str, values: ArrayLike | object) -> None:
         if self._aligned_with is not self._source.entities:
@@ -87,7 +98,10 @@ class Table(Generic[T]):
         array = column.cast(values, len(self.entities))
         if not self._same_rows:
             given, array = array, column.array().copy()
-            array[self._rows[self.found]] = given[self.found]
+            if self.complete:
+                array[self._rows] = given
+            else:
+                array[self._rows[self.found]] = given[self.found]
         column.write(array)
 
     @property
@@ -120,6 +134,8 @@ class Table(Generic[T]):
         return self._find_rows(entities) if entities.flags.writeable else self._rows_of(entities)
 
     def _find_rows(self, entities: Ints) -> Ints:
+        if self._same_rows:  # which ascend
+            return frozen(find(self.entities, entities))
         order = self.entities.argsort(kind="stable")
         return frozen(np.append(order, -1)[find(self.entities[order], entities)])
 

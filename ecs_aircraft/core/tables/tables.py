@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...arrays import frozen
+from ...arrays import Ints, frozen
 from ..esper_world import EsperWorld
 from .rows import Epoch
 from .store import ComponentStore
@@ -28,10 +28,12 @@ class Tables:
         self._stores: dict[type, ComponentStore] = {}
         self._views: dict[type, dict[object, Table[Any]]] = {}
         self._synced: dict[type, dict[object, Table[Any]]] = {}
+        self._keys: dict[type, list[Ints]] = {}
+        """The read-only arrays by whose `id()` the views are found. They are held so that no id is used again."""
 
     def get(self, kind: type[T], entities: Entities | None = None) -> Table[T]:
         """The table of every such component; or, given `entities`, one with a row for each of those."""
-        try:  # a view holds its read-only array, so that id() is not used again
+        try:
             return self._synced[kind][id(entities)]
         except KeyError:
             return self._find(kind, entities)
@@ -45,12 +47,25 @@ class Tables:
             entities = frozen(np.array(entities, np.int64).reshape(-1))
             if (view := views.get(key := entities.tobytes())) is not None:
                 return view
+        whole = views[id(None)]
         if len(views) > MAX_CACHED:
-            whole = views[id(None)]
-            for old in [each for each in views if views[each] is not whole]:
-                views.pop(old)._detach()
-        view = views[key] = Table(self._stores[kind], entities)
+            self._drop_views(kind)
+        # Most often two components are on the same entities. One table then serves, and so does what it has cached.
+        same_rows = entities.tobytes() == whole.entities.tobytes()
+        view = views[key] = whole if same_rows else Table(self._stores[kind], entities)
+        self._keys[kind].append(entities)
         return view
+
+    def _drop_views(self, kind: type) -> None:
+        """All but the whole table."""
+        views = self._views[kind]
+        whole = views[id(None)]
+        for view in views.values():
+            if view is not whole:
+                view._detach()
+        views.clear()
+        views[id(None)] = views[id(whole.entities)] = whole
+        self._keys[kind] = []
 
     def store(self, kind: type) -> ComponentStore:
         self.get(kind)
@@ -74,6 +89,7 @@ class Tables:
         store = self._stores[kind]
         whole: Table[Any] = Table(store, store.rows.entities)
         views = self._views[kind] = self._synced[kind] = {id(None): whole, id(whole.entities): whole}
+        self._keys[kind] = []
         return views
 
     def invalidate(self) -> None:

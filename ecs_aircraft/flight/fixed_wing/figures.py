@@ -100,13 +100,13 @@ def _figures(airframe: WingAirframe) -> dict[str, float]:
     }
 
 
-def figures_for(*airframes: WingAirframe) -> Figures:
+def figures_for(airframe: WingAirframe) -> Figures:
     """With nothing on board, at sea level."""
-    return Figures(**stacked(list(airframes), _figures))
+    return Figures(**stacked(np.array([airframe]), _figures))
 
 
 def unloaded_figures(aircraft: Table[FixedWing]) -> Figures:
-    return figures_for(*aircraft["airframe"].tolist())
+    return Figures(**stacked(aircraft["airframe"], _figures))
 
 
 def figures_of(aircraft: Table[FixedWing]) -> Figures:

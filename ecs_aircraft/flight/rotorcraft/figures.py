@@ -110,13 +110,13 @@ def _figures(airframe: RotorAirframe) -> dict[str, float]:
     }
 
 
-def figures_for(*airframes: RotorAirframe) -> Figures:
+def figures_for(airframe: RotorAirframe) -> Figures:
     """With nothing on board, at sea level."""
-    return Figures(**stacked(list(airframes), _figures))
+    return Figures(**stacked(np.array([airframe]), _figures))
 
 
 def _unloaded(aircraft: Table[Rotorcraft]) -> Figures:
-    return figures_for(*aircraft["airframe"].tolist())
+    return Figures(**stacked(aircraft["airframe"], _figures))
 
 
 def figures_of(aircraft: Table[Rotorcraft]) -> Figures:

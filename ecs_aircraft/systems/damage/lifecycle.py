@@ -9,7 +9,7 @@ import esper
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ...arrays import Flags
+from ...arrays import Flags, are
 from ...components import Altitude, DamageState, DamageStatus, Impact, Pose, RigidBody, Tether
 from ...core.event_queue import Event, EventQueue
 from ...core.memo import Memo
@@ -55,7 +55,7 @@ class CrashLifecycle:
 
     def _take_spawn_poses(self, poses: NDArray[Any], _: object) -> None:
         damage = self._tables.get(DamageState)
-        for row in [row for row, pose in enumerate(poses.tolist()) if pose is None]:
+        for row in are(poses, None).nonzero()[0].tolist():
             entity = damage.entities.item(row)
             if rigid := esper.try_component(entity, RigidBody):
                 esper.component_for_entity(entity, DamageState).spawn_pose = pose_of(entity, rigid)
