@@ -9,9 +9,10 @@ from . import sources as field
 from .backend.output import Levels
 from .budget import WorkBudget
 from .dsp.effects import Limiter, LowPass
-from .mix_inputs import MixInputs
+from .mix_inputs import CROWD, MixInputs
 from .one_shots import OneShot, OneShots
 from .sources import Sources
+from .thinning import thin_out
 
 TAIL = 128
 """Frames rendered beyond those asked for. The limiter looks ahead to them, and the speakers splice there."""
@@ -84,10 +85,14 @@ class Mix:
         slots, then = self._rendered
         return every(np.abs(self._sources.columns(slots) - then) <= then * _SHARES + _AMOUNTS)
 
-    def preview(self, frames: int, rate: int) -> Samples:
-        """What would follow the last render if nothing changed. It moves nothing on."""
-        block = self._finish(self._steady(frames, rate), 0, rate)
-        if not self._limiter.untouched:
+    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
+        """What would follow the last render if nothing changed. It moves nothing on.
+
+        Unless it has to be `exact`, a crowd is thinned out, and so it cannot stand in for a render.
+        """
+        thinned = not exact and len(self.chosen) > CROWD
+        block = self._finish(self._steady(frames, rate, thinned), 0, rate)
+        if thinned or not self._limiter.untouched:
             self._rendered = None
         return block
 
@@ -114,11 +119,11 @@ class Mix:
             return _NO_ONE_SHOTS
         sources, shots = self._sources, []
         for slot in self.due:
-            clip, column = sources.clips[slot], sources.data[:, slot]
+            clip, column = sources.clips[slot], sources.data[:, slot].tolist()
             if beginning and (column[field.RATE] or not column[field.STARTED]):
                 continue
             if clip and column[field.CURSOR] < clip.duration:
-                shots.append(OneShot.of(slot, int(sources.groups[slot]), clip, column))
+                shots.append(OneShot.of(slot, sources.groups.item(slot), clip, column))
         return OneShots(shots, len(self.group_names), self.low_pass.cutoff, self._limiter.gain)
 
     def seek(self, shots: OneShots, seconds: float) -> None:
@@ -163,11 +168,15 @@ class Mix:
         data[field.RATE][inputs.slots] = new_pitch
         return out
 
-    def _steady(self, frames: int, rate: int) -> Samples:
+    def _steady(self, frames: int, rate: int, thinned: bool = False) -> Samples:
         out = np.zeros((len(self.group_names), 2, frames), np.float32)
         if len(self.inputs.slots):
-            cursor, pitch = self._sources.columns(self.inputs.slots)[field.CURSOR : field.RATE + 1]
-            self.inputs.resampler.mix_steady(out, rate, cursor, pitch, self.inputs.gain)
+            columns = self._sources.columns(self.inputs.slots)
+            resampler, gain = self.inputs.resampler, self.inputs.gain
+            if thinned:
+                rows, gain = thin_out(self.inputs, columns)
+                resampler, columns = resampler.only(rows), columns[:, rows]
+            resampler.mix_steady(out, rate, columns[field.CURSOR], columns[field.RATE], gain)
         return out
 
     def _finish(self, block: Samples, keep: int, rate: int) -> Samples:

@@ -250,17 +250,20 @@ class Mixer:
 
     def _most_audible(self, gain: Floats) -> Indices:
         most = int(_VOICES.accept("Mixer.max_voices", self.max_voices))
-        if np.count_nonzero(gain) <= most:
-            return gain.nonzero()[0]
+        sounding = (gain > 0).nonzero()[0]
+        if len(sounding) <= most:
+            return sounding
         score = gain * self._sources.data[field.LEVEL]
         score[self._mix.inputs.slots] *= HYSTERESIS
         # A loop can fade in later and a one-shot cannot, so a quarter of the voices go to one-shots first.
-        once = np.array([voice._slot for voice in self._voices if not voice.loop], np.intp)
-        if len(once):
-            first = once[np.argsort(-score[once])[: (most + 2) // 4]]
-            score[first[score[first] > 0]] = np.inf
-        sounding = (gain > 0).nonzero()[0]  # argpartition is slow among many equal zeros
-        return np.sort(sounding[score[sounding].argpartition(-most)[-most:]])
+        once = [voice._slot for voice in self._voices if not voice.loop and score.item(voice._slot) > 0]
+        for slot in sorted(once, key=score.item, reverse=True)[: (most + 2) // 4]:
+            score[slot] = np.inf
+        loudest: Indices = sounding[
+            score[sounding].argpartition(-most)[-most:]
+        ]  # it is slow among many equal zeros
+        loudest.sort()
+        return loudest
 
     def _note(self, entity: Hashable, slot: int) -> None:
         clip = self._sources.clips[slot]

@@ -1,11 +1,12 @@
 """A copy of the one-shots that are due, which can be rendered without the mixer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Samples
+from ..arrays import Samples
 from . import sources as field
 from .clip import Clip
 from .dsp.effects import Limiter, LowPass
@@ -16,8 +17,7 @@ Player = Callable[[int], Samples]
 """Each call gives that many more frames, as `[groups, 2, frames]`."""
 
 
-@dataclass(frozen=True, slots=True)
-class OneShot:
+class OneShot(NamedTuple):
     """One source, as the listener hears it now."""
 
     slot: int
@@ -30,13 +30,13 @@ class OneShot:
     """Whether the mix has rendered any of it."""
 
     @staticmethod
-    def of(slot: int, group: int, clip: Clip, column: Floats) -> "OneShot":
+    def of(slot: int, group: int, clip: Clip, column: list[float]) -> "OneShot":
         """Copy one from its column of `Sources.data`."""
-        cursor, rate, pitch, left, right = column[field.CURSOR : field.RIGHT + 1].tolist()
-        return OneShot(slot, group, clip, cursor, pitch, (left, right), sounding=rate > 0)
+        cursor, rate, pitch, left, right = column[field.CURSOR : field.RIGHT + 1]
+        return OneShot(slot, group, clip, cursor, pitch, (left, right), rate > 0)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class OneShots:
     """Some one-shots, with the state of the effects that they pass through. It is false if there are none."""
 
@@ -67,7 +67,8 @@ class OneShots:
         """Those that the mix has begun to render, and those that it has not."""
         sounding = [shot for shot in self.shots if shot.sounding]
         waiting = [shot for shot in self.shots if not shot.sounding]
-        return replace(self, shots=sounding), replace(self, shots=waiting)
+        effects = self.group_count, self.cutoff, self.limiter_gain
+        return OneShots(sounding, *effects), OneShots(waiting, *effects)
 
     def player(self, rate: int, seconds: float = 0.0) -> Player:
         """Render them from `seconds` on, at their present pitch and gain."""

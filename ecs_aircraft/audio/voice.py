@@ -7,6 +7,8 @@ from . import sources as field
 from .clip import Clip
 from .sources import DISTANCE_RANGE, PITCH_RANGE, Sources
 
+_POINT = Point()
+
 
 class Voice:
     """One sound, from `Mixer.play`. Changes are heard from the next update, and never click."""
@@ -23,7 +25,7 @@ class Voice:
         """True until it is stopped or, if it does not loop, reaches its end."""
         if self._ended:
             return False
-        return self.loop or bool(self._sources.data[field.CURSOR, self._slot] < self.clip.duration)
+        return self.loop or self._sources.data.item(field.CURSOR, self._slot) < self.clip.duration
 
     def stop(self) -> None:
         """Fade out within a frame."""
@@ -57,7 +59,7 @@ class Voice:
     @position.setter
     def position(self, value: Iterable[float] | None) -> None:
         if value is not None:
-            self._set_pair(field.X, Point().accept("Voice.position", value))
+            self._set_pair(field.X, _POINT.accept("Voice.position", value))
         self._set(field.PLACED, value is not None)
 
     @property
@@ -67,7 +69,7 @@ class Voice:
 
     @velocity.setter
     def velocity(self, value: Iterable[float]) -> None:
-        self._set_pair(field.VX, Point().accept("Voice.velocity", value))
+        self._set_pair(field.VX, _POINT.accept("Voice.velocity", value))
 
     @property
     def height(self) -> float:

@@ -1,6 +1,7 @@
 """The motion and contacts of every body in a space, as arrays."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,12 @@ _CONTACTS = (
 )
 _CONTACTS |= ArbiterFields.NORMAL | ArbiterFields.POINT_A_1 | ArbiterFields.POINT_A_2
 _CONTACT_LAYOUT = batch.get_arbiter_layout(_CONTACTS)
+# Where each field is in a contact's row of integers, or of vectors.
+_AT = {field: offset for field, (offset, _) in _CONTACT_LAYOUT.fields.items()}
+_BODY_IDS = np.array((_AT[ArbiterFields.BODY_A_ID], _AT[ArbiterFields.BODY_B_ID]))
+_FIRST, _POINT_COUNT = _AT[ArbiterFields.IS_FIRST_CONTACT], _AT[ArbiterFields.CONTACT_COUNT]
+_NORMAL = _AT[ArbiterFields.NORMAL] // 2
+_POINTS = np.array((_AT[ArbiterFields.POINT_A_1], _AT[ArbiterFields.POINT_A_2])) // 2
 
 # pymunk never frees a Buffer, so these two serve every space. Nothing stays in them between calls.
 _INBOX, _OUTBOX = batch.Buffer(), batch.Buffer()
@@ -46,15 +53,19 @@ class BodyBatch:
     angle: Floats
     spin: Floats
     finite: bool
-    _index: tuple[Ints, Ints] | None = None
 
     def slots(self, body_ids: Ints) -> Ints:
         """The slot of each body, or -1 for one that is not in the space."""
-        if self._index is None:
-            ids = np.frombuffer(self.order, np.uintp).astype(np.int64)
-            by_id = ids.argsort()
-            self._index = ids[by_id], np.append(by_id, -1)
-        return self._index[1][find(self._index[0], body_ids)]
+        ascending, slots = _index(self.order)
+        return slots[find(ascending, body_ids)]
+
+
+@lru_cache(maxsize=2)
+def _index(order: bytes) -> tuple[Ints, Ints]:
+    """The ids in ascending order, and the slot of each, with a last one of -1."""
+    ids = np.frombuffer(order, np.uintp).astype(np.int64)
+    by_id = ids.argsort()
+    return ids[by_id], np.append(by_id, -1)
 
 
 def read(space: pymunk.Space) -> BodyBatch:
@@ -95,11 +106,10 @@ def read_contacts(space: pymunk.Space) -> ContactBatch | None:
         return None
     ints = np.frombuffer(raw[:], np.uintp).astype(np.int64).reshape(-1, _CONTACT_LAYOUT.int_stride)
     vectors = np.frombuffer(_INBOX.float_buf()[:], complex).reshape(len(ints), -1)
-    at = {field: offset for field, (offset, _) in _CONTACT_LAYOUT.fields.items()}
     return ContactBatch(
-        ints[:, [at[ArbiterFields.BODY_A_ID], at[ArbiterFields.BODY_B_ID]]],
-        ints[:, at[ArbiterFields.IS_FIRST_CONTACT]] != 0,
-        ints[:, at[ArbiterFields.CONTACT_COUNT]],
-        vectors[:, at[ArbiterFields.NORMAL] // 2],
-        vectors[:, [at[ArbiterFields.POINT_A_1] // 2, at[ArbiterFields.POINT_A_2] // 2]],
+        ints.take(_BODY_IDS, axis=1),
+        ints[:, _FIRST] != 0,
+        ints[:, _POINT_COUNT],
+        vectors[:, _NORMAL],
+        vectors.take(_POINTS, axis=1),
     )

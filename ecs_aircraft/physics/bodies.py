@@ -9,7 +9,7 @@ import pymunk
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, frozen
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, find, frozen, identities
 from ..components import Pose, RigidBody
 from ..core.memo import Memo
 from ..core.tables import Table, Tables
@@ -50,7 +50,7 @@ class Bodies:
         self._match_entries = Memo(self._list_entries)
         self._heading = Memo(lambda angle: frozen(np.exp(1j * angle)))
         self._ids: Ints = NO_ROWS
-        self._identity: Ints = np.zeros((0, 2), np.int64)
+        self._identity: Ints = np.zeros((2, 0), np.int64)
         """The `id()` of each row's RigidBody and of its body, both of which its entry keeps alive."""
         self._absent: list[BodyEntry] = []
         self._arrivals: list[BodyEntry] = []
@@ -63,6 +63,10 @@ class Bodies:
         """A unit vector along each nose."""
         heading: Vectors = self._heading(self.angle)
         return heading
+
+    def of_movers(self, values: NDArray[Any]) -> NDArray[Any]:
+        """`values[movers]`, with no copy when all rows are moving."""
+        return values if len(self.movers) == len(values) else values[self.movers]
 
     def refresh(self) -> None:
         """Catch up with whatever the game may have done."""
@@ -90,11 +94,12 @@ class Bodies:
 
     def _list_entries(self, table: Table[RigidBody], held: NDArray[Any]) -> None:
         entities, rigids = table.entities, table.components
-        identity = np.column_stack(
-            (np.fromiter(map(id, rigids), np.int64), np.fromiter(map(id, held), np.int64))
-        )
+        identity = np.array((identities(np.fromiter(rigids, object, len(rigids))), identities(held)))
         old_rows = find(self.entities, entities)
-        same = (np.append(self._identity, [[0, 0]], axis=0)[old_rows] == identity).all(axis=1)
+        same_rigid, same_body = (
+            np.append(self._identity, [[0], [0]], axis=1).take(old_rows, axis=1) == identity
+        )
+        same = same_rigid & same_body
         staying = np.zeros(len(self.entries), bool)
         staying[old_rows[same]] = True
         gone = {
@@ -201,8 +206,14 @@ class Bodies:
             slots = self.slots[rows]
             self.batch_state.velocity[slots], self.batch_state.spin[slots] = velocity, spin
             batch.write_motion(self.space, self.batch_state)
-        all_velocity, all_spin = self.velocity.copy(), self.spin.copy()  # a system may hold the old arrays
-        all_velocity[rows], all_spin[rows] = velocity, spin
+        if rows is self.rows:
+            all_velocity, all_spin = velocity.astype(complex), spin.astype(float)
+        else:
+            all_velocity, all_spin = (
+                self.velocity.copy(),
+                self.spin.copy(),
+            )  # a system may hold the old arrays
+            all_velocity[rows], all_spin[rows] = velocity, spin
         self.velocity, self.spin = frozen(all_velocity), frozen(all_spin)
 
     def place(self, body: pymunk.Body, pose: Pose, speed: float) -> list[int]:

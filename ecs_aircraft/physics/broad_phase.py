@@ -152,8 +152,9 @@ class BroadPhase:
         if b_escaped or self._among_themselves:
             self._roomy_b = b.grown(rooms[1])
         if self._among_themselves:
-            i, j = overlapping(self._roomy_a, self._second(self._roomy_a, self._roomy_b))
-            self._candidates = i[i < j], j[i < j]
+            i, j = overlapping_one_another(self._roomy_a)
+            k, others = overlapping(self._roomy_a, self._roomy_b)
+            self._candidates = np.concatenate((i, k)), np.concatenate((j, others + len(a)))
         else:
             self._candidates = self._roomy_b.search(self._roomy_a)
 
@@ -208,14 +209,8 @@ def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
         i, j = np.divmod(in_line.ravel().nonzero()[0], len(b))
         near = a.overlap(i, b, j)
         return i[near], j[near]
-    per_strip = 2 * math.isqrt(len(a)) + 8
-    edges = np.sort(a.centre.imag)[per_strip::per_strip]
-    if len(edges) > 1:  # a pair is found in each strip that it shares, so none is thinner than most boxes
-        usual = 2 * np.partition(a.half.imag, len(a) // 2)[len(a) // 2]
-        if usual > 0:
-            edges = edges[np.diff(edges // usual, prepend=-np.inf) > 0]
-    extent = float((a.centre - a.half).real.min()) - 1, float((a.centre + a.half).real.max()) + 1
-    of_a, of_b = _Spans(a, edges, extent), _Spans(b, edges, extent)
+    strips = _strips(a)
+    of_a, of_b = _Spans(a, *strips), _Spans(b, *strips)
     i, j = of_a.covering(of_b, ties=True)
     j2, i2 = of_b.covering(of_a, ties=False)
     i, j = np.concatenate((i, i2)), np.concatenate((j, j2))
@@ -223,6 +218,31 @@ def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     i, j = of_a.rows[i[once]], of_b.rows[j[once]]
     near = a.overlap(i, b, j)
     return np.divmod(np.sort(i[near] * len(b) + j[near]), len(b))
+
+
+def overlapping_one_another(boxes: Boxes) -> tuple[Ints, Ints]:
+    """As `overlapping(boxes, boxes)` in half the time, with each pair once, the lower row first, and in no order."""
+    if len(boxes) ** 2 <= ALL_PAIRS:
+        i, j = overlapping(boxes, boxes)
+        return i[i < j], j[i < j]
+    spans = _Spans(boxes, *_strips(boxes))
+    i, j = spans.following(np.arange(1, len(spans.left) + 1), spans)
+    once = spans.lowest[i] | spans.lowest[j]
+    i, j = spans.rows[i[once]], spans.rows[j[once]]
+    near = boxes.overlap(i, boxes, j)
+    return np.minimum(i, j)[near], np.maximum(i, j)[near]
+
+
+def _strips(boxes: Boxes) -> tuple[Floats, tuple[float, float]]:
+    """The edges between the strips, and how far they reach to the left and the right."""
+    per_strip = 2 * math.isqrt(len(boxes)) + 8
+    edges = np.sort(boxes.centre.imag)[per_strip::per_strip]
+    if len(edges) > 1:  # a pair is found in each strip that it shares, so none is thinner than most boxes
+        usual = 2 * np.partition(boxes.half.imag, len(boxes) // 2)[len(boxes) // 2]
+        if usual > 0:
+            edges = edges[np.diff(edges // usual, prepend=-np.inf) > 0]
+    left, right = (boxes.centre - boxes.half).real.min(), (boxes.centre + boxes.half).real.max()
+    return edges, (float(left) - 1, float(right) + 1)
 
 
 class _Spans:
@@ -240,6 +260,9 @@ class _Spans:
 
     def covering(self, other: "_Spans", ties: bool) -> tuple[Ints, Ints]:
         """The pairs in which `other`'s span begins inside ours."""
-        begin = other.left.searchsorted(self.left, "left" if ties else "right")
+        return self.following(other.left.searchsorted(self.left, "left" if ties else "right"), other)
+
+    def following(self, begin: Ints, other: "_Spans") -> tuple[Ints, Ints]:
+        """Each of ours with those of `other`, from its number in `begin` on, that begin before ours ends."""
         ours, place = spread(other.left.searchsorted(self.right, "right") - begin)
         return ours, begin[ours] + place

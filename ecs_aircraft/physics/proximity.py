@@ -96,15 +96,18 @@ class Proximity:
         bodies, fixed, loose, movers = self._bodies, self._fixed, self._loose, self._bodies.movers
         if not len(movers) or len(movers) + len(fixed.shapes) + len(loose.shapes) < 2:
             return NOT_NEAR, Things(bodies, [])
-        speed = np.abs(bodies.velocity[movers])
-        centre, radius = bodies.position[movers], (self.reach + extra)[movers] + speed * seconds
+        speed = np.abs(bodies.of_movers(bodies.velocity))
+        centre, radius = (
+            bodies.of_movers(bodies.position),
+            bodies.of_movers(self.reach + extra) + speed * seconds,
+        )
         ours, keys = Boxes.round(centre, radius), self.mover_keys
         loose_boxes = loose.boxes.swept(loose.speed, seconds) if loose.shapes else NO_BOXES
         i, j = self._among_movers.pairs(
             keys, ours, loose_boxes, lambda: (self.room(speed), self.room(loose.speed))
         )
         if len(i):  # a fifth of the movers whose boxes overlap are too far apart to touch
-            other = np.where(j < len(movers), j, i)
+            other = np.where(j < len(movers), j, i) if loose.shapes else j
             within = np.abs(centre[i] - centre[other]) <= radius[i] + radius[other]
             i, j = i[within], j[within]
         k = pieces = NO_ROWS

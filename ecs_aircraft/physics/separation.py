@@ -50,28 +50,31 @@ class Separation:
         Returns the pairs of rows that no joint keeps apart in this step.
         """
         space, joints, entries = self._bodies.space, self._joints, self._bodies.entries
-        wanted = keys[apart].tobytes(), keys[soon & ~apart].tobytes()
+        apart_keys, soon_keys = keys[apart], keys[soon & ~apart]
+        wanted = apart_keys.tobytes(), soon_keys.tobytes()
         if not all(map(space.constraints.__contains__, joints.values())):  # the game has removed some
             joints = self._joints = {
                 key: joint for key, joint in joints.items() if joint in space.constraints
             }
         elif wanted == self._done:
             return []
-        self.apart = np.sort(keys[apart])
-        blocking = set(self.apart.tolist())
-        dormant = set(keys[soon].tolist()) - blocking
+        apart_keys.sort()
+        self.apart, blocking = apart_keys, set(apart_keys.tolist())
+        dormant = set(soon_keys.tolist()) - blocking
         for key in sorted(joints.keys() - blocking - dormant):
             joint = joints.pop(key)
-            joint.collide_bodies = True  # inside a step, the removal itself has to wait
+            if is_locked(space):  # the removal itself has to wait
+                joint.collide_bodies = True
             space.remove(joint)
         for key in (dormant ^ self._dormant) & joints.keys():
             joints[key].collide_bodies = key in dormant
         self._dormant, unjoined = dormant, []
         if missing := (blocking | dormant) - joints.keys():
-            order = keys.argsort()
-            for k in order[find(keys[order], np.array(sorted(missing)))].tolist():
-                key, a, b = keys.item(k), entries[rows[k]].body, entries[others[k]].body
-                if pymunk.Body.DYNAMIC in (a.body_type, b.body_type):
+            places = dict(zip(keys.tolist(), range(len(keys)), strict=True))
+            for key in sorted(missing):
+                k = places[key]
+                a, b = entries[rows.item(k)].body, entries[others.item(k)].body
+                if a.body_type == a.DYNAMIC or b.body_type == b.DYNAMIC:
                     joint = joints[key] = inert_joint(a, b)
                     joint.collide_bodies = key in dormant
                     space.add(joint)

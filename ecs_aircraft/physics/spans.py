@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints, some
 
 LEVEL = 1e-6
 """Heights that differ by less are the same, m."""
@@ -36,7 +36,8 @@ class Spans:
         return self.climb[rows] + self.roof_rise[rows]
 
     def is_roof(self, rows: Ints) -> Flags:
-        return np.isneginf(self.bottom[rows])
+        roofs: Flags = self.bottom[rows] == -np.inf
+        return roofs
 
     def clearance(self, a: Ints, b: Ints) -> Floats:
         """The gap in height between each pair at the start; below 0 if they are level."""
@@ -47,13 +48,17 @@ class Spans:
         allowed = LEVEL + STEP * self.is_roof(lower)
         return self.standing[upper] & (self.top[lower] - self.bottom[upper] <= allowed)
 
+    def either_rolls_onto(self, a: Ints, b: Ints) -> Flags:
+        standing = self.standing[a] | self.standing[b]
+        return self.rolls_onto(a, b) | self.rolls_onto(b, a) if some(standing) else standing
+
     def level_times(self, a: Ints, b: Ints) -> tuple[Floats, Floats]:
         """From when until when each pair overlaps in height. If never, the first is the greater."""
         begin, end = level_times(
             (self.bottom[a], self.top[a], self.climb[a], self.rise(a)),
             (self.bottom[b], self.top[b], self.climb[b], self.rise(b)),
         )
-        return np.where(self.rolls_onto(a, b) | self.rolls_onto(b, a), np.inf, begin), end
+        return np.where(self.either_rolls_onto(a, b), np.inf, begin), end
 
 
 Span = tuple[Floats, Floats, Floats, Floats]

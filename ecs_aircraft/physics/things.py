@@ -4,7 +4,6 @@ A "thing" is a RigidBody, numbered by its row, or one shape of the scenery, numb
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,21 +69,32 @@ class Things:
     def solids(self, thing: int) -> list[Part]:
         if thing < len(self._entries):
             return self._entries[thing].solids()
-        thing -= len(self._entries)
+        shape, outline = self._piece(thing)
+        return [] if shape.sensor else [(shape, outline)]
+
+    def outlines(self, thing: int) -> tuple[Outline, ...]:
+        """Those of its sensors too."""
+        return self._entries[thing].outlines if thing < len(self._entries) else (self._piece(thing)[1],)
+
+    def _piece(self, thing: int) -> Part:
+        place = thing - len(self._entries)
         for scenery, found in self._pieces:
-            if thing < len(found):
-                shape = scenery.shapes[found[thing]]
-                return [] if shape.sensor else [(shape, scenery.outlines[found[thing]])]
-            thing -= len(found)
+            if place < len(found):
+                return scenery.shapes[found.item(place)], scenery.outlines[found.item(place)]
+            place -= len(found)
         raise IndexError(thing)
 
     def shape_pairs(self, near: Near) -> ShapePairs | None:
-        parts = cache(lambda thing: [(*part, part[0].filter) for part in self.solids(thing)])
+        rows, things = near.rows.tolist(), near.things.tolist()
+        parts = {
+            thing: [(shape, outline, shape.filter) for shape, outline in self.solids(thing)]
+            for thing in {*rows, *things}
+        }
         found = [
             (k, (own, other), own_outline, other_outline)
-            for k, (row, thing) in enumerate(zip(near.rows.tolist(), near.things.tolist(), strict=True))
-            for own, own_outline, own_filter in parts(row)
-            for other, other_outline, other_filter in parts(thing)
+            for k, (row, thing) in enumerate(zip(rows, things, strict=True))
+            for own, own_outline, own_filter in parts[row]
+            for other, other_outline, other_filter in parts[thing]
             if not own_filter.rejects_collision(other_filter)
         ]
         if not found:

@@ -15,11 +15,13 @@ from ..arrays import Flags, Floats, Ints, Vectors, dot, some
 from ..core.tables import Tables
 from .bodies import Bodies
 from .body_entry import BodyEntry
+from .ccd import BITE
 from .contacts import Contacts
 from .ground import GroundHits
 from .heights import STEEP, Heights
 from .holds import Holds
 from .meetings import Meetings
+from .near_misses import all_miss
 from .paths import Paths
 from .proximity import Proximity
 from .separation import LOOK_AHEAD, Separation
@@ -56,9 +58,11 @@ class VerticalStep:
         stacked: list[Stacked] = []
         touching: list[tuple[int, int]] = []
         full_climb = spans.climb
-        if some(is_close) or len(hits.rows):
-            close, full_climb = near.where(is_close), spans.climb.copy()
+        close, bite = near.where(is_close), BITE * self._bodies.units_per_meter
+        if len(close.rows) or len(hits.rows):
             self._contacts.climb_rates = spans.rate[:-1] * (~spans.standing & np.isfinite(spans.bottom))[:-1]
+        if len(hits.rows) or (len(close.rows) and not all_miss(close, paths, bite)):
+            full_climb = spans.climb.copy()
             stacked = self._find_stacked(close, paths, spans, dt)
             stop, blocked = self._stops(close, paths, spans, hits, stacked)
             gets_there = hits.time - 2 * SHORT_OF_SLOPE / np.maximum(np.abs(paths.travel[hits.rows]), 1e-9)
@@ -163,13 +167,12 @@ class VerticalStep:
         keys, apart, soon = self.separation.keys(near.rows, others), ~is_close, np.zeros(len(others), bool)
         if some(is_close):
             a, b = near.rows[is_close], others[is_close]
-            bottom, thickness = (
-                np.append(end_height, -np.inf),
-                np.append(self._heights.altitudes["thickness"], 0),
-            )
-            top = np.where(bottom > -np.inf, bottom + thickness, spans.top + spans.roof_rise)
-            clearance = np.maximum(bottom[a] - top[b], bottom[b] - top[a])
-            apart[is_close] = (clearance >= -LEVEL) | spans.rolls_onto(a, b) | spans.rolls_onto(b, a)
+            both = np.array((a, b))
+            bottom = np.where(both >= 0, end_height[both], -np.inf)
+            thickness = self._heights.altitudes["thickness"][both]
+            top = np.where(bottom > -np.inf, bottom + thickness, spans.top[both] + spans.roof_rise[both])
+            clearance = np.maximum(*(bottom - top[::-1]))
+            apart[is_close] = (clearance >= -LEVEL) | spans.either_rolls_onto(a, b)
             soon[is_close] = clearance + LOOK_AHEAD * np.abs(spans.climb[a] - spans.rise(b)) >= -LEVEL
             if touching:
                 apart &= ~np.isin(keys, self.separation.keys(*rows_of[np.array(touching).T]))

@@ -64,7 +64,7 @@ class Zones:
         seconds = sum(step.seconds for step in paths)
         near, pieces = self._broad_phase.pairs(
             proximity.mover_keys,
-            Boxes.round(here[movers], (proximity.reach + away + clearance)[movers]),
+            Boxes.round(bodies.of_movers(here), bodies.of_movers(proximity.reach + away + clearance)),
             shapes.boxes.swept(shapes.speed, seconds),
             lambda: (proximity.room(np.abs(bodies.velocity[movers])), 10 * seconds * shapes.speed),
         )
@@ -75,7 +75,8 @@ class Zones:
         above = height[rows] - ceiling
         low = above < CLEARANCE
         for step in paths:  # it may have been under the ceiling on the way
-            low |= (step.height[rows] <= ceiling + LEVEL) & (step.height[rows] > -np.inf)
+            if some(was_under := step.height[rows] <= ceiling + LEVEL):
+                low |= was_under & (step.height[rows] > -np.inf)
         if not some(low):
             return NO_VISITS
         rows, pieces, ceiling, above = rows[low], pieces[low], ceiling[low], above[low]

@@ -73,7 +73,7 @@ class LoopEmitter:
         self._preloader.update(clips)
         if (has_clip := self._has_clip(clips)) is not None:
             volume = volume * has_clip
-        playing = volume.nonzero()[0]
+        playing = (volume != 0).nonzero()[0]
         if not len(playing):
             self.stop()
             return

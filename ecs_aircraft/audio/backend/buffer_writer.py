@@ -5,7 +5,8 @@ stall buffer: how the mix would go on if nothing changed, ending in a fade. It i
 
 A render costs much the same however short it is. So while the mix is steady, each one runs on for a few more
 frames of the game. That look-ahead is committed if the mix stays steady, and written over if it does not.
-A stall buffer that has just been rendered serves as a longer one.
+A stall buffer that has just been rendered serves as a longer one. That of a changing mix will only ever be heard
+in a stall, so it need not be exact.
 """
 
 from collections import deque
@@ -93,14 +94,18 @@ class BufferWriter:
             self._played_ahead = True
             return
         beginning = signal.one_shots(beginning=True)
-        worth_running_on = (steady or self._played_ahead) and not running_out
-        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if worth_running_on else TAIL
+        may_stay_steady = steady or self._played_ahead
+        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if may_stay_steady and not running_out else TAIL
         block = signal.render(frames, rate, tail)
         self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
         levels = self._levels = signal.levels()
-        renewed = self._renew_stall_buffer(signal, levels, buffers, stale)
+        renewed = self._renew_stall_buffer(signal, levels, buffers, stale, exact=may_stay_steady)
         if renewed:
             self._look_ahead_end = self.fade_start
+            if not may_stay_steady:
+                self._stall[:, :, :TAIL] = _splice(
+                    block[:, :, frames : frames + TAIL], self._stall[:, :, :TAIL]
+                )
         elif levels:  # the buffers still hold the last one, so lead into that
             if beginning:
                 self._add_to_stall_buffer(beginning, frames, buffers)
@@ -129,7 +134,7 @@ class BufferWriter:
         return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in levels)
 
     def _renew_stall_buffer(
-        self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer], stale: bool
+        self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer], stale: bool, exact: bool
     ) -> bool:
         """Render it from the end of the committed sound, unless the last will do."""
         end = self.committed
@@ -141,7 +146,7 @@ class BufferWriter:
             return False
         self._stall_start, self._stall_levels = end, levels
         seconds = SHORT_STALL_BUFFER if changing else STALL_BUFFER
-        self._stall = signal.preview(round(seconds * self._rate), self._rate)
+        self._stall = signal.preview(round(seconds * self._rate), self._rate, exact)
         self._stall[:, :, -len(FADE_OUT) :] *= FADE_OUT
         return True
 

@@ -38,8 +38,8 @@ class Signal(Protocol):
     def is_steady(self) -> bool:
         """Whether the last look-ahead can stand in for another render."""
 
-    def preview(self, frames: int, rate: int) -> Samples:
-        """What would follow if nothing changed."""
+    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
+        """What would follow if nothing changed, or with `exact=False` a cheaper likeness of it."""
 
     def skip(self, frames: int, rate: int) -> None:
         """Move past frames that were played from a preview."""

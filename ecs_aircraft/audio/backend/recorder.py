@@ -93,8 +93,8 @@ class _Tape:
     def is_steady(self) -> bool:
         return self.signal.is_steady()
 
-    def preview(self, frames: int, rate: int) -> Samples:
-        return self.signal.preview(frames, rate)
+    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
+        return self.signal.preview(frames, rate, exact)
 
     def skip(self, frames: int, rate: int) -> None:
         self._keep(self.signal.preview(frames, rate), rate)

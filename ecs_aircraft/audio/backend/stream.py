@@ -155,11 +155,11 @@ class Stream:
             stalled_at = writer.committed + round(STALLED * self._rate)
         else:
             remainders, stalled_at = [Remainder(shots)], clock.safe_head() + round(LONGEST_GAP * self._rate)
-        for number in range(len(self._volumes)):
-            if not writer:
+            for number in range(len(self._volumes)):
                 self._channel(number)
-            if number in shots.groups:  # with half a second to spare, as the thread may wake late
-                self._buffers[number].reserve(stalled_at + round((shots.seconds_left + 0.5) * self._rate))
+        end = stalled_at + round((shots.seconds_left + 0.5) * self._rate)  # the thread may wake late
+        for number in sorted(shots.groups):
+            self._buffers[number].reserve(end)
         remainders = [remainder for remainder in remainders if remainder.shots]
         self._play_out.schedule(
             remainders, self._buffers, lambda: clock.safe_head(perf_counter()), stalled_at

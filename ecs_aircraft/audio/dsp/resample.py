@@ -21,6 +21,7 @@ class Resampler:
     """
 
     def __init__(self, waves: list[Wave], groups: list[int], speeds: Floats | float = 1.0) -> None:
+        self._waves, self._group_of, self._speeds = waves, groups, speeds
         self._runs = _runs(waves)
         self.groups = _runs(groups)
         self._rate = np.array([wave.rate for wave in waves]) * speeds
@@ -29,6 +30,11 @@ class Resampler:
         self._lap = np.array([wave.lap or inf for wave in waves])
         self.most_frames = min(max(65536 // max(len(waves), 1), 512), 4608)
         """More at once would leave the CPU's cache, wake BLAS's threads and outgrow float32."""
+
+    def only(self, rows: Indices) -> "Resampler":
+        """One for some of these waves."""
+        speeds = np.broadcast_to(self._speeds, len(self._waves))[rows]
+        return Resampler([self._waves[row] for row in rows], [self._group_of[row] for row in rows], speeds)
 
     def mix(
         self,
