@@ -142,14 +142,19 @@ class FrameLoop:
 
     def _call(self, system: esper.Processor, method: Callable[..., object], *args: float) -> None:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""
-        if not self.is_current():
+        if self.closed or not self._world.is_current:
             return
-        tables, deleted = self._tables, self._world.deleted
+        tables, deleted, timings, name = (
+            self._tables,
+            self._world.deleted,
+            self.timings,
+            type(system).__name__,
+        )
         epoch, deletions, began = tables.epoch.count, len(deleted), perf_counter()
         tables.trusted = trusted = getattr(system, "tables_only", False)
         try:
             method(*args)
-            self._count(type(system).__name__, began)
+            timings[name] = timings.get(name, 0.0) + perf_counter() - began
             if not trusted or epoch != tables.epoch.count or deletions != len(deleted):
                 self._after_game_code()
         except Exception as error:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, distinct, every, some
+from ..arrays import Floats, distinct, every, frozen, some
 from ..components import Altitude, ControlDamage, Controls, DamageState, Wind
+from ..core.memo import Memo
 from ..core.system import System
 from ..core.tables import Table
 from ..flight.engines import EngineOutput
@@ -29,6 +31,10 @@ def _control_lag(aircraft: Table[Any]) -> Lag:
     return Lag(np.array([airframe.control_lag for airframe in airframes])[rows])
 
 
+def _smoothed(position: Floats, asked: Floats, followed: Floats) -> Floats:
+    return frozen(position * (1 - followed) + asked * followed)
+
+
 class FlightSystem(System):
     """Runs each registered `FlightModel`, and blows the `Wind`.
 
@@ -40,6 +46,10 @@ class FlightSystem(System):
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
         self._random = sim.random("gusts")
+        # An axis that has settled, as most have in a cruise, is not worked out again.
+        self._smoothers: defaultdict[tuple[FlightModel, str], Memo[Floats]] = defaultdict(
+            lambda: Memo(_smoothed)
+        )
 
     def process(self, dt: float) -> None:
         dt = min(dt, LONGEST_TICK)
@@ -92,10 +102,10 @@ class FlightSystem(System):
             aircraft.cached(_control_lag).factor(dt),
         )
         damage = self.sim.table(ControlDamage, aircraft.entities) if self.sim.table(ControlDamage) else None
-        kept, enabled, stick = 1 - followed, controls["enabled"], {}
+        enabled, stick = controls["enabled"], {}
         all_enabled = every(enabled)
         for axis in model.axes:
             field, asked = f"smoothed_{axis}", controls[axis] if all_enabled else controls[axis] * enabled
             felt = asked if damage is None else ControlDamage.felt(damage, axis, asked)
-            stick[axis] = aircraft[field] = aircraft[field] * kept + felt * followed
+            stick[axis] = aircraft[field] = self._smoothers[model, axis](aircraft[field], felt, followed)
         return stick

@@ -33,22 +33,26 @@ def _loops(name: str) -> tuple[Callable[[list[Any]], list[Any]], Callable[[list[
 class Column:
     """A plain field: read from every component once the game's code has run, and written straight through."""
 
-    def __init__(self, rows: Rows, name: str, epoch: Epoch) -> None:
+    def __init__(self, rows: Rows, name: str, epoch: Epoch | None) -> None:
         self.type = field_type(annotations_of(rows.kind)[name])
-        self._rows, self._label, self.epoch = rows, f"{rows.kind.__name__}.{name}", epoch
+        self._rows, self._name, self._label = rows, name, f"{rows.kind.__name__}.{name}"
+        self._epoch, self._fresh = epoch, rows.fresh
         self._rule = rules_of(rows.kind).get(name)
         self._read, self._write = _loops(name)
-        self.read_at = -1
         self._values: list[Any] | None = None
         self.current: NDArray[Any] = self.type.to_array([])
-        """What `array` returns, for as long as `read_at` is the epoch's count."""
 
     def array(self) -> NDArray[Any]:
         """Read-only, and the same object for as long as no value changes."""
-        if self.read_at != self.epoch.count:
+        if self._name not in self._fresh:
             self._refresh()
-            self.read_at = self.epoch.count
+            self._fresh[self._name] = self.current
+            if self._epoch:
+                self._epoch.on_advance.append(self._expire)
         return self.current
+
+    def _expire(self) -> None:
+        self._fresh.pop(self._name, None)
 
     def _refresh(self) -> None:
         values = self._read(self._rows.components)
@@ -101,10 +105,7 @@ class Column:
 
     def cast(self, values: Any, count: int) -> NDArray[Any]:
         """An array of this field's type, from `count` values or from one value for all."""
-        dtype = self.type.dtype
-        if type(values) is np.ndarray and values.dtype is dtype and values.shape == (count,):
-            return values
-        array = np.empty(count, dtype)
+        array = np.empty(count, self.type.dtype)
         try:
             np.copyto(array, values)
         except (TypeError, ValueError):
@@ -116,8 +117,8 @@ class Column:
         return array
 
     def write(self, array: NDArray[Any]) -> None:
-        """Set the field of every row, from what `cast` gave."""
-        known = self.current if self.read_at == self.epoch.count else self.array()
+        """Set the field of every row, from an array of its type."""
+        known = self.current if self._name in self._fresh else self.array()
         if array.tobytes() == known.tobytes():
             return
         array = array.copy()
@@ -126,7 +127,8 @@ class Column:
                 array[row] = self._rule.accept(f"Entity {self._rows.ids[row]}: {self._label}", array[row])
         elif self._rule and not self._surely_valid(array):
             self._accepted(self.type.to_values(array))
-        self._store(frozen(array), known)
+        array.setflags(write=False)
+        self._store(array, known)
 
     def _store(self, array: NDArray[Any], known: NDArray[Any]) -> None:
         assert self._values is not None
@@ -141,24 +143,26 @@ class Column:
             self._write([components[row] for row in rows], values)
             for row, value in zip(rows, values, strict=True):
                 self._values[row] = value
-        self.current = array
+        self.current = self._fresh[self._name] = array
 
     def release(self, rows: list[int]) -> None:
         """These rows are about to be removed."""
 
     def follow(self, edit: RowEdit, added: list[Any]) -> None:
         """The rows have changed."""
-        self.read_at, self._values = -1, None
+        self._values = None
+        self._expire()
 
     def close(self) -> None:
         """The column is no longer needed."""
+        self._expire()
 
 
 class WatchedColumn(Column):
     """A watched field: read only where it is assigned. Numbers written here reach a component when it is read."""
 
     def __init__(self, rows: Rows, name: str, field: WatchedField) -> None:
-        super().__init__(rows, name, Epoch())
+        super().__init__(rows, name, None)
         self._field = field
         self._read, self._write = _loops(field.slot_name)
         self._loaded, self._can_wait = False, self.type in (FLOAT, BOOL, POINT)
@@ -170,7 +174,7 @@ class WatchedColumn(Column):
     def assigned(self, component: object) -> None:
         if (entity := self._rows.entity_of.get(id(component))) is not None:
             self._assigned.add(entity)
-            self.epoch.count += 1
+            self._fresh.pop(self._name, None)
 
     def _refresh(self) -> None:
         components = self._rows.components
@@ -191,7 +195,8 @@ class WatchedColumn(Column):
         for other in self._field.watchers:
             if other is not self:  # another world may hold the same components
                 other.forget()
-        self.current, self._field.ahead, self._single_reads = array, self, 0
+        self.current = self._fresh[self._name] = array
+        self._field.ahead, self._single_reads = self, 0
         if not self._can_wait:
             self.flush()
 
@@ -220,14 +225,16 @@ class WatchedColumn(Column):
     def forget(self) -> None:
         self.flush()
         self._loaded = False
-        self.epoch.count += 1
+        self._expire()
 
     def follow(self, edit: RowEdit, added: list[Any]) -> None:
         if self._loaded:
             if self._field.ahead not in (None, self):
                 self._field.ahead.flush()
             self.current = edit.of_array(self.current, self.type.to_array(self._read(added)))
+        self._expire()
 
     def close(self) -> None:
         self.flush()
         self._field.watchers.remove(self)
+        self._expire()

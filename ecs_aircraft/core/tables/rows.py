@@ -1,7 +1,10 @@
 """The components of one type, in order of entity."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from typing import Any
+
+from numpy.typing import NDArray
 
 from ...arrays import NO_ROWS, Ints
 
@@ -9,10 +12,17 @@ from ...arrays import NO_ROWS, Ints
 class Epoch:
     """A counter. What was read at an earlier count may be out of date."""
 
-    __slots__ = ("count",)
+    __slots__ = ("count", "on_advance")
 
     def __init__(self) -> None:
         self.count = 0
+        self.on_advance: list[Callable[[], None]] = []
+        """Each is called once, at the next count."""
+
+    def advance(self) -> None:
+        self.count += 1
+        while self.on_advance:
+            self.on_advance.pop()()
 
 
 class Rows:
@@ -26,6 +36,8 @@ class Rows:
         """`ids` as an array: the same one for as long as the rows stay the same."""
         self.entity_of: dict[int, int] = {}
         """By the `id()` of a component."""
+        self.fresh: dict[str, NDArray[Any]] = {}
+        """The array of each field that is known to be up to date. Its column puts it here and takes it away."""
 
     def __len__(self) -> int:
         return len(self.ids)

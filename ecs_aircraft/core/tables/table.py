@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...arrays import NO_ROWS, Flags, Floats, Ints, every, find, frozen
 from ..memo import Memo
-from .column import Column
 from .store import ComponentStore
 
 T = TypeVar("T")
@@ -19,6 +18,7 @@ R = TypeVar("R")
 
 Entities = Ints | Sequence[int]
 MAX_CACHED = 32
+_NOTHING: dict[str, NDArray[Any]] = {}
 
 
 @lru_cache(maxsize=16)
@@ -41,16 +41,17 @@ class Table(Generic[T]):
     complete: bool
     """Whether they all have it."""
 
-    def __init__(self, store: ComponentStore, entities: Ints) -> None:
+    def __init__(self, store: ComponentStore, entities: Ints, whole: bool = False) -> None:
         self._store, self._source, self.entities = store, store.rows, entities
         self._reads: dict[str, NDArray[Any]] | None = None
-        self._direct: dict[str, Column] | None = {}
-        """Columns that need no lining up. None once the table may have fallen behind its store."""
+        self._whole = whole
+        self._direct = store.rows.fresh if whole else _NOTHING
+        """The arrays that can be handed out as they are."""
         self._align()
 
     def _detach(self) -> None:
         """`Tables` no longer hands this one out, but a system may still hold it."""
-        self._direct = None
+        self._whole, self._direct = False, _NOTHING
 
     def _align(self) -> None:
         self._aligned_with = stored = self._source.entities
@@ -68,26 +69,22 @@ class Table(Generic[T]):
         return len(self.entities)
 
     def __getitem__(self, field: str) -> NDArray[Any]:
-        # This is called some fifty times a tick, so the usual case is spelt out.
-        if self._direct and (column := self._direct.get(field)) and self._reads is None:
-            return column.current if column.read_at == column.epoch.count else column.array()
-        return self.get(field)
+        array = self._direct.get(field)
+        return self.get(field) if array is None else array
 
     def get(self, field: str, default: Any = None) -> NDArray[Any]:
         """As `table[field]`, with `default` for the entities that lack the component."""
         if self._aligned_with is not self._source.entities:
             self._align()
-        column = self._store[field]
-        array = column.array()
+        if (array := self._source.fresh.get(field)) is None:
+            array = self._store[field].array()
         if self._reads is not None:
             self._reads[field] = array
         if self._same_rows:
-            if self._direct is not None:
-                self._direct[field] = column
             return array
         known = self._lined_up.get(field)
         if known is None or known[0] is not array or known[1] is not default:
-            lined_up = self.line_up(array, column.type.missing if default is None else default)
+            lined_up = self.line_up(array, self._store[field].type.missing if default is None else default)
             known = self._lined_up[field] = array, default, lined_up
         return known[2]
 
@@ -95,7 +92,14 @@ class Table(Generic[T]):
         if self._aligned_with is not self._source.entities:
             self._align()
         column = self._store[field]
-        array = column.cast(values, len(self.entities))
+        if (
+            type(values) is np.ndarray
+            and values.dtype is column.type.dtype
+            and values.shape == self.entities.shape
+        ):
+            array = values
+        else:
+            array = column.cast(values, len(self.entities))
         if not self._same_rows:
             given, array = array, column.array().copy()
             if self.complete:
@@ -115,7 +119,7 @@ class Table(Generic[T]):
     def single(self) -> T | None:
         """The world's one component of this type, such as its `Wind`, or None. Two are an error."""
         rows = self._source
-        if len(rows) > 1:
+        if len(rows.ids) > 1:
             raise ValueError(
                 f"A world has one {rows.kind.__name__} at most, but entities {rows.ids} each have one"
             )
@@ -153,9 +157,9 @@ class Table(Generic[T]):
             self._align()
         known: tuple[dict[str, NDArray[Any]], R] | None = self._cached.get(compute)
         if known is not None:
+            fresh = self._source.fresh
             for field, array in known[0].items():
-                column = self._store[field]
-                if (column.current if column.read_at == column.epoch.count else column.array()) is not array:
+                if fresh.get(field) is not array and self._store[field].array() is not array:
                     known = None
                     break
         if known is None:
@@ -167,7 +171,7 @@ class Table(Generic[T]):
         return known[1]
 
     def _compute(self, compute: Callable[[Table[T]], R]) -> tuple[dict[str, NDArray[Any]], R]:
-        outer, self._reads = self._reads, {}
+        outer, self._reads, self._direct = self._reads, {}, _NOTHING  # so that `get` sees every read
         try:
             result = compute(self)
             if isinstance(result, np.ndarray):
@@ -175,6 +179,8 @@ class Table(Generic[T]):
             return self._reads, result
         finally:
             self._reads = outer
+            if self._whole and outer is None:
+                self._direct = self._source.fresh
 
     def __repr__(self) -> str:
         return f"<Table of {self._source.kind.__name__}, {len(self)} rows>"

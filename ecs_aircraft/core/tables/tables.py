@@ -87,14 +87,14 @@ class Tables:
         for view in self._views.get(kind, {}).values():
             view._detach()
         store = self._stores[kind]
-        whole: Table[Any] = Table(store, store.rows.entities)
+        whole: Table[Any] = Table(store, store.rows.entities, whole=True)
         views = self._views[kind] = self._synced[kind] = {id(None): whole, id(whole.entities): whole}
         self._keys[kind] = []
         return views
 
     def invalidate(self) -> None:
         """Components may have come, gone or been changed other than through a table."""
-        self.epoch.count += 1
+        self.epoch.advance()
         if self.world.is_current and (structure := self.world.structure()) is not self._esper_structure:
             self._esper_structure, self._deleted = structure, self._deleted & self.world.deleted
             self._restructure()
