@@ -174,7 +174,7 @@ class Mixer:
                 self._note(entity, voice._slot)
         self._starting, self._waiting = self._waiting, []
         self._time += dt
-        if ended := [voice for voice in self._voices if not voice.playing]:
+        if self._voices and (ended := [voice for voice in self._voices if not voice.playing]):
             for voice in ended:
                 voice.stop()
             self._voices = [voice for voice in self._voices if voice.playing]

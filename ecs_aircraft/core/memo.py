@@ -22,7 +22,10 @@ class Memo(Generic[R]):
         self._arguments: tuple[Any, ...] | None = None
 
     def __call__(self, *arguments: Any) -> R:
-        if self._arguments is None or not all(map(is_, arguments, self._arguments)):
+        known = self._arguments
+        if known is None or not (
+            arguments[0] is known[0] if len(known) == 1 else all(map(is_, arguments, known))
+        ):
             self._result = self._function(*arguments)
             self._arguments = arguments
         return self._result

@@ -80,9 +80,9 @@ class Navigator:
         altitude, bodies = self._sim.table(Altitude, aircraft.entities), self._sim.bodies(aircraft.entities)
         position, height = bodies.position, altitude["height"]
         return Situation(
-            position=position * self._meters,
+            position=position if self._meters == 1 else position * self._meters,
             angle=bodies.angle,
-            velocity=bodies.velocity * self._meters,
+            velocity=bodies.velocity if self._meters == 1 else bodies.velocity * self._meters,
             airspeed=aircraft["airspeed"],
             height=height,
             above_floor=self._above_floor(position, height),

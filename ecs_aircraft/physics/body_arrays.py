@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Ints, Vectors, every
 from ..components import RigidBody
@@ -19,14 +19,11 @@ class BodyArrays:
     """
 
     def __init__(self, bodies: Bodies, table: Table[RigidBody], refresh: Callable[[], None]) -> None:
-        self._bodies, self._table, self._refresh = bodies, table, refresh
+        self._bodies, self._lined_up, self._refresh = bodies, table.line_up, refresh
         self.entities: Ints = table.entities
         """The entity of each row."""
         self.found: Flags = table.found
         """Which of them have a `RigidBody`."""
-
-    def _lined_up(self, values: NDArray[Any], default: Any) -> NDArray[Any]:
-        return self._table.line_up(values, default)
 
     @property
     def moving(self) -> Flags:

@@ -12,6 +12,7 @@ import numpy as np
 import pymunk
 
 from ..arrays import Flags, Floats, Ints, Vectors, dot, some
+from .pymunk_private import vertices_of
 
 SEAM = 1e-7
 """A point this near a shape is on it, or one could slip between two that touch. In the space's units."""
@@ -64,7 +65,7 @@ def outline_of(shape: pymunk.Shape) -> Outline:
     if isinstance(shape, pymunk.Segment):
         return shared_outline((complex(*shape.a), complex(*shape.b)), shape.radius)
     assert isinstance(shape, pymunk.Poly)
-    return shared_outline(tuple(complex(*vertex) for vertex in shape.get_vertices()), shape.radius)
+    return shared_outline(vertices_of(shape), shape.radius)
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 import pymunk
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
 from ..core.memo import Memo
 from .bodies import Bodies
 from .body_entry import BodyEntry
@@ -35,6 +35,7 @@ class Proximity:
         """Whether one of its shapes covers its pivot, as a ring's do not."""
         self.mover_keys: Ints = NO_ROWS
         """The entities of `bodies.movers`."""
+        self._any_off_centre = False
         self._among_movers, self._against_fixed = BroadPhase(among_themselves=True), BroadPhase()
         self._changes = ShapeChanges(bodies.space)
         self._movers: set[BodyEntry] = set()
@@ -46,9 +47,9 @@ class Proximity:
     def refresh(self) -> None:
         """Notice the shapes and bodies that have come or gone. `Bodies` must be up to date."""
         self._follow_movers(self._bodies.movers)
-        stale, self._changed_movers = self._changed_movers, set()
-        removed, added = self._changes.take(chain(*(entry.shapes for entry in stale), self._loose.shapes))
-        if stale or removed or added:
+        if self._changed_movers or self._changes.any():
+            stale, self._changed_movers = self._changed_movers, set()
+            removed, added = self._changes.take(chain(*(entry.shapes for entry in stale), self._loose.shapes))
             self._sort_shapes(stale, removed, added)
             self._gather_sizes.clear()
         self._gather_sizes(self._bodies.movers)
@@ -89,7 +90,7 @@ class Proximity:
             np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 6).T.copy()
         )
         self.reach, self.swing, self.thin, self.pivot = table[0], table[1], table[2], table[3] + 1j * table[4]
-        self.solid_centre = table[5] > 0
+        self.solid_centre, self._any_off_centre = table[5] > 0, some(self.pivot != 0)
 
     def near(self, seconds: float, extra: Floats | float = 0.0) -> tuple[Near, Things]:
         """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""
@@ -146,6 +147,4 @@ class Proximity:
     def pivots(self) -> Vectors:
         """Where each row's centre of gravity is now."""
         bodies = self._bodies
-        if not np.count_nonzero(self.pivot):
-            return bodies.position
-        return bodies.position + self.pivot * bodies.heading
+        return bodies.position + self.pivot * bodies.heading if self._any_off_centre else bodies.position

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 import pymunk
@@ -23,6 +24,18 @@ def unlist(joint: pymunk.Constraint) -> None:
 def newest_shapes_first(space: pymunk.Space) -> Iterator[tuple[int, pymunk.Shape]]:
     """Each with a number that goes up whenever any shape is added, or added again."""
     return ((shape._hashid, shape) for shape in reversed(space._shapes))
+
+
+def newest_shape_number(space: pymunk.Space) -> int:
+    """The first number of `newest_shapes_first`, or -1."""
+    return next(reversed(space._shapes))._hashid if space._shapes else -1
+
+
+def vertices_of(poly: pymunk.Poly) -> tuple[complex, ...]:
+    """As `get_vertices`, in half the time."""
+    shape = poly._shape
+    points = map(lib.cpPolyShapeGetVert, repeat(shape), range(lib.cpPolyShapeGetCount(shape)))
+    return tuple([complex(point.x, point.y) for point in points])
 
 
 def set_last_step(space: pymunk.Space, seconds: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pymunk
 
-from .pymunk_private import newest_shapes_first
+from .pymunk_private import newest_shape_number, newest_shapes_first
 
 
 class ShapeChanges:
@@ -12,6 +12,10 @@ class ShapeChanges:
         self._space = space
         self._known: set[pymunk.Shape] = set()
         self._newest = -1
+
+    def any(self) -> bool:
+        """Whether `take` may have anything."""
+        return newest_shape_number(self._space) > self._newest or len(self._space.shapes) != len(self._known)
 
     def take(self, likely_gone: Iterable[pymunk.Shape]) -> tuple[set[pymunk.Shape], list[pymunk.Shape]]:
         """Those removed and those added since the last call. One that was removed and added again is in both.

@@ -10,7 +10,7 @@ from ..components.boundary import SHAPES, BoundaryZone
 from ..core.tables import Table
 from .broad_phase import NO_BOXES, Boxes
 from .convex import Outline, outline_of
-from .pymunk_private import newest_shapes_first
+from .pymunk_private import newest_shape_number
 
 
 class ZoneShapes:
@@ -42,7 +42,7 @@ class ZoneShapes:
 
     def make_sensors(self, space: pymunk.Space) -> None:
         """Before any step, or a zone in the space would be a wall. The others can take turns."""
-        newest = next(iter(newest_shapes_first(space)), (-1,))[0]
+        newest = newest_shape_number(space)
         if newest != self._newest:  # a level's zones need no second look until a shape is added
             self._newest, self._in_space = newest, list(filter(space.shapes.__contains__, self._shapes))
         for shape in chain(self._in_space, self._shapes[self._turn // 16 * 16 :][:16]):
@@ -54,7 +54,7 @@ class ZoneShapes:
         if self._shapes:
             self._turn = (self._turn + 1) % len(self._shapes)
             old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
-            if (old.points, old.radius) != (new.points, new.radius):
+            if new is not old and (old.points, old.radius) != (new.points, new.radius):
                 self.outlines[self._turn], self._poses = new, []
                 self._local.centre[self._turn], self._local.half[self._turn] = new.box
         poses = [_motion(body) for body in self._bodies]

@@ -73,8 +73,9 @@ class FlightSystem(System):
         bodies, altitude = sim.bodies(entities), sim.table(Altitude, entities)
         heading, floor, meters = bodies.heading, sim.physics.floor_velocity(entities), 1 / sim.units_per_meter
         to_nose = heading.conj()
+        velocity = (bodies.velocity if floor is None else bodies.velocity - floor) * to_nose
         motion = Motion(
-            velocity=(bodies.velocity if floor is None else bodies.velocity - floor) * to_nose * meters,
+            velocity=velocity if meters == 1 else velocity * meters,
             climb=altitude["climb_rate"],
             spin=bodies.angular_velocity,
             airspeed=aircraft["airspeed"],
@@ -89,7 +90,9 @@ class FlightSystem(System):
             lost = excess * smoothing_factor(dt, PLOUGHING_LAG) * (motion.crashed & motion.grounded)
             motion.velocity = motion.velocity * (1 - lost)
 
-        velocity, active = motion.velocity * heading * sim.units_per_meter, bodies.moving & altitude.found
+        velocity, active = motion.velocity * heading, bodies.moving & altitude.found
+        if meters != 1:
+            velocity *= sim.units_per_meter
         bodies.set_motion(velocity if floor is None else velocity + floor, motion.spin, where=active)
         altitude["climb_rate"] = (
             motion.climb if every(active) else np.where(active, motion.climb, altitude["climb_rate"])

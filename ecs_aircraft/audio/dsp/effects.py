@@ -92,13 +92,11 @@ class Limiter:
 
     def apply(self, block: Samples, keep: int, rate: int) -> Samples:
         """Limit a block. At ordinary levels it comes back untouched."""
-        size, self.untouched = np.abs(block), True
-        if (
-            self.gain == 1 and sum(group.item(group.argmax()) for group in size) <= CEILING
-        ):  # quicker than max
+        self.untouched, groups = True, block.reshape(len(block), -1)
+        if self.gain == 1 and sum(np.maximum(groups.max(axis=1), -groups.min(axis=1)).tolist()) <= CEILING:
             return block
         # Sizes are summed, because pygame.mixer clips after each channel that it adds.
-        peak = np.maximum(*size.sum(axis=0))
+        peak = np.maximum(*np.abs(block).sum(axis=0))
         if self.gain == 1 and peak.max() <= CEILING:
             return block
         self.untouched = False

@@ -145,6 +145,8 @@ class Table(Generic[T]):
 
     def sum_by(self, entities: Ints, values: Floats) -> Floats:
         """For each row, the sum of the `values` that belong to its entity, such as a twin's two engines."""
+        if self._same_rows and entities.tobytes() == self.entities.tobytes():  # one for each
+            return np.array(values, float)
         totals = np.bincount(self.rows_of(entities) + 1, values, len(self) + 1)
         return totals[1:].astype(float, copy=False)
 

@@ -62,7 +62,9 @@ def fly(
     bank = clamp(
         motion.stick["roll"] * figures.max_bank - DIHEDRAL * slipping, -figures.max_bank, figures.max_bank
     )
-    bank = wing.bank + (bank * flying - wing.bank) * figures.roll_lag.factor(dt)
+    if any_grounded or any_crashed:
+        bank *= flying
+    bank = wing.bank + (bank - wing.bank) * figures.roll_lag.factor(dt)
     wing.bank = bank * (np.abs(bank) > 1e-6)  # level is level, which saves writing it every tick
     cos_bank = np.cos(wing.bank)
     engine_thrust = figures.engine_thrust(forward)

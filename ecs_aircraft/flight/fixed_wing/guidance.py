@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Vectors, clamp, dot, some
+from ...arrays import Flags, Floats, Vectors, clamp, dot, every, some
 from ...components import FixedWing
 from ...components.airframes import GRAVITY
+from ...core.memo import Memo
 from ...core.tables import Table
 from ..guidance import (
     ARRIVAL_RADIUS,
@@ -53,6 +54,14 @@ class Tuning:
         self.throttle_per_climb = 0.1 / scale
         self.roll_per_turn = 1 / (2.2 * GRAVITY * figures.max_bank)
         self.max_bank = np.minimum(MAX_ROLL * figures.max_bank, np.arccos(GRAVITY / figures.max_pull))
+        self.speeds = Memo(_speeds)
+
+
+def _speeds(figures: Figures, asked: Floats, grounded: Flags) -> tuple[Floats, Floats, Floats]:
+    """The least that it holds in the air, the speed to hold, and the speed at which it stops climbing."""
+    flying_speed = SLOWEST * figures.stall_speed
+    speed = np.maximum(asked, flying_speed * ~grounded if some(grounded) else flying_speed)
+    return flying_speed, speed, np.fmin(0.9 * speed, 1.5 * figures.stall_speed)
 
 
 @dataclass(slots=True)
@@ -68,12 +77,10 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
     target, speed = _keep_up(figures, goal, now)
     if goal.speed_limit is not None:
         speed = np.minimum(speed, np.maximum(goal.speed_limit, figures.climb_speed))
-    flying_speed = SLOWEST * figures.stall_speed
-    speed = np.maximum(speed, flying_speed * ~now.grounded if some(now.grounded) else flying_speed)
+    flying_speed, speed, slowest = tuning.speeds(figures, speed, now.grounded)
     excess = now.airspeed - speed
 
     # It dives to regain a speed that is set. A height alone is held right down to the stall.
-    slowest = np.fmin(0.9 * speed, 1.5 * figures.stall_speed)
     most = tuning.climb_per_speed * (now.airspeed - slowest)
     if some(most < tuning.best_climb):  # while it keeps a low speed that is set, it has power to climb with
         kept = np.minimum((now.airspeed / np.maximum(speed, flying_speed) - 0.95) / 0.05, 1.0)
@@ -93,12 +100,13 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
         learnt = np.where(goal.heightless, 0.025 * excess, learnt)
         pitch = np.where(goal.heightless, 0.13 * excess, pitch)
     learnt = clamp(trim.pitch + learnt * dt, -1.0, 1.0)
-    trim.pitch = np.where(now.grounded | np.isnan(learnt), 0.0, learnt)
+    unused = now.grounded | np.isnan(learnt)
+    trim.pitch = np.where(unused, 0.0, learnt) if some(unused) else learnt
 
     throttle = UNTRIMMED_THROTTLE + trim.throttle - 0.2 * excess + tuning.throttle_per_climb * climb
     usable = clamp(throttle, 0.0, 1.0)
-    learnt_throttle = trim.throttle - 0.04 * dt * excess
-    trim.throttle = np.where(usable == throttle, clamp(learnt_throttle, -1.0, 1.0), trim.throttle)
+    learnt, in_range = clamp(trim.throttle - 0.04 * dt * excess, -1.0, 1.0), usable == throttle
+    trim.throttle = learnt if every(in_range) else np.where(in_range, learnt, trim.throttle)
 
     roll = _roll(figures, tuning, goal, now, target)
     if any_low:
