@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from random import Random
 from typing import TypeVar, cast
 
@@ -37,6 +37,8 @@ from .validation import FINITE, NOT_NEGATIVE, Instance
 E = TypeVar("E", bound=Event)
 S = TypeVar("S", bound=esper.Processor)
 T = TypeVar("T")
+_NO_SWITCH = nullcontext()
+_IMPACT = Instance(Impact, optional=True)
 
 
 class Simulation:
@@ -129,7 +131,7 @@ class Simulation:
 
         With no `impact`, the event carries one of speed 0 at the aircraft's position.
         """
-        Instance(Impact, optional=True).accept("impact", impact)
+        _IMPACT.accept("impact", impact)
         with self.world():
             self._tables.look()
             self._runtime.lifecycle.crash(entity, impact)
@@ -373,7 +375,9 @@ class Simulation:
     def world(self) -> AbstractContextManager[None]:
         """A context manager that makes this simulation's esper world the current one."""
         world = self._runtime.world
-        if self._loop.closed or not (world.is_current or world.name in esper.list_worlds()):
+        if world.is_current and not self._loop.closed:
+            return _NO_SWITCH
+        if self._loop.closed or world.name not in esper.list_worlds():
             raise RuntimeError(f"This simulation is closed, or its esper world {world.name!r} was deleted")
         return switched_to(world.name)
 

@@ -52,6 +52,8 @@ class Range:
 
     def accept(self, label: str, value: Any) -> Any:
         """Return the value, or raise an error that names `label`."""
+        if type(value) is float and self.low < value < self.high:  # the usual case, quickly
+            return value
         if value is None and self.optional:
             return None
         if not isinstance(value, (float, int, Real)):

@@ -20,7 +20,7 @@ from .loops import Loops
 from .mix import Mix
 from .mix_inputs import HYSTERESIS
 from .sources import REFERENCE_DISTANCE, Sources
-from .voice import Voice
+from .voice import Voice, checked_figures
 
 _VOICES, _CUTOFF = Range(1), Range(20, optional=True)
 
@@ -125,13 +125,8 @@ class Mixer:
         """
         if loop and next_update:
             raise ValueError("next_update is for one-shots; play a loop in the frame in which it begins")
-        voice = Voice(self._sources, as_clip(clip), self._group_number(group), loop)
-        try:
-            voice.position, voice.height, voice.velocity = position, height, velocity
-            voice.volume, voice.pitch, voice.reference_distance = volume, pitch, reference_distance
-        except Exception:
-            voice.stop()
-            raise
+        stated = checked_figures(position, height, velocity, volume, pitch, reference_distance)
+        voice = Voice(self._sources, as_clip(clip), self._group_number(group), loop, stated)
         if self._closed:
             voice.stop()
         else:

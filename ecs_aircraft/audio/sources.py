@@ -1,6 +1,6 @@
 """Every sound that is playing, heard or not, as a column of one array."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
 import numpy as np
@@ -28,6 +28,9 @@ PITCH_RANGE = Range(0, MAX_PITCH)
 DISTANCE_RANGE = Range(1e-6)
 ANY_BANDWIDTH = 1e12
 """For a layered source: whether each layer would alias is settled when it is mixed."""
+_SILENT = [
+    {REFERENCE: REFERENCE_DISTANCE, BRIGHTNESS: 1.0, STARTED: 1.0}.get(row, 0.0) for row in range(FIELDS)
+]
 
 
 class Sources:
@@ -42,8 +45,8 @@ class Sources:
         self._retired: list[int] = []
         self._cut_to_size()
 
-    def add(self, sound: Clip | LayeredClip, group: int, loop: bool) -> int:
-        """A slot for a source that is silent so far."""
+    def add(self, sound: Clip | LayeredClip, group: int, loop: bool, stated: Sequence[float] = ()) -> int:
+        """A slot for a source, which is silent unless its `STATED` figures are given."""
         clip = sound.top.clip if isinstance(sound, LayeredClip) else sound
         waves = clip.waves
         if self._free:
@@ -56,12 +59,12 @@ class Sources:
                 self._all_data = np.pad(self._all_data, ((0, 0), (0, slot // 2)))
                 self._all_groups = np.pad(self._all_groups, (0, slot // 2))
             self._cut_to_size()
-        column = self.data[:, slot]
-        column.fill(0)
-        column[REFERENCE], column[BRIGHTNESS], column[STARTED] = REFERENCE_DISTANCE, 1, 1
+        column = _SILENT[:]
         column[LEVEL], column[BANDWIDTH], column[ONCE] = waves.level, waves.bandwidth, not loop
         if isinstance(sound, LayeredClip):
             self.layered[slot], column[BANDWIDTH] = sound, ANY_BANDWIDTH
+        column[: len(stated)] = stated
+        self.data[:, slot] = column
         self.groups[slot] = group
         return slot
 

@@ -10,15 +10,35 @@ from .sources import DISTANCE_RANGE, PITCH_RANGE, Sources
 _POINT = Point()
 
 
+def checked_figures(
+    position: Iterable[float] | None,
+    height: float,
+    velocity: Iterable[float],
+    volume: float,
+    pitch: float,
+    reference_distance: float,
+) -> list[float]:
+    """A new voice's figures, in the order of `sources.STATED`, as far as its pitch."""
+    return [
+        *((0.0, 0.0) if position is None else _POINT.accept("Voice.position", position)),
+        FINITE.accept("Voice.height", height),
+        *_POINT.accept("Voice.velocity", velocity),
+        0.0,
+        position is not None,
+        DISTANCE_RANGE.accept("Voice.reference_distance", reference_distance),
+        NOT_NEGATIVE.accept("Voice.volume", volume),
+        PITCH_RANGE.accept("Voice.pitch", pitch),
+    ]
+
+
 class Voice:
     """One sound, from `Mixer.play`. Changes are heard from the next update, and never click."""
 
-    def __init__(self, sources: Sources, clip: Clip, group: int, loop: bool) -> None:
+    def __init__(self, sources: Sources, clip: Clip, group: int, loop: bool, stated: list[float]) -> None:
         self.clip, self.loop = clip, loop
-        self._sources = sources
-        self._slot = sources.add(clip, group, loop)
+        self._sources, self._stated = sources, stated
+        self._slot = sources.add(clip, group, loop, stated)
         self._ended = False
-        self._stated = sources.data[field.STATED, self._slot].tolist()
 
     @property
     def playing(self) -> bool:

@@ -141,8 +141,11 @@ class EventQueue:
         for entity in {event.entity, delivery.also or event.entity}:
             if own := self._subscriptions.get(entity):
                 subscribed = merge(subscribed, own, key=attrgetter("order"))
-        audience = deque(_Subscription(0, Event, callback) for callback in delivery.callbacks)
-        audience.extend(each for each in subscribed if isinstance(event, each.kind))
+        audience = deque([each for each in subscribed if isinstance(event, each.kind)])
+        if delivery.callbacks:
+            audience.extendleft(
+                reversed([_Subscription(0, Event, callback) for callback in delivery.callbacks])
+            )
         return audience
 
     def clear(self) -> None:

@@ -7,9 +7,11 @@ a system wrote as an array, until someone reads the field.
 
 from collections.abc import Callable
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
-from ..validation import Range, plain_signature, rules_of
+from ..validation import Range, annotations_of, plain_signature, rules_of
+from .field_types import BOOL, FLOAT, POINT, field_type
 
 T = TypeVar("T")
 
@@ -33,6 +35,8 @@ class WatchedField(property):
         """A column for each world that has a table of this field."""
         self.ahead: Watcher | None = None
         """The column that holds values which are not in the components yet."""
+        self.can_wait = field_type(annotations_of(kind).get(name)) in (FLOAT, BOOL, POINT)
+        """Whether a column may be ahead at all. If not, a read goes straight to the storage."""
         watchers, get_slot, set_slot = self.watchers, slot.__get__, slot.__set__
 
         def read(component: object) -> Any:
@@ -45,7 +49,7 @@ class WatchedField(property):
             for watcher in watchers:
                 watcher.assigned(component)
 
-        super().__init__(read, assign)
+        super().__init__(read if self.can_wait else attrgetter(self.slot_name), assign)
         self.__doc__ = f"Must be {rule}." if isinstance(rule, Range) else None
 
     def flush(self) -> None:

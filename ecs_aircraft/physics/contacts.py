@@ -14,6 +14,7 @@ from .bodies import Bodies
 from .body_entry import BodyEntry
 from .convex import nearest_on
 from .ghost_contacts import BEND, Surfaces
+from .pymunk_private import read_contact
 from .resting import AT_REST, RestingContacts, is_same_way
 
 RESTING_SPEED = 0.5
@@ -31,6 +32,8 @@ ShapePair = tuple[Hashable, pymunk.Shape | None]
 
 @dataclass(slots=True)
 class _Contact:
+    arbiter: pymunk.Arbiter
+    """It is only good until the step ends."""
     shapes: tuple[pymunk.Shape, pymunk.Shape]
     new: bool
     point: complex
@@ -39,7 +42,6 @@ class _Contact:
     """Ours relative to theirs, m/s."""
     unknown: bool = False
     """New, and not a known contact that has flickered."""
-    impulse: float = 0.0
 
     def closing(self, normal: complex = 0j) -> float:
         return -(self.velocity / (normal or self.normal)).real
@@ -133,17 +135,17 @@ class Contacts:
         if (ours, theirs) in self.voided:
             _release(arbiter, {shapes: 0.0})
             return
-        touch = arbiter.contact_point_set
-        normal, point, velocity, closing = -complex(*touch.normal), 0j, 0j, -math.inf
-        for each in touch.points:
-            here = self._relative(ours, theirs, each.point_a, each.point_b)
+        towards_them, points = read_contact(arbiter, ours, theirs)
+        normal, point, velocity, closing = -towards_them, 0j, 0j, -math.inf
+        for place, relative in points:
+            here = relative / self._bodies.units_per_meter
             lead = (approach := -(here * normal.conjugate()).real) - closing
             if abs(lead) < 1e-6:  # two faces meet squarely
-                point = (point + complex(*each.point_b)) / 2
+                point = (point + place) / 2
             elif lead > 0:
-                point, velocity, closing = complex(*each.point_b), here, approach
+                point, velocity, closing = place, here, approach
         if normal:
-            found.append(_Contact(shapes, arbiter.is_first_contact, point, normal, velocity))
+            found.append(_Contact(arbiter, shapes, arbiter.is_first_contact, point, normal, velocity))
 
     def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[ShapePair, float]) -> bool:
         own, other = contact.shapes
@@ -177,40 +179,38 @@ class Contacts:
     ) -> complex:
         """At its lowest point. Where it meets a tile's corner, its spin would read as closing speed."""
         lowest = ours.local_to_world(wheel.offset) - Vec2d(normal.real, normal.imag) * wheel.radius
-        return self._relative(ours, theirs, lowest, lowest)
-
-    def _relative(
-        self, ours: pymunk.Body, theirs: pymunk.Body, our_point: Vec2d, their_point: Vec2d
-    ) -> complex:
-        velocity = complex(*ours.velocity_at_world_point(our_point))
-        velocity -= complex(*theirs.velocity_at_world_point(their_point))
-        return velocity / self._bodies.units_per_meter
+        relative = ours.velocity_at_world_point(lowest) - theirs.velocity_at_world_point(lowest)
+        return complex(*relative) / self._bodies.units_per_meter
 
     def after_solver(self) -> None:
         for entry, hits in self._hits.items():
-            entry.body.each_arbiter(_read_impulse, hits)
+            names = entry.rigid.collider_names
             for contact in hits.values():
                 own, other = contact.shapes
-                name, closing = entry.rigid.collider_names.get(own, ""), max(contact.closing(), 0.0)
+                name, closing, theirs = (
+                    names.get(own, ""),
+                    max(contact.closing(), 0.0),
+                    self._bodies.entry_of(other),
+                )
                 speed = (
                     closing
                     if name == RIM_COLLIDER
-                    else math.hypot(abs(contact.velocity), self._climb(entry, other))
+                    else math.hypot(abs(contact.velocity), self._climb(entry, theirs))
                 )
-                impulse = contact.impulse / self._bodies.units_per_meter
+                impulse = contact.arbiter.total_impulse.length / self._bodies.units_per_meter
                 point, normal = self._where_they_met(contact), Vec2d(contact.normal.real, contact.normal.imag)
-                other_entity = self._bodies.entity_of(other)
+                other_entity = theirs.entity if theirs else None
                 self.add(
                     entry, own, Impact(speed, closing, impulse, point, normal, name, other, other_entity)
                 )
         self._hits = {}
 
-    def _climb(self, entry: BodyEntry, other: pymunk.Shape) -> float:
-        """How fast a body climbs past the shape that it has hit."""
-        rates, theirs = self.climb_rates, self._bodies.entry_of(other)
+    def _climb(self, entry: BodyEntry, theirs: BodyEntry | None) -> float:
+        """How fast a body climbs past what it has hit."""
+        rates = self.climb_rates
         if rates is None or len(rates) != len(self._bodies.entries):
             return 0.0
-        return float(rates[entry.row] - (rates[theirs.row] if theirs else 0.0))
+        return rates.item(entry.row) - (rates.item(theirs.row) if theirs else 0.0)
 
     def _where_they_met(self, contact: _Contact) -> Vec2d:
         own, other = contact.shapes
@@ -247,11 +247,6 @@ class Contacts:
         pending, self._pending = self._pending, {}
         taken = [(key[0], list(each.values())) for key, each in pending.items() if self._bodies.holds(*key)]
         return sorted(taken, key=lambda each: each[0].entity)
-
-
-def _read_impulse(arbiter: pymunk.Arbiter, hits: _Hits) -> None:
-    if contact := hits.get(arbiter.shapes):
-        contact.impulse = arbiter.total_impulse.length
 
 
 def _release(arbiter: pymunk.Arbiter, snags: dict[ShapePair, float]) -> None:

@@ -90,8 +90,10 @@ class Surfaces:
 
     def seam(self, own: pymunk.Shape, other: pymunk.Shape, point: complex, normal: complex) -> Seam | None:
         """Whether this contact with `other` only carries on a surface that `own` has just been touching."""
+        if own not in self._touched:
+            return None
         sunk = deepest_slide(self._space, self._scale)
-        for last, (last_normal, _) in islice(reversed(self._touched.get(own, {}).items()), LOOK_BACK):
+        for last, (last_normal, _) in islice(reversed(self._touched[own].items()), LOOK_BACK):
             old = None if last is other else _face(last, last_normal)
             if old and (normal / old.normal).real > -0.1 and old.height(point) >= -sunk:
                 new = _face(other, old.normal)

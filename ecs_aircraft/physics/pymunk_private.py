@@ -38,6 +38,31 @@ def vertices_of(poly: pymunk.Poly) -> tuple[complex, ...]:
     return tuple([complex(point.x, point.y) for point in points])
 
 
+def read_contact(
+    arbiter: pymunk.Arbiter, a: pymunk.Body, b: pymunk.Body
+) -> tuple[complex, list[tuple[complex, complex]]]:
+    """The normal from `a` to `b`, and for each contact point: where it is on `b`, and `a`'s velocity past it.
+
+    It takes under half the time of `contact_point_set` and `velocity_at_world_point`.
+    """
+    touch, points = lib.cpArbiterGetContactPointSet(arbiter._arbiter), []
+    for index in range(touch.count):
+        each = touch.points[index]
+        ours = lib.cpBodyGetVelocityAtWorldPoint(a._body, each.pointA)
+        theirs = lib.cpBodyGetVelocityAtWorldPoint(b._body, on_b := each.pointB)
+        points.append((complex(on_b.x, on_b.y), complex(ours.x - theirs.x, ours.y - theirs.y)))
+    normal = touch.normal
+    return complex(normal.x, normal.y), points
+
+
+def solid_filter(shape: pymunk.Shape) -> tuple[int, int, int] | None:
+    """The group, categories and mask of its `filter`, or None for a sensor."""
+    if lib.cpShapeGetSensor(shape._shape):
+        return None
+    found = lib.cpShapeGetFilter(shape._shape)
+    return found.group, found.categories, found.mask
+
+
 def set_last_step(space: pymunk.Space, seconds: float) -> None:
     """Set `current_time_step`."""
     lib.cpSpaceSetCurrentTimeStep(space._space, seconds)

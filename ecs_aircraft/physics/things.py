@@ -3,7 +3,7 @@
 A "thing" is a RigidBody, numbered by its row, or one shape of the scenery, numbered on from the last row.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..arrays import NO_ROWS, Flags, Ints
 from .bodies import Bodies
 from .convex import Convexes, Outline
+from .pymunk_private import solid_filter
 from .scenery import Scenery
 
 Part = tuple[pymunk.Shape, Outline]
@@ -66,15 +67,17 @@ class Things:
         ]
         return np.concatenate((of_rows, *more))
 
-    def solids(self, thing: int) -> list[Part]:
+    def parts(self, thing: int) -> Iterable[Part]:
         if thing < len(self._entries):
-            return self._entries[thing].solids()
-        shape, outline = self._piece(thing)
-        return [] if shape.sensor else [(shape, outline)]
+            entry = self._entries[thing]
+            return zip(entry.shapes, entry.outlines, strict=True)
+        return [self._piece(thing)]
 
-    def outlines(self, thing: int) -> tuple[Outline, ...]:
-        """Those of its sensors too."""
-        return self._entries[thing].outlines if thing < len(self._entries) else (self._piece(thing)[1],)
+    def solids(self, thing: int) -> list[Part]:
+        return [part for part in self.parts(thing) if not part[0].sensor]
+
+    def outlines(self, thing: int) -> list[Outline]:
+        return [outline for _, outline in self.parts(thing)]
 
     def _piece(self, thing: int) -> Part:
         place = thing - len(self._entries)
@@ -87,15 +90,19 @@ class Things:
     def shape_pairs(self, near: Near) -> ShapePairs | None:
         rows, things = near.rows.tolist(), near.things.tolist()
         parts = {
-            thing: [(shape, outline, shape.filter) for shape, outline in self.solids(thing)]
+            thing: [
+                (shape, outline, *bits)
+                for shape, outline in self.parts(thing)
+                if (bits := solid_filter(shape))
+            ]
             for thing in {*rows, *things}
         }
         found = [
             (k, (own, other), own_outline, other_outline)
             for k, (row, thing) in enumerate(zip(rows, things, strict=True))
-            for own, own_outline, own_filter in parts[row]
-            for other, other_outline, other_filter in parts[thing]
-            if not own_filter.rejects_collision(other_filter)
+            for own, own_outline, group, categories, mask in parts[row]
+            for other, other_outline, their_group, their_categories, their_mask in parts[thing]
+            if categories & their_mask and their_categories & mask and not 0 != group == their_group
         ]
         if not found:
             return None

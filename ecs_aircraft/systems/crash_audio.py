@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import esper
 
@@ -21,10 +20,10 @@ SOFTEST = 0.5 - 1e-9
 VOLUME_PER_SPEED = 0.025
 TAKES_OVER = 2.0
 """An impact more than this many times as loud as the sound that is playing takes its place."""
+_SPEED = attrgetter("speed")
 
 
-@dataclass(frozen=True, slots=True)
-class _Noted:
+class _Noted(NamedTuple):
     """All that the sound needs, since a handler may respawn or delete the aircraft before it is played."""
 
     entity: int
@@ -56,9 +55,10 @@ class CrashAudioSystem(System):
 
     def on_impacts(self) -> None:
         """Keep each aircraft's hardest impact of the frame."""
+        generation = self.sim.generation
         for entity, rigid in self.sim.physics.impacted().items():
             sound, impact = esper.try_component(entity, CrashSound), _hardest_heard(rigid.impacts)
-            known = self._noted.get(key := (entity, self.sim.generation))
+            known = self._noted.get(key := (entity, generation))
             if sound and impact and (known is None or impact.speed > known.impact.speed):
                 altitude = esper.try_component(entity, Altitude)
                 acoustics = esper.try_component(entity, Acoustics) or USUAL_ACOUSTICS
@@ -102,5 +102,5 @@ class CrashAudioSystem(System):
 
 def _hardest_heard(impacts: list[Impact]) -> Impact | None:
     rolled_on = {impact.other for impact in impacts if impact.collider == RIM_COLLIDER}
-    heard = (impact for impact in impacts if impact.speed >= SOFTEST and impact.other not in rolled_on)
-    return max(heard, key=attrgetter("speed"), default=None)
+    heard = [impact for impact in impacts if impact.speed >= SOFTEST and impact.other not in rolled_on]
+    return max(heard, key=_SPEED) if heard else None

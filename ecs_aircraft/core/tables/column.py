@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ...arrays import frozen
 from ...validation import FINITE, Range, annotations_of, rules_of
+from ..field_types import OBJECT, POINT, field_type
 from ..watching import WatchedField
-from .field_types import BOOL, FLOAT, OBJECT, POINT, field_type
 from .row_edit import RowEdit
 from .rows import Epoch, Rows
 
@@ -165,7 +165,7 @@ class WatchedColumn(Column):
         super().__init__(rows, name, None)
         self._field = field
         self._read, self._write = _loops(field.slot_name)
-        self._loaded, self._can_wait = False, self.type in (FLOAT, BOOL, POINT)
+        self._loaded = False
         self._assigned: set[int] = set()
         """The entities whose field has been assigned since the array was made."""
         self._single_reads = 0
@@ -197,7 +197,7 @@ class WatchedColumn(Column):
                 other.forget()
         self.current = self._fresh[self._name] = array
         self._field.ahead, self._single_reads = self, 0
-        if not self._can_wait:
+        if not self._field.can_wait:
             self.flush()
 
     def store_in(self, component: object) -> None:

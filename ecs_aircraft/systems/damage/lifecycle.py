@@ -21,6 +21,8 @@ from ...physics.ground import Ground
 from ...physics.interpolation import pose_of
 from ..mounts import Mounts
 
+_MISSING = object()
+
 
 def crashable(entity: int, purpose: str) -> tuple[RigidBody, DamageState]:
     """The components that a crash or a repose needs. `purpose` completes "add one to ... it"."""
@@ -86,7 +88,7 @@ class CrashLifecycle:
     def post(self, event: Event, also: int | None = None) -> None:
         """Queue an event, with the callbacks that its entity's DamageState has for it."""
         callbacks = []
-        if isinstance(event, Crashed | Respawned) and (
+        if isinstance(event, (Crashed, Respawned)) and (
             damage := esper.try_component(event.entity, DamageState)
         ):
             callbacks = damage.on_crashed if isinstance(event, Crashed) else damage.on_respawned
@@ -106,21 +108,22 @@ class CrashLifecycle:
         self._disable(entity, damage)
 
     def _disable(self, entity: int, damage: DamageState) -> None:
+        seen, kinds = damage.parts_seen, damage.disable_while_crashed
         for carrier in self._mounts.carried_by(entity):
-            for kind in damage.disable_while_crashed:
+            for kind in kinds:
                 part: Any = esper.try_component(carrier, kind)
-                if part is None or any(part is seen for seen in damage.parts_seen):
+                if part is None or id(part) in map(id, seen):
                     continue
-                damage.parts_seen.append(part)
-                if not hasattr(part, "enabled"):
+                seen.append(part)
+                if (enabled := getattr(part, "enabled", _MISSING)) is _MISSING:
                     raise TypeError(
                         f"Entity {entity}: DamageState.disable_while_crashed has {kind.__name__}, "
                         "which needs a field `enabled`"
                     )
-                if part.enabled:
+                if enabled:
                     part.enabled = False
                     damage.disabled.append(part)
-                    self._tables.invalidate()  # the field may be a plain one
+                    self._tables.epoch.advance()  # the field may be a plain one
 
     def respawn(self, entity: int) -> None:
         rigid, damage = crashable(entity, "respawn or repose")

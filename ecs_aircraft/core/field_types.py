@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ...validation import without_rule
+from ..validation import without_rule
 
 
 @dataclass(frozen=True, slots=True, eq=False)
