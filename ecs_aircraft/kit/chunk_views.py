@@ -52,6 +52,8 @@ def _scaled_with_rim(square: pygame.Surface, size: int) -> pygame.Surface:
     pygame.transform.scale(square, (size, size), scaled.subsurface(0, 0, size, size))
     scaled.subsurface(size - 1, 0, 2, size).scroll(1, 0)
     scaled.subsurface(0, size - 1, size + 1, 2).scroll(0, 1)
+    if square.get_flags() & pygame.SRCALPHA:
+        scaled.set_alpha(255, pygame.RLEACCEL)  # SDL can then skip the clear parts.
     return scaled
 
 
