@@ -16,7 +16,7 @@ from .chunk_grid import CHUNK, Forecast, Key, keys_in, squares_in
 from .chunk_views import Squares, TurnedView, UprightView
 from .paint import Array, Points
 
-# The squares that are kept: this many, or three screens of them if that is more.
+# The squares that are kept: this many, or more for a large screen.
 MOST_CHUNKS = 400
 # How far the zoom may stray from a level of detail, in doublings: until the next level is begun, and until it is used
 # even if it is not ready. The gap above a half keeps a zoom that hovers at a step from repainting.
@@ -82,7 +82,9 @@ class ChunkedPicture:
         self._level, self._y_up, self._is_prepared_by_game = 0, False, False
         self._forecast, self._plan = Forecast(), deque[Key]()
         self._steps_a_square = self._steps_a_frame = 1
-        self._frame, self._planned_detail, self._level_due = 0, 0.0, 0.0
+        self._frame = self._foreseen = 0
+        self._planned_detail = self._level_due = 0.0
+        """The zoom at the last plan, and the frames that were then left to paint a new level of detail in."""
 
     def clear(self) -> None:
         """Have it all painted again."""
@@ -106,11 +108,7 @@ class ChunkedPicture:
     def draw(self, screen: pygame.Surface, camera: Camera, shift: tuple[float, float] = (0, 0)) -> None:
         """`shift` moves the picture across the world."""
         view, detail, self._y_up = _view(camera, shift), _detail(camera), camera.y_up
-        if (wanted := self._wanted_level(detail)) != self._level:
-            can_wait = abs(detail - self._level) < FORCE_LEVEL and self._missing(view, wanted, READY_MARGIN)
-            # After a cut the old level would have to be painted too.
-            if not can_wait or len(self._missing(view, self._level)) > len(keys_in(view, self._level)) / 2:
-                self._level = wanted
+        self._choose_level(view, detail)
         level, texel = self._level, 2.0**self._level
         columns, rows = squares_in(view, level)
         rows = rows[::-1] if camera.y_up else rows
@@ -127,8 +125,15 @@ class ChunkedPicture:
             self._upright.draw(screen, squares, first, corner, CHUNK * zoom)
         if not self._is_prepared_by_game:
             self._paint_ahead(view, detail)
-        while len(self._chunks) > max(MOST_CHUNKS, 3 * len(columns) * len(rows)):
+        while len(self._chunks) > max(MOST_CHUNKS, 3 * len(columns) * len(rows), 2 * self._foreseen):
             del self._chunks[next(iter(self._chunks))]
+
+    def _choose_level(self, view: BB, detail: float) -> None:
+        if (wanted := self._wanted_level(detail)) != self._level:
+            can_wait = abs(detail - self._level) < FORCE_LEVEL and self._missing(view, wanted, READY_MARGIN)
+            # After a cut the old level would have to be painted too.
+            if not can_wait or len(self._missing(view, self._level)) > len(keys_in(view, self._level)) / 2:
+                self._level = wanted
 
     def _wanted_level(self, detail: float) -> int:
         return self._level if self._chunks and abs(detail - self._level) <= BEGIN_LEVEL else round(detail)
@@ -158,6 +163,7 @@ class ChunkedPicture:
             until_forced = (FORCE_LEVEL - off) * PLAN_FRAMES / max(off - was_off, 1e-9)
             self._level_due = max(min(self._level_due - PLAN_FRAMES, until_forced), 2 * PLAN_FRAMES)
             due |= {key: max(n, self._level_due) for key, n in self._forecast.frames_until(wanted).items()}
+        self._foreseen = len(due)
         missing = sorted((frames, key) for key, frames in due.items() if key not in self._chunks)
         self._plan = deque(key for _, key in missing)
         self._begun = {key: steps for key, steps in self._begun.items() if key in due}

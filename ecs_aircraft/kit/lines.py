@@ -95,7 +95,8 @@ def _plot_tracers(screen: pygame.Surface, heads: Vectors, tails: Vectors, width:
     points = heads + trails * _shares(int(abs(trails).max(initial=0)) + 2)
     middles = points.imag.astype(int) * row + points.real.astype(int)
     sideways = np.where(abs(trails.real) > abs(trails.imag), row, 1)
-    pixels, color = np.frombuffer(screen.get_buffer(), np.int32), screen.map_rgb(TRACER)  # type: ignore[call-overload]
+    pixels = np.frombuffer(screen.get_buffer(), np.uint32)  # type: ignore[call-overload]
+    color = screen.map_rgb(TRACER) % 2**32  # With an alpha channel it may be negative.
     for step in range(-((width - 1) // 2), width // 2 + 1):
         pixels[middles + step * sideways] = color
 

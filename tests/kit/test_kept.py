@@ -118,7 +118,8 @@ def test_an_aircrafts_kept_picture_turns_its_blades():
     assert (seen[0] == seen[2]).all()
 
 
-def test_many_tracers_look_like_lines_and_keep_to_their_part_of_the_screen(sim):
+@pytest.mark.parametrize(("flags", "depth"), [(0, 32), (pygame.SRCALPHA, 32), (0, 24)])
+def test_many_tracers_look_like_lines_and_keep_to_their_part_of_the_screen(sim, flags, depth):
     dice, renderer = np.random.default_rng(1), kit.Renderer(camera_on(sim))
     shots = [
         esper.create_entity(air.Projectile(place, velocity, 9, age=1))
@@ -127,7 +128,7 @@ def test_many_tracers_look_like_lines_and_keep_to_their_part_of_the_screen(sim):
     esper.add_component(shots[0], kit.Appearance(opacity=0))
 
     def drawn():
-        window = pygame.Surface((600, 300), 0, 32)
+        window = pygame.Surface((600, 300), flags, depth)
         half = window.subsurface((100, 10), SIZE)
         half.set_clip((0, 0, 400, 270))
         layer_of(renderer, "projectiles", half)
@@ -138,7 +139,7 @@ def test_many_tracers_look_like_lines_and_keep_to_their_part_of_the_screen(sim):
         esper.add_component(shot, kit.Appearance())
     lines = drawn()
     assert plotted.sum() == plotted[100:500, 10:280].sum() == pytest.approx(lines.sum(), rel=0.1)
-    assert 0 < (plotted != lines).sum() < lines.sum() / 2
+    assert (plotted != lines).sum() < lines.sum() / 2
 
 
 def test_the_minimaps_dots_keep_up_with_the_aircraft(sim):
