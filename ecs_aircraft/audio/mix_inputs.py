@@ -206,7 +206,8 @@ class MixInputs:
         for item, wave in self._incomplete:
             ahead = (self._look_ahead + PREFETCH) * data.item(field.HEARD_PITCH, item.slot)
             spans[wave].append(span := (data.item(field.CURSOR, item.slot) * item.speed, ahead * item.speed))
-            self._budget.make_ready(wave, *span)
+            if self._look_ahead:  # or else a page is made when it is read, and none in vain
+                self._budget.make_ready(wave, *span)
         for wave, in_use in spans.items():
             if wave not in self._preparing:
                 wave.keep_only(in_use)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pymunk import Vec2d
 
-from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors
+from ..arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
 from ..components import RIM_COLLIDER, Altitude, BoundaryZone, Impact, Obstacle, RigidBody
 from ..core.memo import Memo
 from ..core.tables import Tables
@@ -125,8 +125,10 @@ class Physics:
         world.refresh()
         altitudes = tables.get(Altitude, world.bodies.entities)
         height = altitudes["height"]
-        if not altitudes.complete and (terrain := world.heights.ground.terrain):  # which covers the water
-            height = np.where(altitudes.found, height, terrain.height_at(world.bodies.position))
+        terrain = None if altitudes.complete else world.heights.ground.terrain  # which covers the water
+        if terrain and some(on_ground := world.bodies.moving & ~altitudes.found):
+            height = height.copy()
+            height[on_ground] = terrain.height_at(world.bodies.position[on_ground])
         rows, zone_rows, touched, close = world.zones.survey(world.step_paths(), height, ceilings)
         return ZoneContacts(world.bodies.entities[rows], zones.entities[zone_rows], touched, close)
 

@@ -65,10 +65,10 @@ class Settling:
     def on_ground(self, hits: GroundHits, points: Vectors, blocked: Flags) -> None:
         """`points` are where the hits are. `blocked` marks those of them that the ground has stopped in plan."""
         ground, spans, bodies = self._heights.ground, self._spans, self._bodies
-        if not some(low := self.height <= ground.highest() + STEP):
+        low = (self.height <= ground.highest() + STEP) & (self.height > -np.inf)
+        if not (some(low) or len(hits.rows)):
             return
         count = len(low)
-        low &= self.height > -np.inf
         standing = spans.standing[:count]
         landed = np.zeros(count, bool)
         landed[hits.rows] = hits.upward > 0

@@ -97,13 +97,17 @@ class Tables:
         self.epoch.advance()
         if self.world.is_current and (structure := self.world.structure()) is not self._esper_structure:
             self._esper_structure, self._deleted = structure, self._deleted & self.world.deleted
-            self._restructure()
+            self.structure = object()
+            self._synced.clear()
 
     def drop_deleted(self) -> None:
         """As `invalidate`, and leave out the entities whose deletion esper has deferred."""
         if self.world.deleted != self._deleted:
-            self._deleted = frozenset(self.world.deleted)
-            self._restructure()
+            changed, self._deleted = self._deleted ^ self.world.deleted, frozenset(self.world.deleted)
+            self.structure = object()
+            for entity in changed:  # a spent bullet leaves the aircraft's tables as they are
+                for kind in self.world.entities.get(entity, self._stores):
+                    self._synced.pop(kind, None)
         self.invalidate()
 
     def look(self) -> None:
@@ -117,10 +121,6 @@ class Tables:
             store.forget_owners()
         self._deleted = frozenset()
         self.invalidate()
-
-    def _restructure(self) -> None:
-        self.structure = object()
-        self._synced.clear()
 
     def close(self) -> None:
         for store in self._stores.values():
