@@ -2,6 +2,7 @@ import copy
 import math
 import pickle
 import random
+import weakref
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import ecs_aircraft as air
+from ecs_aircraft.arrays import are, distinct, frozen
 from ecs_aircraft.testing import AirWorld
 
 
@@ -209,3 +211,38 @@ def test_what_a_removed_system_wrote_is_the_games_to_set(air_world):
     esper.component_for_entity(plane, air.Engine).load = 1
     air_world.run()
     assert air_world.sim.mixer.audible[0].gain == pytest.approx(idling.gain / 0.6)
+
+
+def test_a_table_that_is_held_while_entities_come_and_go_keeps_its_rows(air_world):
+    sim = air_world.sim
+    first, second = (esper.create_entity(Watched(rpm=rpm), Plain(rpm=-rpm)) for rpm in (1, 2))
+    held = sim.table(Watched, sim.table(Plain).entities)
+    assert held is sim.table(Watched)  # so what one has cached serves both
+    assert held["rpm"].tolist() == [1, 2]
+    esper.delete_entity(first)
+    esper.create_entity(Watched(rpm=3))
+    assert sim.table(Watched)["rpm"].tolist() == [2, 3]
+    assert sim.table(Plain)["rpm"].tolist() == [-2]
+    held["rpm"] = held["rpm"] + 10
+    assert (held["rpm"].tolist(), esper.component_for_entity(second, Watched).rpm) == ([0, 12], 12)
+
+
+def test_tables_for_ever_new_lists_of_entities_are_not_all_kept(air_world):
+    entity, alive = esper.create_entity(Watched()), []
+    for _ in range(200):
+        entities = frozen(np.array([entity]))
+        assert air_world.sim.table(Watched, entities).complete
+        alive.append(weakref.ref(entities))
+    assert sum(each() is not None for each in alive) < 40
+
+
+def test_objects_are_told_apart_by_identity_in_the_order_that_they_come():
+    a, b, like_a = [1], [2], [1]
+    for items, kinds, rows in (
+        ([], [], []),
+        ([a, a], [a], [0, 0]),
+        ([b, a, like_a, b], [b, a, a], [0, 1, 2, 0]),
+    ):
+        objects = np.fromiter(items, object)
+        assert (distinct(objects)[0], distinct(objects)[1].tolist()) == (kinds, rows)
+        assert are(objects[::-1], a).tolist() == [each is a for each in reversed(items)]

@@ -204,10 +204,13 @@ class MixInputs:
         data, spans = self._sources.data, defaultdict(list)
         self._incomplete = [(item, wave) for item, wave in self._incomplete if not wave.complete]
         for item, wave in self._incomplete:
+            if (
+                wave.table_bytes and not self._look_ahead
+            ):  # a page is then made when it is read, and none in vain
+                continue
             ahead = (self._look_ahead + PREFETCH) * data.item(field.HEARD_PITCH, item.slot)
             spans[wave].append(span := (data.item(field.CURSOR, item.slot) * item.speed, ahead * item.speed))
-            if self._look_ahead:  # or else a page is made when it is read, and none in vain
-                self._budget.make_ready(wave, *span)
+            self._budget.make_ready(wave, *span)
         for wave, in_use in spans.items():
             if wave not in self._preparing:
                 wave.keep_only(in_use)

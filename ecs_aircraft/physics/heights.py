@@ -12,6 +12,8 @@ from .ground import NO_HITS, Ground, GroundHits
 from .paths import Paths
 from .spans import LEVEL, Spans
 
+NO_HEIGHT = -math.inf
+"""The bottom of a body that has no Altitude."""
 STEEP = math.radians(20)
 """Wheels neither land on steeper ground, nor climb it."""
 ROOF_MEMORY = 0.1
@@ -38,7 +40,7 @@ class Heights:
     def now(self) -> tuple[Floats, Floats]:
         """The bottom and top of each row."""
         altitudes = self.altitudes
-        bottom = altitudes.get("height", -np.inf)
+        bottom = altitudes.get("height", NO_HEIGHT)
         top = bottom + altitudes["thickness"]
         if not altitudes.complete:
             top = np.where(
@@ -55,11 +57,14 @@ class Heights:
     def fly_clear(self, seconds: float) -> tuple[Floats, Floats, Floats] | None:
         """If every body stays above all ground, move the heights on, and return them before, the climbs, and after."""
         altitudes = self.altitudes
-        if not (altitudes.complete and every(self._bodies.in_space)) or some(altitudes["grounded"]):
+        if some(altitudes["grounded"]) or not every(self._bodies.in_space):
             return None
-        height, climb = altitudes["height"], altitudes["climb_rate"] * seconds
+        if not altitudes.complete and self._tables.get(Obstacle).cached(_is_moving):
+            return None
+        height, climb = altitudes.get("height", NO_HEIGHT), altitudes["climb_rate"] * seconds
         after = height + climb
-        if some(np.minimum(height, after) <= self.ground.highest() + LEVEL):
+        low = np.minimum(height, after) <= self.ground.highest() + LEVEL
+        if some(low if altitudes.complete else low & altitudes.found):
             return None
         altitudes["height"] = after
         return height, climb, after

@@ -102,27 +102,34 @@ class PointQueries:
         dt: float,
     ) -> list[_Crossing]:
         bodies, proximity, count = self._bodies, self._proximity, len(self._bodies.entries)
-        moved = sum((step.travel for step in steps), np.zeros(count, complex))
-        turned = sum((step.turn for step in steps), np.zeros(count))
-        half = travel / 2
-        near, things = proximity.search(
-            Boxes(start + half, np.abs(half.real) + 1j * np.abs(half.imag)), dt, np.abs(moved), bodies.movers
-        )
-        if not len(near.rows):
-            return []
         bottom, top = self._heights.now()
         rose = np.zeros(count)
         if steps:
             np.subtract(
                 bottom, steps[0].height, out=rose, where=np.isfinite(bottom) & np.isfinite(steps[0].height)
             )
-        points, rows = near.rows, things.rows[near.things]
         bottom, top, rose = (
-            np.append(each, last)[rows]
-            for each, last in ((bottom - rose, -np.inf), (top - rose, np.inf), (rose, 0))
+            np.concatenate((each, (last,)))
+            for each, last in ((bottom - rose, -np.inf), (top - rose, np.inf), (rose, 0.0))
         )
+        # What is above or below every point, as a town is under a dogfight, is not searched.
+        heights, slack = np.concatenate((height, height + climb)), np.abs(rose)
+        in_range = (bottom - slack <= heights.max(initial=-np.inf)) & (
+            top + slack >= heights.min(initial=np.inf)
+        )
+        moved = sum((step.travel for step in steps), np.zeros(count, complex))
+        half = travel / 2
+        near, things = proximity.search(
+            Boxes(start + half, np.abs(half.real) + 1j * np.abs(half.imag)), dt, np.abs(moved), in_range
+        )
+        if not len(near.rows):
+            return []
+        points, rows = near.rows, things.rows[near.things]
+        bottom, top, rose = bottom[rows], top[rows], rose[rows]
         since, until = level_times((height[points],) * 2 + (climb[points],) * 2, (bottom, top, rose, rose))
         wanted = (since <= until) & ((np.append(bodies.entities, -1)[rows]) != ignore[points])
+        if not some(wanted):
+            return []
         near, since, until, rose = near.where(wanted), since[wanted], until[wanted], rose[wanted]
 
         their_travel = things.extended(moved, lambda each: each.velocity * dt)[near.things]
@@ -139,6 +146,7 @@ class PointQueries:
         k = wanted[parts.pair]
         point, thing = near.where(k)
         # A shape is turned as it is when the point passes.
+        turned = sum((step.turn for step in steps), np.zeros(count))
         turn = things.extended(turned, lambda each: each.spin * dt)[thing]
         angle = things.extended(bodies.angle, lambda each: each.angle)[thing] - turn * (1 - nearest[k])
         theirs = parts.outlines.placed(their_start[k], angle, things.extended(proximity.pivot, 0.0)[thing])
@@ -164,8 +172,8 @@ class PointQueries:
         bottom, top = self._heights.now()
         if not some(is_roof := (bottom == -np.inf) & (top < np.inf)):
             return floor
-        decks = bodies.movers[is_roof[bodies.movers]]
-        near, things = self._proximity.search(Boxes.round(points, radius), 0.0, np.zeros(len(top)), decks)
+        boxes = Boxes.round(points, radius)
+        near, things = self._proximity.search(boxes, 0.0, np.zeros(len(top)), np.append(is_roof, False))
         roof = np.append(np.where(is_roof, top, -np.inf), -np.inf)[things.rows[near.things]]
         wanted = (roof > floor[near.rows]) & (roof <= below[near.rows] + LEVEL)
         near, roof = near.where(wanted), roof[wanted]

@@ -119,15 +119,22 @@ class Proximity:
         near, things = self._as_things(movers, i, j, k, pieces)
         return Near(movers[near.rows], near.things), things
 
-    def search(self, boxes: Boxes, seconds: float, travelled: Floats, movers: Ints) -> tuple[Near, Things]:
-        """What scenery and which of `movers` some boxes may have met in the last `seconds`.
+    def search(self, boxes: Boxes, seconds: float, travelled: Floats, wanted: Flags) -> tuple[Near, Things]:
+        """What some boxes may have met in the last `seconds`. `near.rows` are rows of `boxes`.
 
-        `near.rows` are rows of `boxes`.
+        A body that is not `wanted` may be left out. Its last flag is for scenery that is in no RigidBody.
         """
-        bodies, loose = self._bodies, self._loose
-        moving = Boxes.round(bodies.position[movers], (self.reach + travelled)[movers])
-        i, j = overlapping(boxes, moving + loose.boxes.swept(loose.speed, seconds))
-        return self._as_things(movers, i, j, *self._fixed.boxes.search(boxes))
+        bodies, fixed, loose = self._bodies, self._fixed, self._loose
+        movers = bodies.movers[wanted[bodies.movers]]
+        i = j = k = pieces = NO_ROWS
+        if len(movers) or loose.shapes:
+            moving = Boxes.round(bodies.position[movers], (self.reach + travelled)[movers])
+            i, j = overlapping(
+                boxes, moving + loose.boxes.swept(loose.speed, seconds) if loose.shapes else moving
+            )
+        if fixed.shapes and some(wanted[fixed.rows]):
+            k, pieces = fixed.boxes.search(boxes)
+        return self._as_things(movers, i, j, k, pieces)
 
     def _as_things(self, movers: Ints, i: Ints, j: Ints, k: Ints, fixed_pieces: Ints) -> tuple[Near, Things]:
         """`j` counts the `movers` and then the loose scenery. `k` goes with `fixed_pieces`."""

@@ -8,7 +8,7 @@ from audio.hearing import RATE, clicks, level_at, run, sine, studio
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ecs_aircraft.audio import Clip, budget
+from ecs_aircraft.audio import Clip, Preloader, budget
 from ecs_aircraft.audio.dsp import wave_cache
 from ecs_aircraft.audio.dsp.wave import Wave
 
@@ -117,5 +117,18 @@ def test_a_wave_too_large_to_keep_holds_only_what_is_about_to_play(monkeypatch):
     mixer.play(clip, group="Engine")
     run(mixer, 3, fps=10)
     [wave] = clip.waves.get(loop=False)
-    assert wave.missing_pages(0, 2.5) == list(range(18))
+    [unplayed] = Clip(HISS, RATE).waves.get(loop=False)
+    assert wave.missing_pages(0, 2.5) == unplayed.missing_pages(0, 2.5) != []
     assert wave.missing_pages(2.95, 0.1) == []
+
+
+def test_a_preloader_prepares_each_clip_of_a_column_once(device, work):
+    device.open(buffer=2048)
+    mixer, (a, b, c) = device.mixer(), (Clip(HISS[:RATE], RATE) for _ in range(3))
+    preloader, made = Preloader(mixer), []
+    for column in ([a, None, (a, b)], [(b,), a, a], [c, a]):
+        preloader.update(np.fromiter(column, object))
+        device.play(0.2, mixer)
+        made.append(len(work))
+        work.clear()
+    assert made == [2 * made[2], 0, made[2]] != [0, 0, 0]

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from audio.hearing import amplitude, artefacts_db, clicks, frequency, tone
+from audio.hearing import RATE, amplitude, artefacts_db, clicks, frequency, level_at, sine, tone
 
-from ecs_aircraft.audio import Ear
+from ecs_aircraft.audio import Clip, Ear
 from ecs_aircraft.audio.dsp.resample import Resampler
 from ecs_aircraft.audio.mix import Mix
 
@@ -81,3 +81,27 @@ def test_slow_drift_sudden_changes_and_hitches_never_click(device, fps):
     assert not clicks(device.heard())
     assert frequency(device.last(0.2)) == pytest.approx(300 * voice.pitch, rel=0.0015)
     assert amplitude(device.last(0.2)) == pytest.approx([0.25 * voice.volume] * 2, rel=0.015)
+
+
+@pytest.mark.parametrize("stereo", [False, True])
+def test_a_changing_crowd_keeps_its_level_and_its_one_shots_through_a_hitch(device, stereo):
+    device.open(buffer=512)
+    mixer, hertz = device.mixer(), 100 + 20 * np.arange(24)
+    mixer.listener = Ear()
+    samples = 0.02 * sine(100)
+    clip = Clip(np.column_stack((samples, samples / 2)) if stereo else samples, RATE)
+    voices = [mixer.play(clip, group="Engine", loop=True, position=(k - 6, 9)) for k in range(24)]
+
+    def waver():
+        for voice, each in zip(voices, hertz, strict=True):
+            voice.pitch = each / 100 * (1 + 0.002 * np.sin(device.time * 200))
+
+    mixer.play(tone(60, seconds=3, level=0.01), group="Engine")
+    hitch = device.play(0.9, mixer, each_frame=waver)
+    device.sleep(0.17)
+    device.play(0.2, mixer, each_frame=waver)
+    before, during = device.heard(hitch - 0.2, hitch), device.heard(hitch + 0.06, hitch + 0.16)
+    assert during.std(axis=0) == pytest.approx(before.std(axis=0), rel=0.1)
+    assert level_at(during, 60) == pytest.approx(level_at(before, 60), rel=0.1)
+    assert sum(level_at(during, each) > 0.01 for each in hertz) < 16  # it has been thinned out
+    assert not clicks(device.heard(0.3))

@@ -8,7 +8,7 @@ import numpy as np
 import pymunk
 import pytest
 
-from ecs_aircraft.physics.broad_phase import Boxes, BroadPhase
+from ecs_aircraft.physics.broad_phase import Boxes, BroadPhase, overlapping_one_another
 from ecs_aircraft.physics.convex import Convexes, gap, outline_of, touch
 
 
@@ -103,3 +103,15 @@ def test_a_dense_stream_of_fast_bodies_takes_memory_in_line_with_its_pairs():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1000 * len(rows) < 2e7
+
+
+@pytest.mark.parametrize(("count", "largest"), [(30, 20), (600, 2), (600, 60)])
+def test_boxes_that_overlap_one_another_are_found_once_each(count, largest):
+    rng = np.random.default_rng(count)
+    # Whole numbers, so that many begin or end level with one another.
+    centre, half = rng.integers(0, 200, (count, 2)) @ [1, 1j], rng.integers(0, largest, (count, 2)) @ [1, 1j]
+    boxes, (i, j) = Boxes(centre, half), np.triu_indices(count, 1)
+    overlap = boxes.overlap(i, boxes, j)
+    assert sorted(zip(*overlapping_one_another(boxes), strict=True)) == list(
+        zip(i[overlap], j[overlap], strict=True)
+    )

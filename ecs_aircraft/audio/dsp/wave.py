@@ -5,6 +5,7 @@ It is made a page at a time as it is needed, so the work in any one frame is sma
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from math import ceil
 
 import numpy as np
@@ -18,8 +19,8 @@ Table = NDArray[np.int16]
 
 LOCK = threading.RLock()
 """Held while waves or pages are made, as clips are shared with the thread that plays one-shots out."""
-LARGEST_FFT = 65536
-"""Samples. It bounds the time that one page takes."""
+LARGEST_PAGE = 32768
+"""Samples, with the margins. It bounds the time that one page takes."""
 FULL_SCALE = 16383
 """Half the range, so that the step between any two samples fits in 16 bits too."""
 HEADROOM = 2.0
@@ -44,7 +45,7 @@ class Wave:
         self.rate = rate * factor
         self.intro, self.lap, self.length = track.intro * factor, track.lap * factor, track.length * factor
         self._track, self._factor = track, factor
-        self._size = min(max(1 << (LARGEST_FFT // factor).bit_length() - 1, 2048), 16384)
+        self._size = min(max(1 << (LARGEST_PAGE // factor).bit_length() - 1, 2048), 16384)
         self._margin = self._size // 8
         self._size = min(self._size, fast_length(track.length + 1 + 2 * self._margin))
         self.page_cost = self._size * (factor + 2)
@@ -53,7 +54,7 @@ class Wave:
 
         gains = response(np.arange(self._size // 2 + 1, dtype=np.float64) * (rate / self._size))
         self.scale = max(HEADROOM * peak * float(gains.max()), 1e-30) / FULL_SCALE
-        self._gains = (gains * factor).astype(np.float32)
+        self._gains = (gains / self.scale).astype(np.float32)
         self._taper = rise(self._margin // 2)
         # One sample more, as interpolation reads the one after the last.
         self._table: Table | None = np.empty(self.length + 1, np.int16) if resident else None
@@ -104,7 +105,8 @@ class Wave:
             return
         for first, last in ends:
             for page in self._pages_between(first, last):
-                self.make_page(page)
+                if page not in self._pages:
+                    self.make_page(page)
         if self.intro and index[:, -1].max() >= self.length:
             index = self._fold(index)
         # A one-shot ends in zeros, which is what reading past it gives.
@@ -148,10 +150,22 @@ class Wave:
         piece = self._track.read(start // factor - margin, self._size)
         piece[: len(self._taper)] *= self._taper
         piece[-len(self._taper) :] *= self._taper[::-1]
-        fine = np.fft.irfft(np.fft.rfft(piece) * self._gains, factor * self._size)
-        fine = fine[factor * margin :][: min(self._page_length, self.length + 1 - start)]
-        fine /= self.scale
+        # A row for each place between two samples. numpy transforms them in half the time of one long row.
+        spectra = np.fft.rfft(piece) * self._gains * _advances(self._size, factor)
+        rows = np.fft.irfft(spectra, self._size)[:, margin:-margin]
+        np.rint(rows, out=rows).clip(-FULL_SCALE, FULL_SCALE, out=rows)
+        table = np.empty(rows.shape[::-1], np.int16)
+        for place, row in enumerate(rows):
+            table[:, place] = row
+        samples = table.ravel()[: self.length + 1 - start]
         if not self.lap:
-            fine[max(self.length - 1 - start, 0) :] = 0
-        samples: Table = np.rint(fine, out=fine).clip(-FULL_SCALE, FULL_SCALE, out=fine).astype(np.int16)
+            samples[max(self.length - 1 - start, 0) :] = 0
         return samples
+
+
+@lru_cache(maxsize=16)
+def _advances(size: int, factor: int) -> NDArray[np.complex64]:
+    """What moves a signal's spectrum on by each `1 / factor` of a sample: `[factor, frequencies]`."""
+    steps = np.ones((factor, size // 2 + 1), complex)
+    steps[1:] = np.exp(2j * np.pi / (size * factor) * np.arange(size // 2 + 1))
+    return steps.cumprod(axis=0).astype(np.complex64)
