@@ -90,7 +90,7 @@ def test_a_changing_crowd_keeps_its_level_and_its_one_shots_through_a_hitch(devi
     mixer.listener = Ear()
     samples = 0.02 * sine(100)
     clip = Clip(np.column_stack((samples, samples / 2)) if stereo else samples, RATE)
-    voices = [mixer.play(clip, group="Engine", loop=True, position=(k - 6, 9)) for k in range(24)]
+    voices = [mixer.play(clip, group="Engine", loop=True, position=(2 * k - 6, 35)) for k in range(24)]
 
     def waver():
         for voice, each in zip(voices, hertz, strict=True):
@@ -98,10 +98,12 @@ def test_a_changing_crowd_keeps_its_level_and_its_one_shots_through_a_hitch(devi
 
     mixer.play(tone(60, seconds=3, level=0.01), group="Engine")
     hitch = device.play(0.9, mixer, each_frame=waver)
-    device.sleep(0.17)
+    for _ in range(3):  # so that a hitch also comes straight after a new stall buffer
+        device.sleep(0.15)
+        device.play(1 / 60, mixer, each_frame=waver)
     device.play(0.2, mixer, each_frame=waver)
-    before, during = device.heard(hitch - 0.2, hitch), device.heard(hitch + 0.06, hitch + 0.16)
+    before, during = device.heard(hitch - 0.2, hitch), device.heard(hitch + 0.05, hitch + 0.15)
     assert during.std(axis=0) == pytest.approx(before.std(axis=0), rel=0.1)
     assert level_at(during, 60) == pytest.approx(level_at(before, 60), rel=0.1)
-    assert sum(level_at(during, each) > 0.01 for each in hertz) < 16  # it has been thinned out
+    assert level_at(during, hertz[-1]) < level_at(before, hertz[-1]) / 10  # the furthest has been left out
     assert not clicks(device.heard(0.3))
