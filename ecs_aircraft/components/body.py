@@ -95,7 +95,7 @@ class RayHit:
     """From the start, m."""
 
 
-@watched(plain=("impacts",))
+@watched()
 @dataclass(slots=True, eq=False)
 class RigidBody:
     """A pymunk body. One that is not in the space is added with its shapes, and leaves with the entity."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Vectors, clamp, frozen
+from ..arrays import Floats, Vectors, clamp, every, frozen
 from ..core.watching import watched
 from ..validation import POSITIVE
 from .body import POINT
@@ -88,5 +88,6 @@ class Terrain:
         inside = (x == place.real) & (y == place.imag)
         column, row = np.fmin(x, columns - 2).astype(np.intp), np.fmin(y, rows - 2).astype(np.intp)
         corner = row * columns + column
-        a, b, c, d = (grid.take(corner + offset) * inside for offset in (0, 1, columns, columns + 1))
+        corners = grid.take(np.add.outer((0, 1, columns, columns + 1), corner))
+        a, b, c, d = corners if every(inside) else corners * inside
         return (a, b - a, c - a, d - c - b + a), x - column, y - row

@@ -103,13 +103,9 @@ class Physics:
         return self._impacted(self._tables.epoch.count)
 
     def _find_impacted(self, _: int) -> dict[int, RigidBody]:
-        rows = self._tables.store(RigidBody).rows
-        # Most often none has any, which is quicker to see without pairing them with their ids.
-        if not [True for rigid in rows.components if rigid.impacts]:
-            return {}
-        return {
-            entity: rigid for entity, rigid in zip(rows.ids, rows.components, strict=True) if rigid.impacts
-        }
+        rigids = self._tables.get(RigidBody)
+        entities = rigids.entities[rigids["impacts"].nonzero()[0]].tolist()
+        return {entity: self._tables.world.entities[entity][RigidBody] for entity in entities}
 
     def zone_contacts(self, ceilings: Floats) -> ZoneContacts:
         """Which moving bodies have come near which zones in this tick.

@@ -17,31 +17,36 @@ def all_miss(near: Near, paths: Paths, margin: float) -> bool:
     """True only if each pair of shapes stays more than `margin` apart, as the boxes round them show."""
     if len(near.rows) > MOST_PAIRS:
         return False
-    pairs = zip(near.rows.tolist(), near.things.tolist(), paths.motion(*near).tolist(), strict=True)
-    return all(_are_apart(a, b, paths, motion + margin) for a, b, motion in pairs)
+    pairs = zip(near.rows.tolist(), near.things.tolist(), strict=True)
+    return all(_stay_apart(a, b, paths, margin) for a, b in pairs)
 
 
-def _are_apart(a: int, b: int, paths: Paths, distance: float) -> bool:
+def _stay_apart(a: int, b: int, paths: Paths, margin: float) -> bool:
     ours, theirs = paths.things.outlines(a), paths.things.outlines(b)
     if max(len(ours), len(theirs)) > MOST_PAIRS:
         return False
-    # Each is seen from the other's own frame, in which that one's boxes lie along the axes.
+    # The other body is seen from ours, whose boxes then lie along the axes.
     to_ours = cmath.rect(1, -paths.angle.item(a))
     turn = cmath.rect(1, paths.angle.item(b)) * to_ours
-    origin = (paths.start.item(b) - paths.start.item(a)) * to_ours + paths.pivot.item(a)
-    origin -= paths.pivot.item(b) * turn
-    return all(_box_gap(own, other, origin, turn) > distance for own in ours for other in theirs)
+    origin = (
+        (paths.start.item(b) - paths.start.item(a)) * to_ours
+        + paths.pivot.item(a)
+        - paths.pivot.item(b) * turn
+    )
+    travel = (paths.travel.item(b) - paths.travel.item(a)) * to_ours
+    margin += sum(abs(paths.turn.item(each)) * paths.swing.item(each) for each in (a, b))
+    return all(_least_gap(own, other, origin, turn, travel) > margin for own in ours for other in theirs)
 
 
-def _box_gap(own: Outline, other: Outline, origin: complex, turn: complex) -> float:
-    """The widest gap along a side of either box. `origin` and `turn` place the other's body in our body's frame."""
+def _least_gap(own: Outline, other: Outline, origin: complex, turn: complex, travel: complex) -> float:
+    """The widest gap along a side of either box that lasts while the other, at `origin`, moves by `travel`."""
     (centre, half), (their_centre, their_half) = own.box, other.box
-    cos, sin = abs(turn.real), abs(turn.imag)
-    offset = origin + their_centre * turn - centre
-    seen = offset / turn
+    cos, sin, half_way = abs(turn.real), abs(turn.imag), travel / 2
+    offset = origin + their_centre * turn + half_way - centre
+    seen, seen_way = offset / turn, half_way / turn
     return max(
-        abs(offset.real) - half.real - cos * their_half.real - sin * their_half.imag,
-        abs(offset.imag) - half.imag - sin * their_half.real - cos * their_half.imag,
-        abs(seen.real) - their_half.real - cos * half.real - sin * half.imag,
-        abs(seen.imag) - their_half.imag - sin * half.real - cos * half.imag,
+        abs(offset.real) - abs(half_way.real) - half.real - cos * their_half.real - sin * their_half.imag,
+        abs(offset.imag) - abs(half_way.imag) - half.imag - sin * their_half.real - cos * their_half.imag,
+        abs(seen.real) - abs(seen_way.real) - their_half.real - cos * half.real - sin * half.imag,
+        abs(seen.imag) - abs(seen_way.imag) - their_half.imag - sin * half.real - cos * half.imag,
     )

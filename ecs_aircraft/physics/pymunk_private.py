@@ -16,6 +16,11 @@ def is_locked(space: pymunk.Space) -> bool:
     return space._locked
 
 
+def has_collision_handlers(space: pymunk.Space) -> bool:
+    """Whether `on_collision` has ever been called."""
+    return bool(space._handlers)
+
+
 def unlist(joint: pymunk.Constraint) -> None:
     """Take a joint out of its bodies' `constraints`. It still acts on them."""
     del joint.a._constraints[joint], joint.b._constraints[joint]

@@ -13,6 +13,7 @@ from .ghost_contacts import BEND, MEMORY
 
 AT_REST = 0.1
 """A contact that goes on with less relative speed than this is at rest, m/s."""
+FEW = 8
 
 
 class _Resting(NamedTuple):
@@ -32,8 +33,11 @@ class RestingContacts:
         self.any_touching = False
         """Some pair has, or lately had, a contact. The game's handlers may have run."""
 
-    def screen(self, dt: float) -> set[int]:
-        """The ids of the bodies that have a new or a moving contact in this step."""
+    def screen(self, dt: float, last_read: batch.BodyBatch) -> set[int]:
+        """The ids of the bodies that have a new or a moving contact in this step.
+
+        `last_read` is from before the step. It spares reading a whole fleet again for two wrecks that tumble together.
+        """
         while self._recent and self._recent[0].time < self._time - MEMORY:
             self._recent.popleft()
         self._time, self._pairs = self._time + dt, None
@@ -41,7 +45,10 @@ class RestingContacts:
         self.any_touching = contacts is not None
         if contacts is None or not some(solved := contacts.point_count > 0):
             return set()
-        now, ids = batch.read(self._space), contacts.body_ids[solved]
+        ids = contacts.body_ids[solved]
+        if len(ids) <= FEW and _all_sliding(last_read, ids, 2 * self._slowest):
+            return set(ids.ravel().tolist())
+        now = batch.read(self._space)
         slots = now.slots(ids.ravel()).reshape(-1, 2)
         arm = np.abs(contacts.points[solved][:, :, None] - now.position[slots][:, None, :])
         arm = np.where((contacts.point_count[solved] > 1)[:, None], arm.max(axis=1), arm[:, 0])
@@ -70,6 +77,15 @@ class RestingContacts:
             rows, sides = (ids == body.id).nonzero()
             normals += (each[rows] * (2 * sides - 1)).tolist()
         return normals
+
+
+def _all_sliding(state: batch.BodyBatch, ids: Ints, least: float) -> bool:
+    """Whether each pair of bodies had at least this much speed between them."""
+    slots = state.slots(ids.ravel()).tolist()
+    if -1 in slots:
+        return False
+    velocities = [state.velocity.item(slot) for slot in slots]
+    return all(abs(a - b) > least for a, b in zip(velocities[::2], velocities[1::2], strict=True))
 
 
 def is_same_way(normal: complex, others: list[complex]) -> bool:

@@ -19,7 +19,7 @@ from .paths import StepPath
 from .planner import StepPlanner
 from .point_queries import PointQueries
 from .proximity import Proximity
-from .pymunk_private import is_locked
+from .pymunk_private import has_collision_handlers, is_locked
 from .settling import Touchdown
 from .step_hooks import StepHooks
 from .zones import Zones
@@ -175,7 +175,7 @@ class PhysicsWorld:
         finally:
             self.stepping, tables.trusted = False, trusted
             self.bodies.read()
-        if self.contacts.any_touching:
+        if self.contacts.any_touching and has_collision_handlers(self.space):
             tables.invalidate()
 
     def _report_touchdowns(self, impact_of: Callable[[Touchdown], Impact]) -> None:

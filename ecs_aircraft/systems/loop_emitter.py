@@ -45,7 +45,7 @@ class LoopEmitter:
         scatter: bool = True,
         clips: Callable[[Table[Any]], NDArray[Any]] = _CLIP_FIELD,
     ) -> None:
-        self._sim, self._kind, self._clips_of = sim, kind, clips
+        self._sim, self._kind, self._clips_of, self._scatter = sim, kind, clips, scatter
         self._loops = sim.mixer.loops(group, scatter=scatter)
         self._playing: Ints = NO_ROWS
         self._preloader = Preloader(sim.mixer, loop=True)
@@ -77,6 +77,8 @@ class LoopEmitter:
         if not len(playing):
             self.stop()
             return
+        if self._scatter and has_clip is None and len(playing) > 0.8 * len(volume):
+            playing = np.arange(len(volume))  # a few silent loops cost less than leaving them out
         if playing.tobytes() != self._playing.tobytes():
             self._playing = playing
         self._assign_loops(sounds.entities, clips, self._playing, sim.generation)

@@ -211,7 +211,7 @@ class WatchedColumn(Column):
                 self.release([self._rows.row_of(entity)])
 
     def release(self, rows: list[int]) -> None:
-        if self._field.ahead is self:
+        if rows and self._field.ahead is self:
             values = self.type.to_values(self.array()[rows])
             self._write([self._rows.components[row] for row in rows], values)
         if self._assigned:
@@ -231,7 +231,8 @@ class WatchedColumn(Column):
         if self._loaded:
             if self._field.ahead not in (None, self):
                 self._field.ahead.flush()
-            self.current = edit.of_array(self.current, self.type.to_array(self._read(added)))
+            new = self.type.to_array(self._read(added)) if added else self.current[:0]
+            self.current = edit.of_array(self.current, new)
         self._expire()
 
     def close(self) -> None:

@@ -30,7 +30,7 @@ class RowEdit:
     def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
         if self._sources is None:
             return frozen(np.concatenate((column[: self._gap[0]], column[self._gap[1] :], added)))
-        return frozen(np.concatenate((column, added)).take(self._sources))
+        return frozen((np.concatenate((column, added)) if len(added) else column).take(self._sources))
 
     def in_list(self, column: list[Any], added: list[Any]) -> None:
         for row in self._removed_rows:

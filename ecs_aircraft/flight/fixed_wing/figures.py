@@ -1,6 +1,7 @@
 """Aeroplanes' airframes as arrays, at the weight and in the air that each has now."""
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,13 +17,14 @@ SIDE_FORCE, SLIP_DRAG, STALLED_DRAG = 0.6, 0.2, 0.1
 """Coefficients."""
 
 _AERODYNAMIC = "max_lift", "parasite_drag", "induced_drag", "stalled_drag", "slip_drag", "side_force", "fin"
+_SPEEDS, _THRUSTS = ("stall_speed", "climb_speed"), ("thrust", "thrust_fade", "static_thrust")
 _COPIED = (
     *("mass", "stall_speed", "climb_speed", "max_bank", "max_slope", "pitch_response", "roll_lag", "yaw_lag"),
     *("rudder_slip", "rolling_friction", "brake_grip", "tyre_grip", "taxi_radius"),
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class Figures:
     """Forces are per unit of mass. The first seven give one when multiplied by the square of a speed."""
 
@@ -71,9 +73,12 @@ class Figures:
         """The same aircraft carrying this much more, in this air."""
         lightness = self.mass / (self.mass + carried_mass)
         grip = lightness * density_ratio
-        scales = dict.fromkeys(_AERODYNAMIC, grip) | dict.fromkeys(("stall_speed", "climb_speed"), grip**-0.5)
-        scales |= dict.fromkeys(("thrust", "thrust_fade", "static_thrust"), lightness)
-        return replace(self, **{name: getattr(self, name) * scale for name, scale in scales.items()})
+        slowness = 1 / np.sqrt(grip)
+        loaded = copy(self)
+        for names, scale in ((_AERODYNAMIC, grip), (_SPEEDS, slowness), (_THRUSTS, lightness)):
+            for name in names:
+                setattr(loaded, name, getattr(self, name) * scale)
+        return loaded
 
 
 def _figures(airframe: WingAirframe) -> dict[str, float]:

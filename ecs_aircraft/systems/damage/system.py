@@ -37,9 +37,12 @@ class DamageSystem(System):
         damage = self.sim.table(DamageState)
         if not some(wrecked := damage.cached(DamageState.crashed_rows)):
             return
-        wrecked = wrecked & self.sim.table(RigidBody, damage.entities).found
-        damage["time_since_crash"] = age = damage["time_since_crash"] + dt * wrecked
-        delay = damage["auto_respawn_delay"]
-        due = (wrecked & (delay > 0) & reaches(age, delay)).nonzero()[0]
-        for entity in damage.entities[due[(-age[due]).argsort(kind="stable")]].tolist():  # the oldest first
-            self.sim.respawn(entity)
+        rows = (wrecked & self.sim.table(RigidBody, damage.entities).found).nonzero()[0]
+        age, delay = damage["time_since_crash"].copy(), damage["auto_respawn_delay"][rows]
+        age[rows] += dt
+        damage["time_since_crash"] = age
+        if len(due := rows[(delay > 0) & reaches(age[rows], delay)]):
+            for entity in damage.entities[
+                due[(-age[due]).argsort(kind="stable")]
+            ].tolist():  # the oldest first
+                self.sim.respawn(entity)
