@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, every
 from . import sources as field
 from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip
@@ -35,6 +35,8 @@ CROWD = 16
 """With more sources than this in the mix, only the one loudest cross-fades."""
 HYSTERESIS = 1.25
 """How much louder a source must be to displace another, so that equals do not take turns."""
+_SAME_BLEND = np.array([[0.001], [0.01], [0.1]])
+"""Shares of RPM, load and gain within which the blends stay as they are. Each is well under a step of its own."""
 
 
 def waves_for(clip: Clip, pitch: float, rate: int) -> list[Wave]:
@@ -87,6 +89,8 @@ class MixInputs:
         self._incomplete: list[tuple[MixInput, Wave]] = []
         """Each playing wave that still lacks pages, with its input."""
         self._cross_faded: list[int] = []
+        self._blended = self._slack = np.zeros((3, 0))
+        """The RPM, load and gain of each source when the blends were chosen, and how far each may drift."""
         self._waves: dict[MixInput, Wave] = {}
         self.gain: Floats = np.zeros((2, 0))
         """The left and right gain that each input has reached."""
@@ -139,11 +143,21 @@ class MixInputs:
         layered = self._sources.layered
         if not layered:
             return {}
+        figures = np.array(
+            (columns[field.RPM], columns[field.LOAD], columns[field.LEFT] + columns[field.RIGHT])
+        )
+        if (
+            self._choice
+            and self._choice[0] == slots.tobytes()
+            and every(np.abs(figures - self._blended) <= self._slack)
+        ):
+            return self._choice[2]
+        self._blended, self._slack = figures, figures * _SAME_BLEND
         stated = zip(slots.tolist(), *columns[field.RPM : field.LOAD + 1].tolist(), strict=True)
         engines = [each for each in stated if each[0] in layered]
         most = CROSS_FADED if len(slots) <= CROWD else 1
         if len(engines) > most:
-            gains = (columns[field.LEFT] + columns[field.RIGHT]).tolist()
+            gains = figures[2].tolist()
             score = {slot: gain for slot, gain in zip(slots.tolist(), gains, strict=True) if slot in layered}
             for slot in score.keys() & self._cross_faded:
                 score[slot] *= HYSTERESIS

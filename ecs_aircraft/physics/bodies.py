@@ -16,6 +16,7 @@ from ..core.tables import Table, Tables
 from ..core.tables.row_edit import RowEdit
 from . import batch
 from .body_entry import BodyEntry, check_body, check_finite
+from .headings import Headings
 from .pymunk_private import is_locked
 from .teleport import assembly_at, teleport
 
@@ -48,7 +49,7 @@ class Bodies:
         self._tables = tables
         self._refresh = Memo(self._match_and_read)
         self._match_entries = Memo(self._list_entries)
-        self._heading = Memo(lambda angle: frozen(np.exp(1j * angle)))
+        self._heading = Memo(Headings())
         self._ids: Ints = NO_ROWS
         self._identity: Ints = np.zeros((2, 0), np.int64)
         """The `id()` of each row's RigidBody and of its body, both of which its entry keeps alive."""

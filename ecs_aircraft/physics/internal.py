@@ -1,34 +1,31 @@
 """The joints and the one body that we put in a space, and keeping them out of its copies."""
 
 import weakref
-from typing import Any, TypeVar
+from typing import Any
 
 import pymunk
 
-from .pymunk_private import unlist
+from .pymunk_private import UnlistedMotor
 
-T = TypeVar("T", pymunk.Body, pymunk.Constraint)
-
-_INTERNAL: weakref.WeakSet[pymunk.Body | pymunk.Constraint] = weakref.WeakSet()
+_BODIES: weakref.WeakSet[pymunk.Body] = weakref.WeakSet()
 
 
 def is_internal(body_or_joint: pymunk.Body | pymunk.Constraint) -> bool:
     """Whether this is one of the helper joints or bodies that we put in the space. Skip those in your loops."""
-    return body_or_joint in _INTERNAL
+    return isinstance(body_or_joint, UnlistedMotor) or body_or_joint in _BODIES
 
 
-def mark_internal(body_or_joint: T) -> T:
-    _INTERNAL.add(body_or_joint)
-    return body_or_joint
+def internal_body() -> pymunk.Body:
+    _BODIES.add(body := pymunk.Body(body_type=pymunk.Body.KINEMATIC))
+    return body
 
 
 def inert_joint(a: pymunk.Body, b: pymunk.Body) -> pymunk.Constraint:
     """A joint that moves nothing. It is a motor because `debug_draw` does not draw those."""
-    joint: pymunk.Constraint = pymunk.SimpleMotor(a, b, 0)
-    joint.max_force = 0
     # Games remove all of `body.constraints` to cut a rope, and pymunk refuses a new `body_type` for what is there.
-    unlist(joint)
-    return mark_internal(joint)
+    joint = UnlistedMotor(a, b, 0)
+    joint.max_force = 0
+    return joint
 
 
 def hide_from_copies(space: pymunk.Space) -> None:

@@ -21,9 +21,13 @@ def has_collision_handlers(space: pymunk.Space) -> bool:
     return bool(space._handlers)
 
 
-def unlist(joint: pymunk.Constraint) -> None:
-    """Take a joint out of its bodies' `constraints`. It still acts on them."""
-    del joint.a._constraints[joint], joint.b._constraints[joint]
+class UnlistedMotor(pymunk.SimpleMotor):
+    """A joint that acts on its bodies, but is not in their `constraints`."""
+
+    __setattr__: Any = object.__setattr__  # pymunk's own does the same, slowly
+
+    def _set_bodies(self, a: pymunk.Body, b: pymunk.Body) -> None:
+        self._a, self._b = a, b
 
 
 def newest_shapes_first(space: pymunk.Space) -> Iterator[tuple[int, pymunk.Shape]]:

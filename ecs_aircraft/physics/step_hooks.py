@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import pymunk
 
-from .internal import hide_from_copies, inert_joint, mark_internal, stop_hiding_from_copies
+from .internal import hide_from_copies, inert_joint, internal_body, stop_hiding_from_copies
 
 
 class StepHooks:
@@ -28,7 +28,7 @@ class StepHooks:
         self._joint = inert_joint(space.static_body, pymunk.Body(1, 1))
         self._joint.pre_solve = lambda *_: self.guarded(before_solver)
         self._joint.post_solve = lambda *_: self.guarded(after_solver)
-        self.body = mark_internal(pymunk.Body(body_type=pymunk.Body.KINEMATIC)) if while_moving else None
+        self.body = internal_body() if while_moving else None
         if self.body:
             self.body.position_func = self._position_hook
         hide_from_copies(space)

@@ -7,12 +7,13 @@ import pytest
 
 from ecs_aircraft.physics.internal import inert_joint
 from ecs_aircraft.physics.pymunk_private import (
+    UnlistedMotor,
+    has_collision_handlers,
     is_locked,
     newest_shape_number,
     newest_shapes_first,
     read_contact,
     solid_filter,
-    unlist,
     vertices_of,
 )
 from ecs_aircraft.physics.shape_changes import ShapeChanges
@@ -20,12 +21,11 @@ from ecs_aircraft.physics.shape_changes import ShapeChanges
 
 def test_a_space_is_locked_only_in_a_callback_and_an_unlisted_joint_still_acts():
     space, seen = pymunk.Space(), []
-    joint = pymunk.PinJoint(space.static_body, body := pymunk.Body(1, 1), (-5, 0))
-    joint.pre_solve, body.velocity = lambda *_: seen.append(is_locked(space)), (9, 0)
-    unlist(joint)
+    joint = UnlistedMotor(space.static_body, body := pymunk.Body(1, 1), 0)
+    joint.pre_solve, body.angular_velocity = lambda *_: seen.append(is_locked(space)), 9
     space.add(body, joint)
     space.step(1 / 60)
-    assert (seen, is_locked(space), list(body.constraints), body.velocity.x < 1) == ([True], False, [], True)
+    assert (seen, is_locked(space), list(body.constraints), body.angular_velocity) == ([True], False, [], 0)
 
 
 def test_every_shape_that_comes_or_goes_is_noticed():
@@ -62,6 +62,9 @@ def test_the_quick_reads_agree_with_pymunks_own():
     for found, each in zip(points, touch.points, strict=True):
         velocity = a.velocity_at_world_point(each.point_a) - b.velocity_at_world_point(each.point_b)
         assert found == (complex(*each.point_b), complex(*velocity))
+    assert not has_collision_handlers(space)
+    space.on_collision(begin=print)
+    assert has_collision_handlers(space)
     theirs.sensor = True
     assert (solid_filter(ours), solid_filter(theirs)) == ((3, 5, 7), None)
 
