@@ -32,7 +32,7 @@ PREFETCH = 0.3
 CROSS_FADED = 4
 """How many layered sources, the loudest, cross-fade their layers. The rest play only their strongest layer."""
 CROWD = 16
-"""With more sources than this in the mix, only the one loudest cross-fades."""
+"""With more sources than this in the mix, only the one loudest cross-fades, and brightness moves in double steps."""
 HYSTERESIS = 1.25
 """How much louder a source must be to displace another, so that equals do not take turns."""
 _SAME_BLEND = np.array([[0.001], [0.01], [0.1]])
@@ -106,7 +106,9 @@ class MixInputs:
         columns = self._sources.columns(slots)
         pitch, brightness = columns[field.HEARD_PITCH], columns[field.BRIGHTNESS]
         step = PITCH_STEPS.searchsorted(pitch) * (pitch * columns[field.BANDWIDTH] > rate / 2)
-        variants = step * (BRIGHTNESS_STEPS + 1) + (brightness * BRIGHTNESS_STEPS + 0.5).astype(np.intp)
+        stride = 1 if len(slots) <= CROWD else 2
+        shade = (brightness * (BRIGHTNESS_STEPS // stride) + 0.5).astype(np.intp) * stride
+        variants = step * (BRIGHTNESS_STEPS + 1) + shade
         blends = self._blends(slots, columns)
         choice, changed = (slots.tobytes(), variants.tobytes(), blends), False
         if choice != self._choice:

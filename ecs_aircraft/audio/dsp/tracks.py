@@ -47,6 +47,8 @@ class LoopTrack:
     def read(self, first: int, count: int) -> Samples:
         """A copy of `count` frames from frame `first`."""
         start, end = self._seam.start, self._seam.end
+        if start + len(self._patch) <= first <= end - count:  # clear of the seam
+            return self._samples[first : first + count].copy()
         index = np.arange(first, first + count)
         in_loop = (index - start) % (end - start)
         frames = self._samples[in_loop + start]

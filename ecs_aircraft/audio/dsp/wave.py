@@ -97,15 +97,18 @@ class Wave:
 
     def read(self, index: Indices, before: Table, after: Table) -> None:
         """Fill in the sample at each index and the one after it. Each row of `index` ascends."""
-        ends = [] if self.complete else index[:, [0, -1]].tolist()
+        ends = () if self.complete else zip(index[:, 0].tolist(), index[:, -1].tolist(), strict=True)
         table = self._table
         if table is None:
             for row, (first, last) in enumerate(ends):
                 self._read_pages(index[row], first, last, before[row], after[row])
             return
+        pages, size = self._pages, self._page_length
         for first, last in ends:
+            if last < self.length and last - first < size and first // size in pages and (last + 1) // size in pages:
+                continue  # the usual case, quickly
             for page in self._pages_between(first, last):
-                if page not in self._pages:
+                if page not in pages:
                     self.make_page(page)
         if self.intro and index[:, -1].max() >= self.length:
             index = self._fold(index)
