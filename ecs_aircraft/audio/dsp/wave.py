@@ -105,7 +105,12 @@ class Wave:
             return
         pages, size = self._pages, self._page_length
         for first, last in ends:
-            if last < self.length and last - first < size and first // size in pages and (last + 1) // size in pages:
+            if (
+                last < self.length
+                and last - first < size
+                and first // size in pages
+                and (last + 1) // size in pages
+            ):
                 continue  # the usual case, quickly
             for page in self._pages_between(first, last):
                 if page not in pages:

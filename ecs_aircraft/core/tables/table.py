@@ -26,6 +26,13 @@ def _all_found(count: int) -> Flags:
     return frozen(np.ones(count, bool))
 
 
+def _find_rows(entities: Ints, ascending: bool, wanted: Ints) -> Ints:
+    if ascending:
+        return frozen(find(entities, wanted))
+    order = entities.argsort(kind="stable")
+    return frozen(np.append(order, -1)[find(entities[order], wanted)])
+
+
 class Table(Generic[T]):
     """The fields of one component type as numpy arrays, with a row for each entity. `sim.table` makes one.
 
@@ -63,7 +70,9 @@ class Table(Generic[T]):
         self._lined_up: dict[str, tuple[NDArray[Any], Any, NDArray[Any]]] = {}
         """For each field: the whole column and the default that it was last lined up from, and the result."""
         self._cached: dict[object, tuple[dict[str, NDArray[Any]], Any]] = {}
-        self._rows_of = Memo(self._find_rows)
+        self._rows_of = Memo(
+            _find_rows
+        )  # not a method, or a dropped table would wait for the garbage collector
 
     def __len__(self) -> int:
         return len(self.entities)
@@ -135,13 +144,8 @@ class Table(Generic[T]):
 
     def rows_of(self, entities: Ints) -> Ints:
         """The row of each of `entities` in this table, or -1."""
-        return self._find_rows(entities) if entities.flags.writeable else self._rows_of(entities)
-
-    def _find_rows(self, entities: Ints) -> Ints:
-        if self._same_rows:  # which ascend
-            return frozen(find(self.entities, entities))
-        order = self.entities.argsort(kind="stable")
-        return frozen(np.append(order, -1)[find(self.entities[order], entities)])
+        find_rows = _find_rows if entities.flags.writeable else self._rows_of
+        return find_rows(self.entities, self._same_rows, entities)
 
     def sum_by(self, entities: Ints, values: Floats) -> Floats:
         """For each row, the sum of the `values` that belong to its entity, such as a twin's two engines."""
