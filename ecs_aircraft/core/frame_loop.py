@@ -80,9 +80,9 @@ class FrameLoop:
         self._hooks.sync()
         self._check_requirements(self._tables.structure)
 
-    def _after_game_code(self) -> None:
+    def _after_game_code(self, fields_may_differ: bool = True) -> None:
         if self.is_current():
-            self._tables.drop_deleted()
+            self._tables.drop_deleted(fields_may_differ)
             self._sync()
 
     def _simulate(self, seconds: float) -> None:
@@ -155,8 +155,10 @@ class FrameLoop:
         try:
             method(*args)
             timings[name] = timings.get(name, 0.0) + perf_counter() - began
-            if not trusted or epoch != tables.epoch.count or deletions != len(deleted):
+            if not trusted or epoch != tables.epoch.count:
                 self._after_game_code()
+            elif deletions != len(deleted):
+                self._after_game_code(fields_may_differ=False)
         except Exception as error:
             self._errors.append(error)
             tables.invalidate()

@@ -114,7 +114,10 @@ class PhysicsWorld:
     def sync(self) -> None:
         """Be ready for a step, which may be the game's and come before our next tick."""
         self._weightless_entities = [self._tables.get(kind).entities for kind in self.weightless]
+        entries = self.bodies.entries
         self.bodies.match()
+        if self.bodies.entries is not entries:
+            self._tables.epoch.advance()  # what has been read for the old rows is void
         if not (self.we_step or is_locked(self.space)):
             self._separate_new_bodies(self.bodies.placements)
 

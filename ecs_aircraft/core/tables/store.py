@@ -31,6 +31,7 @@ class ComponentStore(dict[str, Column]):
         self._owners: list[dict[type, Any]] = []
         """For each row, all of its entity's components, as esper holds them."""
         self._generation = 0
+        self._structure = object()
 
     def __missing__(self, name: str) -> Column:
         kind = self.rows.kind
@@ -47,8 +48,18 @@ class ComponentStore(dict[str, Column]):
             return self.setdefault(name, WatchedColumn(self.rows, name, field))
         return self.setdefault(name, Column(self.rows, name, self._epoch))
 
-    def sync(self, world: EsperWorld, deleted: Set[int]) -> None:
-        """Add and remove rows to match the world, and keep what is known of the others."""
+    def sync(self, world: EsperWorld, structure: object, deleted: Set[int]) -> None:
+        """Add and remove rows to match the world, and keep what is known of the others.
+
+        While `structure` stays the same object, all that can change is that more entities are `deleted`.
+        """
+        if structure is not self._structure:
+            self._scan(world, deleted)
+            self._structure = structure
+        elif removed := sorted(self._present.intersection(deleted)):
+            self._edit(removed, {}).in_list(self._owners, [])
+
+    def _scan(self, world: EsperWorld, deleted: Set[int]) -> None:
         rows, present = self.rows, world.entities_with(self.rows.kind)
         if not (present or self._present):
             return
@@ -113,7 +124,7 @@ class ComponentStore(dict[str, Column]):
 
     def forget_owners(self) -> None:
         """An id may now stand for another entity."""
-        self._generation = -1
+        self._generation, self._structure = -1, object()
 
     def _shares(self, added: list[Any]) -> bool:
         distinct = set(map(id, added))

@@ -76,7 +76,7 @@ class Tables:
             raise TypeError(f"sim.table takes a component class, got {kind!r}")
         if (store := self._stores.get(kind)) is None:
             store = self._stores[kind] = ComponentStore(kind, self.epoch)
-        store.sync(self.world, self._deleted)
+        store.sync(self.world, self._esper_structure, self._deleted)
         views = self._views.get(kind)
         if views is None or views[id(None)].entities is not store.rows.entities:
             return self._start_views(kind)
@@ -95,12 +95,15 @@ class Tables:
     def invalidate(self) -> None:
         """Components may have come, gone or been changed other than through a table."""
         self.epoch.advance()
+        self._follow_structure()
+
+    def _follow_structure(self) -> None:
         if self.world.is_current and (structure := self.world.structure()) is not self._esper_structure:
             self._esper_structure, self._deleted = structure, self._deleted & self.world.deleted
             self.structure = object()
             self._synced.clear()
 
-    def drop_deleted(self) -> None:
+    def drop_deleted(self, fields_may_differ: bool = True) -> None:
         """As `invalidate`, and leave out the entities whose deletion esper has deferred."""
         if self.world.deleted != self._deleted:
             changed, self._deleted = self._deleted ^ self.world.deleted, frozenset(self.world.deleted)
@@ -108,7 +111,9 @@ class Tables:
             for entity in changed:  # a spent bullet leaves the aircraft's tables as they are
                 for kind in self.world.entities.get(entity, self._stores):
                     self._synced.pop(kind, None)
-        self.invalidate()
+        if fields_may_differ:
+            self.epoch.advance()
+        self._follow_structure()
 
     def look(self) -> None:
         """Call before answering the game or a system: unless it is `tables_only`, it may have changed anything."""
