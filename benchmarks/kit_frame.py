@@ -1,11 +1,14 @@
 """The kit's CPU time for a frame at 1280×720, with 50 aircraft and 300 projectiles in view.
 
-    python benchmarks/kit_frame.py [--seconds 15] [--turns] [--picture FILE]
+    python benchmarks/kit_frame.py [--seconds 15] [--turns] [--speakers] [--picture FILE]
 
 All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
 input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
-Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms, or if fewer were in view.
-The figures in docs/kit.md miss that target. They were taken with both cores busy, which adds to CPU time.
+Sound is mixed to a `Recorder`. With --speakers it goes to pygame.mixer on SDL's dummy device, at 60 frames a second.
+Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms, or if fewer were in view. A camera that
+turns puts the formation's length up the screen, so its ends are out of view, and only the time counts.
+
+Much of a frame is spent waiting for memory, so on a shared host the figures move by a tenth from minute to minute.
 """
 
 import argparse
@@ -75,18 +78,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=15)
     parser.add_argument("--turns", action="store_true", help="with a camera that turns")
+    parser.add_argument("--speakers", action="store_true", help="with sound in real time")
     parser.add_argument("--picture", help="save the last frame")
     options = parser.parse_args()
 
     recorder, dice = air.Recorder(), random.Random(1)
-    sim = air.install(audio=recorder, seed=1)
+    if options.speakers:
+        pygame.mixer.init()
+    sim = air.install(audio=air.Speakers() if options.speakers else recorder, seed=1)
     fleet, game = build(sim), kit.Game(sim)
     game.fly(fleet[0])
     game.camera.lead, game.camera.turns = 0, options.turns
     frames, fewest = [], (AIRCRAFT, PROJECTILES)
     for frame in range(WARM_UP + round(options.seconds * 60)):
         recorder.clear()
-        began = clock()
+        due, began = time.perf_counter() + 1 / 60, clock()
         top_up_projectiles(sim, game.camera.pose.position, dice)
         esper.process(1 / 60)
         simulated = clock()
@@ -99,6 +105,8 @@ def main():
             shots = sim.table(air.Projectile)
             seen = in_view(game, sim.bodies(fleet).position, sim.table(air.Altitude, fleet)["height"])
             fewest = np.minimum(fewest, (seen, in_view(game, shots["position"], shots["height"])))
+        while options.speakers and time.perf_counter() < due:  # never asleep, as in fleet.py
+            pass
     if options.picture:
         pygame.image.save(game.window.surface(), options.picture)
     print(f"at least {fewest[0]} aircraft and {fewest[1]} projectiles in view")
@@ -110,7 +118,8 @@ def main():
         "whole frame": simulation + drawing,
     }.items():
         print(f"{name:24}" + "".join(f"{each:8.1f}" for each in np.percentile(times, [50, 95, 100])))
-    return int(np.percentile(simulation + drawing, 95) > LIMIT_MS or tuple(fewest) != (AIRCRAFT, PROJECTILES))
+    all_seen = options.turns or tuple(fewest) == (AIRCRAFT, PROJECTILES)
+    return int(np.percentile(simulation + drawing, 95) > LIMIT_MS or not all_seen)
 
 
 if __name__ == "__main__":

@@ -131,3 +131,16 @@ def test_a_see_through_picture_is_laid_once_over_each_pixel_and_keeps_to_the_cli
     colors = pygame.surfarray.array3d(screen).astype(int)
     assert abs(colors[:600] - (127, 0, 128)).max() <= 2
     assert (colors[600:] == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+def test_whatever_way_the_camera_came_it_sees_what_a_new_view_would(sim, y_up):
+    camera, picture, dice = new_camera(sim, y_up), kit.ChunkedPicture(paint_places), np.random.default_rng(2)
+    fresh, place = kit.ChunkedPicture(paint_places), np.zeros(2)
+    for _ in range(80):
+        place += dice.normal(0, dice.choice([0.3, 25]), 2)
+        zoom = camera.closest_zoom * np.exp(dice.normal(0, dice.choice([0, 0.002, 0.1])))
+        camera.closest_zoom = camera.furthest_zoom = float(np.clip(zoom, 1.45, 2.8))  # one level of detail
+        camera.follow(air.Pose(place.tolist()))
+        fresh.clear()
+        assert (drawn(picture, camera) == drawn(fresh, camera)).all()
