@@ -9,9 +9,9 @@ from . import sources as field
 from .backend.output import Levels
 from .budget import WorkBudget
 from .dsp.effects import Limiter, LowPass
-from .mix_inputs import CROWD, MixInputs
+from .mix_inputs import MixInputs
 from .one_shots import OneShot, OneShots
-from .sources import Sources
+from .sources import CROWD, Sources
 from .thinning import thin_out
 
 TAIL = 128

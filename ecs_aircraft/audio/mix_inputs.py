@@ -11,32 +11,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices, every
+from ..arrays import Floats, Indices
 from . import sources as field
+from .blending import Blender
 from .budget import NEW_WAVE, WorkBudget
 from .clip import Clip
 from .dsp.resample import Resampler
 from .dsp.wave import Wave
 from .dsp.wave_cache import LEAST_TABLE_MEMORY
 from .layers import Blend
-from .sources import Sources
+from .sources import CROWD, Sources
 
 PITCH_STEPS = 2.0 ** (np.arange(-20, 17) / 2)
 """A pitch that would alias reads the wave made for the next of these above it."""
 BRIGHTNESS_STEPS = 8
-"""Steps of brightness above 0, each with a wave of its own."""
+"""Steps of brightness above 0, each with a wave of its own. A crowd takes them two at a time."""
 EARS = {1: [(1.0, 1.0)], 2: [(1.0, 0.0), (0.0, 1.0)]}
 """For a mono and a stereo clip, how much of each channel goes to the left and the right."""
 PREFETCH = 0.3
 """Seconds, beyond what the output reads ahead, for which pages are made early."""
-CROSS_FADED = 4
-"""How many layered sources, the loudest, cross-fade their layers. The rest play only their strongest layer."""
-CROWD = 16
-"""With more sources than this in the mix, only the one loudest cross-fades, and brightness moves in double steps."""
-HYSTERESIS = 1.25
-"""How much louder a source must be to displace another, so that equals do not take turns."""
-_SAME_BLEND = np.array([[0.001], [0.01], [0.1]])
-"""Shares of RPM, load and gain within which the blends stay as they are. Each is well under a step of its own."""
 
 
 def waves_for(clip: Clip, pitch: float, rate: int) -> list[Wave]:
@@ -88,9 +81,7 @@ class MixInputs:
         """Waves that a source is waiting for. They are held so that their pages so far are not lost."""
         self._incomplete: list[tuple[MixInput, Wave]] = []
         """Each playing wave that still lacks pages, with its input."""
-        self._cross_faded: list[int] = []
-        self._blended = self._slack = np.zeros((3, 0))
-        """The RPM, load and gain of each source when the blends were chosen, and how far each may drift."""
+        self._blender = Blender(sources.layered)
         self._waves: dict[MixInput, Wave] = {}
         self.gain: Floats = np.zeros((2, 0))
         """The left and right gain that each input has reached."""
@@ -109,7 +100,8 @@ class MixInputs:
         stride = 1 if len(slots) <= CROWD else 2
         shade = (brightness * (BRIGHTNESS_STEPS // stride) + 0.5).astype(np.intp) * stride
         variants = step * (BRIGHTNESS_STEPS + 1) + shade
-        blends = self._blends(slots, columns)
+        same_sources = self._choice is not None and self._choice[0] == slots.tobytes()
+        blends = self._blender.blends(slots, columns, same_sources)
         choice, changed = (slots.tobytes(), variants.tobytes(), blends), False
         if choice != self._choice:
             loudest_first = (-columns[field.LEFT] - columns[field.RIGHT]).argsort()
@@ -139,36 +131,6 @@ class MixInputs:
             self.gain.fill(0)
             self._choice, self._playing = None, {}
             self._arrange({})
-
-    def _blends(self, slots: Indices, columns: Floats) -> dict[int, Blend]:
-        """By slot, what each layered source among these should play."""
-        layered = self._sources.layered
-        if not layered:
-            return {}
-        figures = np.array(
-            (columns[field.RPM], columns[field.LOAD], columns[field.LEFT] + columns[field.RIGHT])
-        )
-        if (
-            self._choice
-            and self._choice[0] == slots.tobytes()
-            and every(np.abs(figures - self._blended) <= self._slack)
-        ):
-            return self._choice[2]
-        self._blended, self._slack = figures, figures * _SAME_BLEND
-        stated = zip(slots.tolist(), *columns[field.RPM : field.LOAD + 1].tolist(), strict=True)
-        engines = [each for each in stated if each[0] in layered]
-        most = CROSS_FADED if len(slots) <= CROWD else 1
-        if len(engines) > most:
-            gains = figures[2].tolist()
-            score = {slot: gain for slot, gain in zip(slots.tolist(), gains, strict=True) if slot in layered}
-            for slot in score.keys() & self._cross_faded:
-                score[slot] *= HYSTERESIS
-            self._cross_faded = sorted(score, key=score.__getitem__)[-most:]
-        else:
-            self._cross_faded = [slot for slot, _, _ in engines]
-        return {
-            slot: layered[slot].blend(rpm, load, slot in self._cross_faded) for slot, rpm, load in engines
-        }
 
     def _switch(self, slots: list[int], variants: list[int], blends: dict[int, Blend]) -> bool:
         """Move each source to its variant and blend, and return whether that changes the inputs.
@@ -220,10 +182,8 @@ class MixInputs:
         data, spans = self._sources.data, defaultdict(list)
         self._incomplete = [(item, wave) for item, wave in self._incomplete if not wave.complete]
         for item, wave in self._incomplete:
-            if (
-                wave.table_bytes and not self._look_ahead
-            ):  # a page is then made when it is read, and none in vain
-                continue
+            if wave.table_bytes and not self._look_ahead:
+                continue  # a page is then made when it is read, and none in vain
             ahead = (self._look_ahead + PREFETCH) * data.item(field.HEARD_PITCH, item.slot)
             spans[wave].append(span := (data.item(field.CURSOR, item.slot) * item.speed, ahead * item.speed))
             self._budget.make_ready(wave, *span)

@@ -18,8 +18,7 @@ from .ear import Ear, Spatializer
 from .layers import LayeredClip
 from .loops import Loops
 from .mix import Mix
-from .mix_inputs import HYSTERESIS
-from .sources import REFERENCE_DISTANCE, Sources
+from .sources import HYSTERESIS, REFERENCE_DISTANCE, Sources
 from .voice import Voice, checked_figures
 
 _VOICES, _CUTOFF = Range(1), Range(20, optional=True)

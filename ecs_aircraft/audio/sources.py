@@ -26,11 +26,14 @@ REFERENCE_DISTANCE = 30.0
 """Metres within which a sound is at full volume, unless it says otherwise."""
 PITCH_RANGE = Range(0, MAX_PITCH)
 DISTANCE_RANGE = Range(1e-6)
+CROWD = 16
+"""With more sources than this in the mix, each gets less care."""
+HYSTERESIS = 1.25
+"""How much louder a source must be to displace another, so that equals do not take turns."""
 ANY_BANDWIDTH = 1e12
 """For a layered source: whether each layer would alias is settled when it is mixed."""
-_SILENT = [
-    {REFERENCE: REFERENCE_DISTANCE, BRIGHTNESS: 1.0, STARTED: 1.0}.get(row, 0.0) for row in range(FIELDS)
-]
+_SILENT = [0.0] * FIELDS
+_SILENT[REFERENCE], _SILENT[BRIGHTNESS], _SILENT[STARTED] = REFERENCE_DISTANCE, 1.0, 1.0
 
 
 class Sources:

@@ -141,12 +141,8 @@ class EventQueue:
         for entity in {event.entity, delivery.also or event.entity}:
             if own := self._subscriptions.get(entity):
                 subscribed = merge(subscribed, own, key=attrgetter("order"))
-        audience = deque([each for each in subscribed if isinstance(event, each.kind)])
-        if delivery.callbacks:
-            audience.extendleft(
-                reversed([_Subscription(0, Event, callback) for callback in delivery.callbacks])
-            )
-        return audience
+        audience = [_Subscription(0, Event, callback) for callback in delivery.callbacks]
+        return deque(audience + [each for each in subscribed if isinstance(event, each.kind)])
 
     def clear(self) -> None:
         self._subscriptions = {None: []}

@@ -144,17 +144,12 @@ class FrameLoop:
         """An exception waits until the other systems have run, or the tick's crashes would be lost."""
         if self.closed or not self._world.is_current:
             return
-        tables, deleted, timings, name = (
-            self._tables,
-            self._world.deleted,
-            self.timings,
-            type(system).__name__,
-        )
+        tables, deleted, name = self._tables, self._world.deleted, type(system).__name__
         epoch, deletions, began = tables.epoch.count, len(deleted), perf_counter()
         tables.trusted = trusted = getattr(system, "tables_only", False)
         try:
             method(*args)
-            timings[name] = timings.get(name, 0.0) + perf_counter() - began
+            self.timings[name] = self.timings.get(name, 0.0) + perf_counter() - began
             if not trusted or epoch != tables.epoch.count:
                 self._after_game_code()
             elif deletions != len(deleted):

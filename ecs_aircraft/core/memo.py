@@ -23,6 +23,7 @@ class Memo(Generic[R]):
 
     def __call__(self, *arguments: Any) -> R:
         known = self._arguments
+        # One argument is the commonest case, and is compared the quick way.
         if known is None or not (
             arguments[0] is known[0] if len(known) == 1 else all(map(is_, arguments, known))
         ):

@@ -14,6 +14,7 @@ from .ghost_contacts import BEND, MEMORY
 AT_REST = 0.1
 """A contact that goes on with less relative speed than this is at rest, m/s."""
 FEW = 8
+"""So many contacts are quicker to screen one by one."""
 
 
 class _Resting(NamedTuple):

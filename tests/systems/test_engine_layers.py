@@ -5,7 +5,8 @@ from audio.hearing import amplitude, clicks, frequency, level_at, tone
 from audio.worlds import SOUND_ONLY, hear, running
 
 import ecs_aircraft as air
-from ecs_aircraft.audio.mix_inputs import CROSS_FADED, CROWD
+from ecs_aircraft.audio.blending import CROSS_FADED
+from ecs_aircraft.audio.sources import CROWD
 from ecs_aircraft.testing import AirWorld
 
 LOW, HIGH = air.Layer(tone(200, level=1), 1000), air.Layer(tone(560, level=1), 2000)

@@ -104,7 +104,10 @@ class Tables:
             self._synced.clear()
 
     def drop_deleted(self, fields_may_differ: bool = True) -> None:
-        """As `invalidate`, and leave out the entities whose deletion esper has deferred."""
+        """As `invalidate`, and leave out the entities whose deletion esper has deferred.
+
+        After a `tables_only` system, no field can have changed unseen, so none need be read again.
+        """
         if self.world.deleted != self._deleted:
             changed, self._deleted = self._deleted ^ self.world.deleted, frozenset(self.world.deleted)
             self.structure = object()
