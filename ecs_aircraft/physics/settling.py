@@ -116,7 +116,9 @@ class Settling:
         sudden = self._floor_rate - self._heights.altitudes["floor_rate"]
         for row in (rolling & (sudden > GEAR_LIMIT)).nonzero()[0].tolist():
             speed = abs(self._bodies.velocity.item(row)) / self._bodies.units_per_meter
-            closing = sudden.item(row) * speed / math.hypot(speed, self._floor_rate.item(row))
+            closing = sudden.item(row)
+            if speed:  # it may have been stopped dead on its way downhill
+                closing = closing * speed / math.hypot(speed, self._floor_rate.item(row))
             self._touch_down(
                 row, self._paths.start.item(row) + self._paths.travel.item(row), None, closing, speed
             )

@@ -172,3 +172,13 @@ def test_a_pair_is_not_taken_for_two_points(points):
     for query in terrain.height_at, terrain.slope_at:
         with pytest.raises(TypeError, match=r"complex\(x, y\)"):
             query(points)
+
+
+def test_a_body_that_is_stopped_dead_on_its_way_downhill_is_jolted_by_its_sink_rate(game):
+    slope(game, 15)
+    cart = game.plane(air.Altitude(), at=(300, 0), velocity=(-60, 0))
+    game.play(0.3)
+    game.body(cart).velocity = 0, 0
+    game.play(0.3)
+    [jolt] = game.events(air.Collided)
+    assert jolt.impact.closing_speed == pytest.approx(60 * math.tan(math.radians(15)))
