@@ -16,9 +16,22 @@ def is_locked(space: pymunk.Space) -> bool:
     return space._locked
 
 
-def has_collision_handlers(space: pymunk.Space) -> bool:
-    """Whether `on_collision` has ever been called."""
-    return bool(space._handlers)
+def has_post_step_callbacks(space: pymunk.Space) -> bool:
+    """Whether any is waiting for the end of the next step."""
+    return bool(space._post_step_callbacks)
+
+
+def has_game_callbacks(space: pymunk.Space) -> bool:
+    """Whether `on_collision` has ever been called, or a body or one of the game's joints has a callback."""
+    return bool(
+        space._handlers
+        or [True for body in space._bodies if body._velocity_func or body._position_func]
+        or [
+            True
+            for joint in space._constraints
+            if type(joint) is not UnlistedMotor and (joint.pre_solve or joint.post_solve)
+        ]
+    )
 
 
 class UnlistedMotor(pymunk.SimpleMotor):

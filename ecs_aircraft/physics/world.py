@@ -19,7 +19,7 @@ from .paths import StepPath
 from .planner import StepPlanner
 from .point_queries import PointQueries
 from .proximity import Proximity
-from .pymunk_private import has_collision_handlers, is_locked
+from .pymunk_private import has_game_callbacks, has_post_step_callbacks, is_locked
 from .settling import Touchdown
 from .step_hooks import StepHooks
 from .zones import Zones
@@ -172,13 +172,15 @@ class PhysicsWorld:
     def _step(self, dt: float) -> None:
         tables, trusted = self._tables, self._tables.trusted
         self._hooks.attach()
+        calls_back = has_post_step_callbacks(self.space)
         self.stepping, tables.trusted = True, False  # the game's callbacks run inside it
         try:
             self.space.step(dt)
         finally:
             self.stepping, tables.trusted = False, trusted
             self.bodies.read()
-        if self.contacts.any_touching and has_collision_handlers(self.space):
+            self._refresh.clear()  # the game's own bodies have moved too
+        if calls_back or (self.contacts.any_touching and has_game_callbacks(self.space)):
             tables.invalidate()
 
     def _report_touchdowns(self, impact_of: Callable[[Touchdown], Impact]) -> None:

@@ -154,3 +154,25 @@ def test_a_body_that_is_out_of_the_space_keeps_its_height(game):
     altitude.climb_rate = -30
     game.play(1)
     assert (altitude.height, game.events(air.Collided)) == (10, [])
+
+
+@pytest.mark.parametrize("hook", ["velocity_func", "position_func", "pre_solve", "post_solve", "post-step"])
+def test_a_height_that_a_callback_sets_in_our_step_is_kept(air_world, hook):
+    space, altitude, done = air_world.sim.space, air.Altitude(100, climb_rate=6), []
+    air_world.aircraft(altitude, at=(500, 0))
+    crate = pymunk.Body(1, 1)
+    space.add(crate, pymunk.Circle(crate, 1), joint := pymunk.SimpleMotor(crate, space.static_body, 0))
+    if hook != "post-step":
+        air_world.wall(x=1)
+
+    def lift(*_):
+        if not done:
+            done.append(True)
+            altitude.height = 200
+
+    if hook == "post-step":
+        space.add_post_step_callback(lift, "lift")
+    else:
+        setattr(crate if hook.endswith("func") else joint, hook, lift)
+    air_world.run(fps=20)
+    assert altitude.height == pytest.approx(200.2)

@@ -217,3 +217,14 @@ def test_an_entity_from_a_table_can_be_named_in_a_component():
         air.Mount(entity).aircraft,
     ]
     assert [(type(each), each) for each in named] == [(int, 7)] * 4
+
+
+@pytest.mark.parametrize("ticks_in_a_frame", [1, 4])
+def test_a_projectile_meets_one_of_the_games_own_bodies_where_that_is_now(air_world, ticks_in_a_frame):
+    door = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    door.position, door.velocity = (20, 0), (-60, 0)
+    air_world.sim.space.add(door, pymunk.Poly.create_box(door, (2, 10)))
+    esper.create_entity(air.Projectile((0, 0), (120, 0), height=10))
+    air_world.run(frames=8 // ticks_in_a_frame, fps=60 / ticks_in_a_frame)
+    [event] = air_world.events(air.ProjectileHit)
+    assert event.hit.point.x == pytest.approx(19 * 120 / 180)
