@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import distinct
@@ -17,12 +18,11 @@ class Preloader:
         self._prepared: dict[Any, None] = {}
 
     def update(self, column: NDArray[Any]) -> None:
-        """Give it an array of objects, each a clip, a tuple of clips or None. The same array again costs nothing."""
+        """Give it an array, each item a clip, a tuple of clips or None. The same array again costs nothing."""
         if column is self._column:
             return
-        choices = [
-            each if isinstance(each, tuple) else (each,) for each in dict.fromkeys(distinct(column)[0])
-        ]
+        different, _ = distinct(np.asarray(column, object))
+        choices = [each if isinstance(each, tuple) else (each,) for each in dict.fromkeys(different)]
         in_use = dict.fromkeys(clip for clips in choices for clip in clips if clip is not None)
         for clip in in_use:
             if clip not in self._prepared:

@@ -24,7 +24,7 @@ _CLIP_FIELD = itemgetter("clip")
 
 def _has_clip(clips: NDArray[Any]) -> Flags | None:
     """None if every row has one."""
-    return ~missing if some(missing := are(clips, None)) else None
+    return ~missing if some(missing := are(np.asarray(clips, object), None)) else None
 
 
 class LoopEmitter:
@@ -77,8 +77,11 @@ class LoopEmitter:
         if not len(playing):
             self.stop()
             return
-        if self._scatter and has_clip is None and len(playing) > 0.8 * len(volume):
-            playing = np.arange(len(volume))  # a few silent loops cost less than leaving them out
+        if self._scatter and has_clip is None and 0.8 * len(volume) < len(playing) < len(volume):
+            # A few silent loops cost less than leaving them out. What was given for those may be anything.
+            playing, sounding = np.arange(len(volume)), volume != 0
+            pitch, brightness = np.where(sounding, pitch, 1.0), np.where(sounding, brightness, 1.0)
+            rpm, load = (None if each is None else np.where(sounding, each, 0.0) for each in (rpm, load))
         if playing.tobytes() != self._playing.tobytes():
             self._playing = playing
         self._assign_loops(sounds.entities, clips, self._playing, sim.generation)

@@ -16,7 +16,7 @@ from audio.hearing import (
     tone,
 )
 
-from ecs_aircraft.audio import Clip, Ear, clips
+from ecs_aircraft.audio import Clip, Ear, LayeredClip, clips
 
 RAMP = Clip(np.linspace(0, 0.5, 2 * RATE), RATE)
 """Its value tells how far it has played: a quarter for each second."""
@@ -153,3 +153,11 @@ def test_sounds_that_have_ended_leave_nothing_behind():
     finally:
         tracemalloc.stop()
     assert late - early < 40_000
+
+
+def test_a_first_layered_loop_that_is_not_heard_leaves_the_others_playing():
+    mixer = studio()
+    crowd(mixer, 2, tone()).set(volume=0.1)
+    before = amplitude(steady(mixer))
+    crowd(mixer, 1, LayeredClip(clips.PISTON_LAYERS)).set(volume=0, rpm=900)
+    assert amplitude(steady(mixer)) == pytest.approx(before, rel=0.01)
