@@ -198,14 +198,14 @@ class Bodies:
 
     def set_motion(self, rows: Ints, velocity: Vectors, spin: Floats) -> None:
         """Set the velocity and spin of these rows, which must be moving ones."""
+        slots = self.slots[rows]
+        self.batch_state.velocity[slots], self.batch_state.spin[slots] = velocity, spin
         if self.space.sleep_time_threshold < math.inf:
             # A batch write would keep every body in the space awake, the game's too.
             for k in np.flatnonzero((velocity != self.velocity[rows]) | (spin != self.spin[rows])).tolist():
                 body = self.entries[rows[k]].body
                 body.velocity, body.angular_velocity = (velocity[k].real, velocity[k].imag), spin[k]
         else:
-            slots = self.slots[rows]
-            self.batch_state.velocity[slots], self.batch_state.spin[slots] = velocity, spin
             batch.write_motion(self.space, self.batch_state)
         if rows is self.rows:
             all_velocity, all_spin = velocity.astype(complex), spin.astype(float)

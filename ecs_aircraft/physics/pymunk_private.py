@@ -21,10 +21,15 @@ def has_post_step_callbacks(space: pymunk.Space) -> bool:
     return bool(space._post_step_callbacks)
 
 
+def has_collision_handlers(space: pymunk.Space) -> bool:
+    """Whether `on_collision` has ever been called."""
+    return bool(space._handlers)
+
+
 def has_game_callbacks(space: pymunk.Space) -> bool:
-    """Whether `on_collision` has ever been called, or a body or one of the game's joints has a callback."""
+    """Whether it has collision handlers, or a body or one of the game's joints has a callback."""
     return bool(
-        space._handlers
+        has_collision_handlers(space)
         or [True for body in space._bodies if body._velocity_func or body._position_func]
         or [
             True

@@ -10,6 +10,7 @@ import pymunk
 from ..arrays import Ints, Vectors, some
 from . import batch
 from .ghost_contacts import BEND, MEMORY
+from .pymunk_private import has_collision_handlers
 
 AT_REST = 0.1
 """A contact that goes on with less relative speed than this is at rest, m/s."""
@@ -47,7 +48,8 @@ class RestingContacts:
         if contacts is None or not some(solved := contacts.point_count > 0):
             return set()
         ids = contacts.body_ids[solved]
-        if len(ids) <= FEW and _all_sliding(last_read, ids, 2 * self._slowest):
+        still_true = not has_collision_handlers(self._space)  # a handler may have just stopped a body
+        if len(ids) <= FEW and still_true and _all_sliding(last_read, ids, 2 * self._slowest):
             return set(ids.ravel().tolist())
         now = batch.read(self._space)
         slots = now.slots(ids.ravel()).reshape(-1, 2)
