@@ -26,11 +26,10 @@ def has_collision_handlers(space: pymunk.Space) -> bool:
     return bool(space._handlers)
 
 
-def has_game_callbacks(space: pymunk.Space) -> bool:
-    """Whether it has collision handlers, or a body or one of the game's joints has a callback."""
+def has_motion_callbacks(space: pymunk.Space) -> bool:
+    """Whether a body or one of the game's joints has a callback. It looks at every one."""
     return bool(
-        has_collision_handlers(space)
-        or [True for body in space._bodies if body._velocity_func or body._position_func]
+        [True for body in space._bodies if body._velocity_func or body._position_func]
         or [
             True
             for joint in space._constraints

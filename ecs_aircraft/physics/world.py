@@ -19,7 +19,7 @@ from .paths import StepPath
 from .planner import StepPlanner
 from .point_queries import PointQueries
 from .proximity import Proximity
-from .pymunk_private import has_game_callbacks, has_post_step_callbacks, is_locked
+from .pymunk_private import has_collision_handlers, has_motion_callbacks, has_post_step_callbacks, is_locked
 from .settling import Touchdown
 from .step_hooks import StepHooks
 from .zones import Zones
@@ -58,6 +58,8 @@ class PhysicsWorld:
         self._refresh = Memo(self._read_everything)
         self._separate_new_bodies = Memo(self._separate)
         self._make_sensors = Memo(self._make_zones_sensors)
+        # Too slow for every step, so it is asked when a body comes or goes, and while any are touching.
+        self._has_motion_callbacks = Memo(lambda _: has_motion_callbacks(space))
         self._hook_slot = Memo(self._find_hook_slot)
         self._hooks = StepHooks(
             space, None if we_step else self._while_moving, self._before_solver, self.contacts.after_solver
@@ -180,7 +182,10 @@ class PhysicsWorld:
             self.stepping, tables.trusted = False, trusted
             self.bodies.read()
             self._refresh.clear()  # the game's own bodies have moved too
-        if calls_back or (self.contacts.any_touching and has_game_callbacks(self.space)):
+        if self.contacts.any_touching:
+            calls_back = calls_back or has_collision_handlers(self.space)
+            self._has_motion_callbacks.clear()
+        if calls_back or self._has_motion_callbacks(self.bodies.movers):
             tables.invalidate()
 
     def _report_touchdowns(self, impact_of: Callable[[Touchdown], Impact]) -> None:

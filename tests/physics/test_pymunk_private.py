@@ -8,7 +8,7 @@ import pytest
 from ecs_aircraft.physics.internal import inert_joint
 from ecs_aircraft.physics.pymunk_private import (
     UnlistedMotor,
-    has_game_callbacks,
+    has_collision_handlers,
     is_locked,
     newest_shape_number,
     newest_shapes_first,
@@ -62,9 +62,9 @@ def test_the_quick_reads_agree_with_pymunks_own():
     for found, each in zip(points, touch.points, strict=True):
         velocity = a.velocity_at_world_point(each.point_a) - b.velocity_at_world_point(each.point_b)
         assert found == (complex(*each.point_b), complex(*velocity))
-    assert not has_game_callbacks(space)
+    assert not has_collision_handlers(space)
     space.on_collision(begin=print)
-    assert has_game_callbacks(space)
+    assert has_collision_handlers(space)
     theirs.sensor = True
     assert (solid_filter(ours), solid_filter(theirs)) == ((3, 5, 7), None)
 

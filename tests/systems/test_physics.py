@@ -157,13 +157,15 @@ def test_a_body_that_is_out_of_the_space_keeps_its_height(game):
 
 
 @pytest.mark.parametrize("hook", ["velocity_func", "position_func", "pre_solve", "post_solve", "post-step"])
-def test_a_height_that_a_callback_sets_in_our_step_is_kept(air_world, hook):
+@pytest.mark.parametrize("set_later", [False, True])
+def test_a_height_that_a_callback_sets_in_our_step_is_kept(air_world, hook, set_later):
     space, altitude, done = air_world.sim.space, air.Altitude(100, climb_rate=6), []
     air_world.aircraft(altitude, at=(500, 0))
     crate = pymunk.Body(1, 1)
     space.add(crate, pymunk.Circle(crate, 1), joint := pymunk.SimpleMotor(crate, space.static_body, 0))
-    if hook != "post-step":
+    if set_later:
         air_world.wall(x=1)
+        air_world.run()
 
     def lift(*_):
         if not done:
