@@ -109,7 +109,8 @@ class Surfaces:
 def _face(shape: pymunk.Shape, normal: complex) -> _Face | None:
     """The shape's flat side that faces this way, if it has one."""
     outline, body = outline_of(shape), shape.body
-    if body is None or len(outline.points) < 2:
+    # A body that has left the space is None only once it is collected, which must make no difference.
+    if body is None or body.space is None or len(outline.points) < 2:
         return None
     turn, position = complex(*body.rotation_vector), complex(*body.position)
     for corner, facing in zip(outline.points, outline.normals, strict=True):
