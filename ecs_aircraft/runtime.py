@@ -66,6 +66,7 @@ class Runtime:
         self.lifecycle.sync()
 
     def before_tick(self) -> None:
+        self.physics.begin_tick()
         if self.interpolator:
             self.interpolator.before_tick()
 

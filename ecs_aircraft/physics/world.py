@@ -58,8 +58,10 @@ class PhysicsWorld:
         self._refresh = Memo(self._read_everything)
         self._separate_new_bodies = Memo(self._separate)
         self._make_sensors = Memo(self._make_zones_sensors)
-        # Too slow for every step, so it is asked when a body comes or goes, and while any are touching.
+        # Too slow for every step, so it is asked when a body comes or goes, and between the ticks of one frame.
         self._has_motion_callbacks = Memo(lambda _: has_motion_callbacks(space))
+        self._stepped_in = -1
+        """The tables' epoch at our last step."""
         self._hook_slot = Memo(self._find_hook_slot)
         self._hooks = StepHooks(
             space, None if we_step else self._while_moving, self._before_solver, self.contacts.after_solver
@@ -90,6 +92,13 @@ class PhysicsWorld:
             height,
         )
         return [path.for_rows(still) for path in paths]
+
+    def begin_tick(self) -> None:
+        """If nothing has been read since our last step, this tick must not overwrite what a new callback wrote."""
+        if self._stepped_in == self._tables.epoch.count:
+            self._has_motion_callbacks.clear()
+            if self._has_motion_callbacks(self.bodies.movers):
+                self._tables.invalidate()
 
     def end_tick(self) -> None:
         self.recent_paths.clear()
@@ -174,7 +183,7 @@ class PhysicsWorld:
     def _step(self, dt: float) -> None:
         tables, trusted = self._tables, self._tables.trusted
         self._hooks.attach()
-        calls_back = has_post_step_callbacks(self.space)
+        calls_back, self._stepped_in = has_post_step_callbacks(self.space), tables.epoch.count
         self.stepping, tables.trusted = True, False  # the game's callbacks run inside it
         try:
             self.space.step(dt)
@@ -182,9 +191,7 @@ class PhysicsWorld:
             self.stepping, tables.trusted = False, trusted
             self.bodies.read()
             self._refresh.clear()  # the game's own bodies have moved too
-        if self.contacts.any_touching:
-            calls_back = calls_back or has_collision_handlers(self.space)
-            self._has_motion_callbacks.clear()
+        calls_back = calls_back or (self.contacts.any_touching and has_collision_handlers(self.space))
         if calls_back or self._has_motion_callbacks(self.bodies.movers):
             tables.invalidate()
 

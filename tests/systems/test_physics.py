@@ -164,7 +164,6 @@ def test_a_height_that_a_callback_sets_in_our_step_is_kept(air_world, hook, set_
     crate = pymunk.Body(1, 1)
     space.add(crate, pymunk.Circle(crate, 1), joint := pymunk.SimpleMotor(crate, space.static_body, 0))
     if set_later:
-        air_world.wall(x=1)
         air_world.run()
 
     def lift(*_):
