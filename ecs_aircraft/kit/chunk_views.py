@@ -1,4 +1,4 @@
-"""Two ways to put squares of the ground on the screen: upright, and for a camera that turns."""
+"""Two ways to put squares of the ground on the screen: one by one, and from a sheet."""
 
 from itertools import pairwise, product
 
@@ -57,24 +57,37 @@ def _scaled_with_rim(square: pygame.Surface, size: int) -> pygame.Surface:
     return scaled
 
 
-class TurnedView:
-    """Keeps the squares side by side on one sheet. pygame would turn all of it; Pillow samples only what shows."""
+class SheetView:
+    """Keeps the squares side by side on one sheet, to be turned or stretched onto the screen in one go."""
 
     def __init__(self, flags: int) -> None:
         self._flags = flags
         self._sheet = self._buffer = pygame.Surface((0, 0))
         self._placed: Squares = []
 
-    def draw(self, screen: pygame.Surface, squares: Squares, corner: complex, step: complex) -> None:
-        """The screen's top left is at the texel `corner` of the squares, and a pixel to the right is a `step` on."""
+    def stretch(self, screen: pygame.Surface, squares: Squares, corner: complex, step: float) -> bool:
+        """As `turn` for an upright camera, right to about a pixel. Returns False if it cannot be done so."""
+        if self._flags or step < 0.6 or not _is_whole_and_like(screen, squares[0][0]):
+            return False
+        if squares != self._placed:
+            self._assemble(squares)
+        area = [
+            round(each) for each in (corner.real, corner.imag, *(side * step for side in screen.get_size()))
+        ]
+        if not self._sheet.get_rect().contains(area):  # The screen is larger than the camera's view.
+            return False
+        pygame.transform.scale(self._sheet.subsurface(area), screen.get_size(), screen)
+        return True
+
+    def turn(self, screen: pygame.Surface, squares: Squares, corner: complex, step: complex) -> None:
+        """The screen's top left is at the texel `corner` of the squares, and a pixel to the right is a `step` on.
+
+        pygame would turn all of the sheet; Pillow samples only what shows.
+        """
         if squares != self._placed:
             self._assemble(squares)
         # Pillow can write straight to a screen that is like the sheet, which saves a copy.
-        is_direct = (
-            not self._flags
-            and (screen.get_masks(), screen.get_pitch()) == (self._sheet.get_masks(), 4 * screen.get_width())
-            and screen.get_clip() == screen.get_rect()
-        )
+        is_direct = not self._flags and _is_whole_and_like(screen, self._sheet)
         if not is_direct and self._buffer.get_size() != screen.get_size():
             self._buffer = pygame.Surface(screen.get_size(), self._flags, 32)
         _sample(self._sheet, screen if is_direct else self._buffer, corner, step)
@@ -89,6 +102,11 @@ class TurnedView:
         for row, line in enumerate(squares):
             for column, square in enumerate(line):
                 self._sheet.blit(square, (column * CHUNK, row * CHUNK))
+
+
+def _is_whole_and_like(screen: pygame.Surface, picture: pygame.Surface) -> bool:
+    is_like = (screen.get_masks(), screen.get_pitch()) == (picture.get_masks(), 4 * screen.get_width())
+    return is_like and screen.get_clip() == screen.get_rect()
 
 
 def _sample(sheet: pygame.Surface, target: pygame.Surface, corner: complex, step: complex) -> None:

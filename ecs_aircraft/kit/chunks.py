@@ -13,7 +13,7 @@ from pymunk import BB, Vec2d
 
 from .camera import Camera
 from .chunk_grid import CHUNK, Forecast, Key, keys_in, squares_in
-from .chunk_views import Squares, TurnedView, UprightView
+from .chunk_views import SheetView, Squares, UprightView
 from .paint import Array, Points
 
 # The squares that are kept: this many, or more for a large screen.
@@ -29,6 +29,8 @@ READY_MARGIN = 24
 PLAN_FRAMES = 8
 # Pixels by which rounding may move a square on the screen.
 SLACK = 2
+# Doublings a frame. Above the first, scaled squares would not last, so a sheet is stretched until below the second.
+FAST_ZOOM, SLOW_ZOOM = 0.0015, 0.0003
 
 
 class Patch:
@@ -78,11 +80,12 @@ class ChunkedPicture:
         """In the order of their last use."""
         self._begun: dict[Key, Iterator[None]] = {}
         self._shown: tuple[object, Squares] = None, []
-        self._upright, self._turned = UprightView(), TurnedView(self._flags)
+        self._upright, self._sheet = UprightView(), SheetView(self._flags)
         self._level, self._y_up, self._is_prepared_by_game = 0, False, False
         self._forecast, self._plan = Forecast(), deque[Key]()
         self._steps_a_square = self._steps_a_frame = 1
         self._frame = self._foreseen = 0
+        self._is_zooming, self._drawn_detail = False, math.nan
         self._planned_detail = self._level_due = 0.0
         """The zoom at the last plan, and the frames that were then left to paint a new level of detail in."""
 
@@ -117,10 +120,14 @@ class ChunkedPicture:
         squares = self._shown[1]
         top_left = Vec2d(columns[0], rows[0] + camera.y_up) * (CHUNK * texel) + shift
         corner, zoom = camera.to_screen(top_left), 2 ** (level - detail)
+        rate, self._drawn_detail = abs(detail - self._drawn_detail), detail
+        self._is_zooming = rate > (SLOW_ZOOM if self._is_zooming else FAST_ZOOM)
         if camera.angle:
             step = cmath.rect(1 / zoom, -camera.screen_angle(0))
-            self._turned.draw(screen, squares, -complex(*corner) * step, step)
-        else:
+            self._sheet.turn(screen, squares, -complex(*corner) * step, step)
+        elif not (
+            self._is_zooming and self._sheet.stretch(screen, squares, -complex(*corner) / zoom, 1 / zoom)
+        ):
             first = columns[0], ~rows[0] if camera.y_up else rows[0]
             self._upright.draw(screen, squares, first, corner, CHUNK * zoom)
         if not self._is_prepared_by_game:

@@ -57,8 +57,8 @@ def test_ground_that_was_painted_ahead_equals_ground_painted_afresh(sim, angle):
     camera.angle = angle
     for frame in range(60):
         camera.follow(air.Pose((frame * 5, frame), 0, 80 + frame / 3))
-        flown = drawn(ground, camera)
-    assert (flown == drawn(kit.Ground(sim), camera)).all()
+        drawn(ground, camera)
+    assert (drawn(ground, camera) == drawn(kit.Ground(sim), camera)).all()
 
 
 @pytest.mark.parametrize(
