@@ -5,6 +5,9 @@
 Words choose the rows whose names contain them. Times are CPU time. Ours and the baseline take turns in short
 bursts, so that a noisy machine slows both alike. Sound goes to the real pygame.mixer on SDL's dummy device,
 and frames are paced at 60 a second so that it is mixed as in a game.
+
+The turns do not cancel all noise. Our frame waits for memory more than the baseline does, so when other machines load
+a shared host, the ratios rise by a tenth or more for minutes at a time. Run a row again before you believe a change.
 """
 
 import argparse
