@@ -210,10 +210,8 @@ class Bodies:
         if rows is self.rows:
             all_velocity, all_spin = velocity.astype(complex), spin.astype(float)
         else:
-            all_velocity, all_spin = (
-                self.velocity.copy(),
-                self.spin.copy(),
-            )  # a system may hold the old arrays
+            # Copies, since a system may hold the old arrays.
+            all_velocity, all_spin = self.velocity.copy(), self.spin.copy()
             all_velocity[rows], all_spin[rows] = velocity, spin
         self.velocity, self.spin = frozen(all_velocity), frozen(all_spin)
 

@@ -187,11 +187,8 @@ class Contacts:
             names = entry.rigid.collider_names
             for contact in hits.values():
                 own, other = contact.shapes
-                name, closing, theirs = (
-                    names.get(own, ""),
-                    max(contact.closing(), 0.0),
-                    self._bodies.entry_of(other),
-                )
+                name, closing = names.get(own, ""), max(contact.closing(), 0.0)
+                theirs = self._bodies.entry_of(other)
                 speed = (
                     closing
                     if name == RIM_COLLIDER

@@ -70,9 +70,8 @@ class Table(Generic[T]):
         self._lined_up: dict[str, tuple[NDArray[Any], Any, NDArray[Any]]] = {}
         """For each field: the whole column and the default that it was last lined up from, and the result."""
         self._cached: dict[object, tuple[dict[str, NDArray[Any]], Any]] = {}
-        self._rows_of = Memo(
-            _find_rows
-        )  # not a method, or a dropped table would wait for the garbage collector
+        # Not a method, or a dropped table would wait for the garbage collector.
+        self._rows_of = Memo(_find_rows)
 
     def __len__(self) -> int:
         return len(self.entities)

@@ -49,23 +49,12 @@ class Tables:
                 return view
         whole = views[id(None)]
         if len(views) > MAX_CACHED:
-            self._drop_views(kind)
+            views = self._keep_only(kind, whole)
         # Most often two components are on the same entities. One table then serves, and so does what it has cached.
         same_rows = entities.tobytes() == whole.entities.tobytes()
         view = views[key] = whole if same_rows else Table(self._stores[kind], entities)
         self._keys[kind].append(entities)
         return view
-
-    def _drop_views(self, kind: type) -> None:
-        """All but the whole table."""
-        views = self._views[kind]
-        whole = views[id(None)]
-        for view in views.values():
-            if view is not whole:
-                view._detach()
-        views.clear()
-        views[id(None)] = views[id(whole.entities)] = whole
-        self._keys[kind] = []
 
     def store(self, kind: type) -> ComponentStore:
         self.get(kind)
@@ -79,15 +68,15 @@ class Tables:
         store.sync(self.world, self._esper_structure, self._deleted)
         views = self._views.get(kind)
         if views is None or views[id(None)].entities is not store.rows.entities:
-            return self._start_views(kind)
+            return self._keep_only(kind, Table(store, store.rows.entities, whole=True))
         self._synced[kind] = views
         return views
 
-    def _start_views(self, kind: type) -> dict[object, Table[Any]]:
+    def _keep_only(self, kind: type, whole: Table[Any]) -> dict[object, Table[Any]]:
+        """Make this the type's whole table, and drop all its others."""
         for view in self._views.get(kind, {}).values():
-            view._detach()
-        store = self._stores[kind]
-        whole: Table[Any] = Table(store, store.rows.entities, whole=True)
+            if view is not whole:
+                view._detach()
         views = self._views[kind] = self._synced[kind] = {id(None): whole, id(whole.entities): whole}
         self._keys[kind] = []
         return views

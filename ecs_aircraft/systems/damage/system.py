@@ -41,8 +41,6 @@ class DamageSystem(System):
         age, delay = damage["time_since_crash"].copy(), damage["auto_respawn_delay"][rows]
         age[rows] += dt
         damage["time_since_crash"] = age
-        if len(due := rows[(delay > 0) & reaches(age[rows], delay)]):
-            for entity in damage.entities[
-                due[(-age[due]).argsort(kind="stable")]
-            ].tolist():  # the oldest first
-                self.sim.respawn(entity)
+        due = rows[(delay > 0) & reaches(age[rows], delay)]
+        for entity in damage.entities[due[(-age[due]).argsort(kind="stable")]].tolist():  # the oldest first
+            self.sim.respawn(entity)
