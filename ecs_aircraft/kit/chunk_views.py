@@ -1,4 +1,4 @@
-"""Two ways to put squares of the ground on the screen: one by one, and from a sheet."""
+"""Two ways to put squares of the ground on the screen: in pairs, and from a sheet."""
 
 from itertools import pairwise, product
 
@@ -16,45 +16,76 @@ Squares = list[list[pygame.Surface]]
 
 
 class UprightView:
-    """Scaling is three times as slow as copying, so each square is kept at about the size that it is shown at."""
+    """Scaling is three times as slow as copying, so the squares are kept at about the size that they are shown at.
+
+    Long rows are quicker to copy than short ones, so they are kept in pairs, side by side. A pair is placed by its
+    seam, which keeps both of its ends within a pixel of their places.
+    """
 
     def __init__(self) -> None:
-        self._scaled: dict[pygame.Surface, pygame.Surface] = {}
+        self._squares: Squares = []
+        self._rows: list[list[_Pair]] = []
 
     def draw(
         self, screen: pygame.Surface, squares: Squares, first: tuple[int, int], corner: Vec2d, side: float
     ) -> None:
         """The top left square is number `first` across and down, has its `corner` at a pixel, and is `side` wide."""
-        xs, ys = _spans(corner.x, side, len(squares[0])), _spans(corner.y, side, len(squares))
-        old, self._scaled, blits = self._scaled, {}, []
-        for row, (line, (y, height)) in enumerate(zip(squares, ys, strict=True), first[1]):
-            for column, (square, (x, width)) in enumerate(zip(line, xs, strict=True), first[0]):
-                # Each square rounds its size up at another fraction, so that a zoom renews a few in each frame.
-                size = int(side + (column * 0.755 + row * 0.57) % 1)
-                scaled = old.get(square)
-                if scaled is None or scaled.get_width() != size + 1:
-                    scaled = _scaled_with_rim(square, size)
-                self._scaled[square] = scaled
-                blits.append((scaled, (x, y), (0, 0, width, height)))
+        if squares is not self._squares:
+            self._pair_up(squares, first)
+        xs, ys = _edges(corner.x, side, len(squares[0])), _edges(corner.y, side, len(squares))
+        # A square that is out of view has no width.
+        xs = [xs[0]] * (first[0] % 2) + xs + [xs[-1]]
+        spans = [
+            (left, seam - left, right - left)
+            for left, seam, right in zip(xs[::2], xs[1::2], xs[2::2], strict=False)
+        ]
+        blits = []
+        for pairs, (top, bottom) in zip(self._rows, pairwise(ys), strict=True):
+            for pair, (x, left_width, width) in zip(pairs, spans, strict=True):
+                if (size := int(side + pair.rounding)) != pair.size:
+                    pair.scale(size)
+                blits.append((pair.picture, (x, top), (size + 1 - left_width, 0, width, bottom - top)))
         screen.blits(blits, False)
 
+    def _pair_up(self, squares: Squares, first: tuple[int, int]) -> None:
+        old = {square: pair for pairs in self._rows for pair in pairs for square in pair.squares if square}
+        self._squares, self._rows = squares, []
+        for row, line in enumerate(squares, first[1]):
+            padded, pairs = [None] * (first[0] % 2) + [*line, None], []
+            for column, two in enumerate(zip(padded[::2], padded[1::2], strict=False), first[0] // 2):
+                # A pair is still good when one of its squares has gone out of view.
+                kept = {old.get(square) for square in two if square}
+                pairs.append((len(kept) == 1 and kept.pop()) or _Pair(two, column, row))
+            self._rows.append(pairs)
 
-def _spans(start: float, side: float, count: int) -> list[tuple[int, int]]:
-    """The first pixel and the length of each of a line of squares."""
+
+class _Pair:
+    """Two squares, or one and a gap, and their scaled picture."""
+
+    def __init__(self, squares: tuple[pygame.Surface | None, ...], column: int, row: int) -> None:
+        self.squares, self.size = squares, -1
+        self.rounding = (column * 0.755 + row * 0.57) % 1
+        """Each pair rounds its size up at another fraction, so that a zoom renews a few in each frame."""
+        self.picture = pygame.Surface((0, 0))
+
+    def scale(self, size: int) -> None:
+        """The outer columns and the last row are repeated, as a square's place may be a pixel larger than it is."""
+        like = next(filter(None, self.squares))
+        self.size, self.picture = size, pygame.Surface((2 * size + 2, size + 1), like.get_flags(), like)
+        for square, x in zip(self.squares, (1, size + 1), strict=True):
+            if square:
+                pygame.transform.scale(square, (size, size), self.picture.subsurface(x, 0, size, size))
+        self.picture.subsurface(0, 0, 2, size).scroll(-1, 0)
+        self.picture.subsurface(2 * size, 0, 2, size).scroll(1, 0)
+        self.picture.subsurface(0, size - 1, 2 * size + 2, 2).scroll(0, 1)
+        if like.get_flags() & pygame.SRCALPHA:
+            self.picture.set_alpha(255, pygame.RLEACCEL)  # SDL can then skip the clear parts.
+
+
+def _edges(start: float, side: float, count: int) -> list[int]:
+    """The pixel at which each of a line of squares begins, and the one after the last."""
     # Rounded apart, so that the squares scroll as one.
-    edges = [round(start) + round(index * side) for index in range(count + 1)]
-    return [(first, last - first) for first, last in pairwise(edges)]
-
-
-def _scaled_with_rim(square: pygame.Surface, size: int) -> pygame.Surface:
-    """Its last column and row are repeated, as its place on the screen may be a pixel larger than it is."""
-    scaled = pygame.Surface((size + 1, size + 1), square.get_flags(), square)
-    pygame.transform.scale(square, (size, size), scaled.subsurface(0, 0, size, size))
-    scaled.subsurface(size - 1, 0, 2, size).scroll(1, 0)
-    scaled.subsurface(0, size - 1, size + 1, 2).scroll(0, 1)
-    if square.get_flags() & pygame.SRCALPHA:
-        scaled.set_alpha(255, pygame.RLEACCEL)  # SDL can then skip the clear parts.
-    return scaled
+    return [round(start) + round(index * side) for index in range(count + 1)]
 
 
 class SheetView:
