@@ -24,6 +24,13 @@ def frozen(array: A) -> A:
 NO_ROWS: Ints = frozen(np.zeros(0, np.int64))
 
 
+def as_vectors(x: Floats, y: Floats) -> Vectors:
+    """As `x + 1j * y`, which takes twice as long."""
+    vectors = x.astype(complex)
+    vectors.imag = y
+    return vectors
+
+
 def dot(a: Vectors, b: Vectors) -> Floats:
     return a.real * b.real + a.imag * b.imag
 

@@ -1,12 +1,13 @@
 """Ground that is not flat."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Vectors, clamp, every, frozen
+from ..arrays import Floats, Indices, Vectors, clamp, every, frozen
 from ..core.watching import watched
 from ..validation import POSITIVE
 from .body import POINT
@@ -36,6 +37,12 @@ def _complex(points: ArrayLike) -> Vectors:
     if given.dtype.kind != "c" and given.shape[-1:] == (2,):  # each pair would be read as two points
         raise TypeError("Terrain takes points as complex numbers, not (x, y) pairs: pass complex(x, y)")
     return np.asarray(given, complex)
+
+
+@lru_cache(maxsize=16)
+def _corner_steps(columns: int, dimensions: int) -> Indices:
+    """From a cell's first corner to each of its four, in a flattened grid, along an axis of their own."""
+    return np.reshape((0, 1, columns, columns + 1), (4, *[1] * dimensions))
 
 
 @watched()
@@ -84,10 +91,10 @@ class Terrain:
         """The four terms of each point's cell, and its place in that cell."""
         grid, place = self.heights, (_complex(points) - complex(*self.origin)) * (1 / self.spacing)
         rows, columns = grid.shape
-        x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
+        x, y = clamp(place.real, 0.0, columns - 1.0), clamp(place.imag, 0.0, rows - 1.0)
         inside = (x == place.real) & (y == place.imag)
         column, row = np.fmin(x, columns - 2).astype(np.intp), np.fmin(y, rows - 2).astype(np.intp)
         corner = row * columns + column
-        corners = grid.take(np.add.outer((0, 1, columns, columns + 1), corner))
+        corners = grid.take(corner + _corner_steps(columns, corner.ndim))
         a, b, c, d = corners if every(inside) else corners * inside
         return (a, b - a, c - a, d - c - b + a), x - column, y - row

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import esper
+import numpy as np
 import pymunk
 
 import ecs_aircraft as air
@@ -53,6 +54,8 @@ class BlockFinder:
         self._poses: object = None
         self._fixed: list[Group] = []
         self._loose: list[Group] = []
+        self._fixed_entities = np.zeros(0, np.int64)
+        self._fixed_shapes: list[pymunk.Shape] = []
         self._fixed_looks: object = None
         self._fixed_blocks: list[Block] = []
 
@@ -71,7 +74,7 @@ class BlockFinder:
         if key != self._key:
             self._key, self._fixed_looks = key, None
             self._sort_out(shapes, owners, {*aircraft.tolist(), *skip})
-        if (looks := (terrain_key(terrain), _looks_of(self._fixed))) != self._fixed_looks:
+        if (looks := (terrain_key(terrain), self._looks_of_fixed())) != self._fixed_looks:
             self._fixed_looks, self._fixed_blocks = looks, self._blocks(self._fixed, terrain)
         near = [group for group in self._loose if any(box.intersects(shape.bb) for shape in group[2])]
         return sorted(self._fixed_blocks + self._blocks(near, terrain), key=attrgetter("top"))
@@ -98,6 +101,19 @@ class BlockFinder:
                     body.body_type == pymunk.Body.STATIC if entity else body is self._sim.space.static_body
                 )
                 (self._fixed if is_fixed else self._loose).append((entity, body, found))
+        self._fixed_shapes = [shape for _, _, found in self._fixed for shape in found]
+        self._fixed_entities = np.array([entity for entity, _, _ in self._fixed], np.int64)
+        self._fixed_entities.flags.writeable = False  # The tables then remember its rows.
+
+    def _looks_of_fixed(self) -> object:
+        """All that their blocks depend on, apart from their places."""
+        table, entities = self._sim.table, self._fixed_entities
+        return (
+            table(Appearance, entities).cached(_appearances),
+            table(air.Altitude, entities).cached(_thicknesses),
+            table(air.Obstacle, entities).cached(_roof_heights),
+            [shape.sensor for shape in self._fixed_shapes],
+        )
 
     def _blocks(self, groups: list[Group], terrain: air.Terrain | None) -> list[Block]:
         blocks = []
@@ -123,15 +139,13 @@ class BlockFinder:
         return Block(top, bottom, complex(*position), angle, shapes, roof, wall, look)
 
 
-def _looks_of(groups: list[Group]) -> object:
-    """All that their blocks depend on, apart from their places."""
-    get = esper.try_component
-    looks = [
-        (
-            (look := get(entity, Appearance)) and (look, look.color, look.opacity),
-            (altitude := get(entity, air.Altitude)) and altitude.thickness,
-            (obstacle := get(entity, air.Obstacle)) and obstacle.height,
-        )
-        for entity, _, _ in groups
-    ]
-    return looks, [shape.sensor for _, _, shapes in groups for shape in shapes]
+def _appearances(looks: air.Table[Appearance]) -> object:
+    return looks.found.tolist(), looks.components, looks["color"].tolist(), looks["opacity"].tolist()
+
+
+def _thicknesses(altitudes: air.Table[air.Altitude]) -> object:
+    return altitudes["thickness"].tolist()
+
+
+def _roof_heights(obstacles: air.Table[air.Obstacle]) -> object:
+    return obstacles.get("height", -1.0).tolist()

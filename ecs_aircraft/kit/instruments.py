@@ -212,15 +212,14 @@ def draw_dial(
     color: Color = GREY,
 ) -> None:
     """A dial 104 wide. Needles, and each band's start and end, are shares of its scale."""
-    at = corner + Vec2d(RADIUS, RADIUS)
+    x, y = corner[0] + RADIUS, corner[1] + RADIUS
     canvas.blit(_face(canvas.unit, name, units, bands), corner)
     for share in needles:
-        angle = START + SWEEP * clamp(share, 0, 1)
-        canvas.polygon(WHITE, turned(NEEDLE, at, angle))
-    canvas.text(reading, (at.x, at.y - 2), 27 if len(reading) < 4 else 22, WHITE, 0.5)
+        canvas.polygon(WHITE, turned(NEEDLE, (x, y), START + SWEEP * clamp(share, 0, 1)))
+    canvas.text(reading, (x, y - 2), 27 if len(reading) < 4 else 22, WHITE, 0.5)
     if caption:
-        canvas.panel(corner.x, at.y + RADIUS + 6, 2 * RADIUS, 26)
-        canvas.text(caption, (at.x, at.y + RADIUS + 20), 12 if len(caption) < 16 else 10, color, 0.5)
+        canvas.panel(x - RADIUS, y + RADIUS + 6, 2 * RADIUS, 26)
+        canvas.text(caption, (x, y + RADIUS + 20), 12 if len(caption) < 16 else 10, color, 0.5)
 
 
 def _draw_bar(canvas: Canvas, corner: Vec2d, name: str, reading: str, share: float, color: Color) -> None:

@@ -25,8 +25,6 @@ USUAL_WIDTH = 2400.0
 # The most seconds for which the aircraft's dots are kept.
 OLDEST_DOTS = 0.2
 
-Dot = tuple[Color, tuple[float, float, int, int]]
-
 
 @dataclass
 class Minimap(Widget):
@@ -44,9 +42,7 @@ class Minimap(Widget):
     _ground: Ground | None = field(default=None, init=False, repr=False)
     _land: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
     _painted: tuple[object, pygame.Surface] | None = field(default=None, init=False, repr=False)
-    _kept_dots: tuple[object, float, float, list[Dot]] = field(
-        default=(None, 0, 0, []), init=False, repr=False
-    )
+    _dotted: tuple[object, float, float, pygame.Surface] | None = field(default=None, init=False, repr=False)
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         body = esper.component_for_entity(entity, air.RigidBody).body
@@ -57,15 +53,13 @@ class Minimap(Widget):
         wind = sim.table(air.Wind).single()
         canvas.panel(corner.x, corner.y, WIDEST + 12, height + (36 if wind else 12))
         left, top = corner.x + 6 + (WIDEST - width) / 2, corner.y + 6
-        canvas.blit(self._backdrop(sim, box, scale * canvas.unit), (left, top))
+        backdrop, side = self._backdrop(sim, box, scale * canvas.unit), max(2, round(3 * canvas.unit))
+        canvas.blit(self._with_dots(backdrop, sim, entity, box, side), (left, top))
 
         def place(x: float, y: float) -> Point:
             down = box.top - y if self.y_up else y - box.bottom
             return left + clamp((x - box.left) * scale, 0, width), top + clamp(down * scale, 0, height)
 
-        corner_pixel, pixels = complex(left, top) * canvas.unit, complex(width, height) * canvas.unit
-        for color, dot in self._dots(sim, entity, box, corner_pixel, pixels, max(2, round(3 * canvas.unit))):
-            canvas.screen.fill(color, dot)
         markers = [(at, marker.color or YELLOW) for marker, at, _ in marked(sim)]
         for mark, color in (*self.marks, *markers):
             canvas.disc(INK, place(*mark), 5.5)
@@ -79,27 +73,27 @@ class Minimap(Widget):
             if abs(breeze):
                 canvas.arrow(WHITE, (corner.x + WIDEST - 8, y - 1), breeze.angle * flip, 7)
 
-    def _dots(
-        self, sim: air.Simulation, entity: int, box: BB, corner: complex, size: complex, side: int
-    ) -> list[Dot]:
-        """The other aircraft. On a large map they creep, so they are kept until one may have moved half a pixel."""
-        key, since, until, dots = self._kept_dots
-        if key == (entity, box, corner, size) and since < sim.time < until and not sim.paused:
-            return dots
-        dots, seconds = [], OLDEST_DOTS
+    def _with_dots(
+        self, backdrop: pygame.Surface, sim: air.Simulation, entity: int, box: BB, side: int
+    ) -> pygame.Surface:
+        """Adds the other aircraft. On a large map they creep, so it is kept until one may have moved half a pixel."""
+        if self._dotted:
+            key, since, until, picture = self._dotted
+            if key == (entity, backdrop) and since < sim.time < until and not sim.paused:
+                return picture
+        picture, seconds = backdrop, OLDEST_DOTS
         if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
-            bodies, scale = sim.bodies(others), size.real / (box.right - box.left)
+            picture, (width, height) = backdrop.copy(), backdrop.get_size()
+            bodies, scale = sim.bodies(others), width / (box.right - box.left)
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
             points = (bodies.position - complex(box.left, box.top if self.y_up else box.bottom)) * scale
-            xs = corner.real - 1 + points.real.clip(0, size.real)
-            ys = corner.imag - 1 + (-points.imag if self.y_up else points.imag).clip(0, size.imag)
-            dots = [
-                (RED if is_wreck else WHITE, (x, y, side, side))
-                for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True)
-            ]
+            xs = (points.real - 1).clip(0, width - side)
+            ys = ((-points.imag if self.y_up else points.imag) - 1).clip(0, height - side)
+            for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
+                picture.fill(RED if is_wreck else WHITE, (x, y, side, side))
             seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_DOTS)
-        self._kept_dots = (entity, box, corner, size), sim.time, sim.time + seconds, dots
-        return dots
+        self._dotted = (entity, backdrop), sim.time, sim.time + seconds, picture
+        return picture
 
     def _bounds(self, sim: air.Simulation, position: Vec2d) -> BB:
         if self.bounds:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+import pygame.gfxdraw
 import pymunk
 
 import ecs_aircraft as air
@@ -66,23 +67,25 @@ class Solids:
         if not self._prisms:
             return
         # gfxdraw's coordinates are 16 bit.
-        pixels = as_pairs(camera.project_above(self._points, self._above)[0]).clip(-30000, 30000)
+        pixels = as_pairs(camera.project_above(self._points, self._above)[0])
+        pixels = np.minimum(np.maximum(pixels, -30000.0), 30000.0)
         low, high = np.minimum.reduceat(pixels, self._starts), np.maximum.reduceat(pixels, self._starts)
-        shown = np.asarray(((high >= 0) & (low <= camera.size)).all(axis=1)).tolist()
+        inside = (high >= 0) & (low <= camera.size)
+        shown = (inside[:, 0] & inside[:, 1]).tolist()
         drawn = [
-            (prism, start)
+            (prism, pixels[start : start + len(prism.points)].tolist())
             for prism, start, is_shown in zip(self._prisms, self._starts.tolist(), shown, strict=True)
             if is_shown or prism.block.look.sprite
         ]
-        for prism, start in drawn:
+        for prism, corners in drawn:
             for shadow in prism.shadows:
-                glaze(screen, SHADOW, pixels[start + shadow.start : start + shadow.stop].tolist())
+                glaze(screen, SHADOW, corners[shadow])
         turn = round(camera.screen_angle(0) * TURN_STEPS)
-        for prism, start in drawn:
+        for prism, corners in drawn:
             if prism.block.look.sprite:
                 self._draw_sprite(screen, camera, prism.block)
             else:
-                _draw_block(screen, prism, pixels[start : start + 2 * prism.roofs[-1].stop].tolist(), turn)
+                _draw_block(screen, prism, corners, turn)
 
     def _find_prisms(self, camera: Camera) -> None:
         terrain = self._sim.table(air.Terrain).single()
@@ -196,7 +199,8 @@ def _draw_block(screen: pygame.Surface, prism: _Prism, corners: list[list[float]
         if (next_x - x) * (top_y - y) > (next_y - y) * (top_x - x):  # It faces us.
             color = colors[(direction + turn) % len(colors)]
             draw.polygon(screen, color, outline)
-            draw.aalines(screen, color, False, outline)  # The parapet smooths the fourth side.
+            # Twice as quick as `aalines`, which is kept for the parapet: its corners glide between pixels.
+            pygame.gfxdraw.aapolygon(screen, outline, color)
     for roof in prism.roofs:
         draw.polygon(screen, block.roof, corners[roof])
     color = _shaded(block.roof, WHITE, 0.45)

@@ -32,7 +32,7 @@ def _control_lag(aircraft: Table[Any]) -> Lag:
 
 
 def _smoothed(position: Floats, asked: Floats, followed: Floats) -> Floats:
-    return frozen(position * (1 - followed) + asked * followed)
+    return frozen(position * (1.0 - followed) + asked * followed)
 
 
 class FlightSystem(System):

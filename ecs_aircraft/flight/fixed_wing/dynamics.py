@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Flags, Floats, clamp, some
+from ...arrays import Flags, Floats, as_vectors, clamp, some
 from ...components.airframes import GRAVITY
 from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, towards_zero
 from .figures import Figures
@@ -112,7 +112,7 @@ def fly(
         slip = clamp(slip - uneven, -most, most)
     spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
-    motion.velocity = motion.velocity + (along + 1j * across) * dt
+    motion.velocity = motion.velocity + as_vectors(along, across) * dt
     motion.climb = motion.climb + up * dt
     if any_grounded:
         spin = np.where(

@@ -39,12 +39,14 @@ class RotorcraftModel(FlightModel):
 
     def fly(self, aircraft: Table[Rotorcraft], motion: Motion, engines: EngineOutput, dt: float) -> None:
         figures, governed = aircraft.cached(figures_of), engines.top_speed()
-        speed = np.where(aircraft["restart_rotor"], governed, aircraft["rotor_rpm"] / figures.rotor_rpm)
+        speed = aircraft["rotor_rpm"] / figures.rotor_rpm
+        if some(restarting := aircraft["restart_rotor"]):
+            speed, aircraft["restart_rotor"] = np.where(restarting, governed, speed), False
         rotor = Rotor(speed, aircraft["tilt"], aircraft["load"], _slung_weight(aircraft, motion, dt))
         fly(figures, motion, rotor, engines.governed_power(), governed, dt)
         aircraft["tilt"], aircraft["bank"] = rotor.tilt, np.arctan(rotor.tilt.imag)
         aircraft["rotor_rpm"], aircraft["load"] = rotor.speed * figures.rotor_rpm, rotor.load
-        aircraft["restart_rotor"], aircraft["slung_weight"] = False, rotor.slung_weight
+        aircraft["slung_weight"] = rotor.slung_weight
         aircraft["expected_climb"] = motion.climb * ~motion.grounded
 
     def guide(self, aircraft: Table[Rotorcraft], goal: Goal, now: Situation, dt: float) -> dict[str, Floats]:
@@ -103,4 +105,4 @@ def _slung_weight(aircraft: Table[Rotorcraft], motion: Motion, dt: float) -> Flo
     """The steady downward pull that something else, such as a load on a rope, has had on each helicopter."""
     pull = clamp((aircraft["expected_climb"] - motion.climb) / dt, -HEAVIEST_SLING, HEAVIEST_SLING)
     weight: Floats = aircraft["slung_weight"]
-    return np.maximum(weight + (pull - weight) * smoothing_factor(dt, SLING_LAG), 0) * ~motion.grounded
+    return np.maximum(weight + (pull - weight) * smoothing_factor(dt, SLING_LAG), 0.0) * ~motion.grounded

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Vectors, clamp, dot, some
+from ...arrays import Floats, Vectors, as_vectors, clamp, dot, every, some
 from ...components.airframes import GRAVITY
 from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, towards_zero
 from .figures import LOWEST_SPEED, Figures
@@ -43,54 +43,56 @@ def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed:
 
     `drive` is how many engines' full power it may draw, and `governed` the fastest one's share of its `max_rpm`.
     """
-    air = motion.velocity - motion.wind
+    air, collective = motion.velocity - motion.wind, motion.stick["collective"]
     edgewise = np.abs(air)
     airspeed: Floats = np.sqrt(edgewise**2 + motion.climb**2)
-    flying, powered = ~(motion.grounded | motion.crashed), drive > 0
-    available = figures.power * drive * ~motion.crashed
-    wanted_climb = motion.stick["collective"] * np.where(
-        motion.stick["collective"] > 0, figures.climb_rate, figures.sink_rate
-    )
+    flying, powered = ~(motion.grounded | motion.crashed), drive > 0.0
+    all_flying, available = every(flying), figures.power * drive
+    if not all_flying:
+        available *= ~motion.crashed
+    wanted_climb = collective * np.where(collective > 0.0, figures.climb_rate, figures.sink_rate)
     profile = figures.profile_power * rotor.speed**3
 
     weight = GRAVITY + rotor.slung_weight
     level_power = profile + figures.induced_power(weight * _lean(rotor), edgewise, motion.climb)
-    spare = available - level_power - weight * wanted_climb
-    spin = _steer(figures, motion, rotor, np.where(powered, spare, np.inf), available, dt)
+    excess = available - level_power
+    spare = excess - weight * wanted_climb
+    lowest: Floats | float = LOWEST_SPEED
+    if not every(powered):  # Collective spends the rotor's speed only to cushion an autorotation.
+        lowest -= (LOWEST_SPEED - FLARE_SPEED) * np.maximum(collective, 0.0) * ~powered
+        spare = np.where(powered, spare, np.inf)
+    tilt, spin = _steer(figures, motion, rotor, spare, available, dt)
+    if not all_flying:
+        tilt *= flying
+    rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * figures.tilt_lag.factor(dt)
 
-    # The climb that leaves the rotor its speed. Collective spends that speed only to cushion an autorotation.
+    # The climb that leaves the rotor its speed.
     push = dot(rotor.tilt, air)
-    lowest = (
-        LOWEST_SPEED - (LOWEST_SPEED - FLARE_SPEED) * np.maximum(motion.stick["collective"], 0) * ~powered
-    )
-    affordable = (
-        available - level_power + DROOP_GAIN * figures.inertia * (rotor.speed - lowest)
-    ) / weight - push
+    affordable = (excess + DROOP_GAIN * figures.inertia * (rotor.speed - lowest)) / weight - push
     acceleration = clamp(
         np.minimum(figures.climb_response, 1 / dt) * (np.minimum(wanted_climb, affordable) - motion.climb),
         -GRAVITY / 2,
         GRAVITY,
     )
-    lean = _lean(rotor)
-    lifting = flying | ((acceleration > 0) & ~motion.crashed)
-    upward = weight + acceleration + figures.drag * airspeed * motion.climb
-    upward = clamp(upward, 0, figures.max_thrust * rotor.speed**2 / lean) * lifting
+    lean, drag_rate = _lean(rotor), figures.drag * airspeed
+    climb_drag = drag_rate * motion.climb
+    upward = clamp(weight + acceleration + climb_drag, 0.0, figures.max_thrust * rotor.speed**2 / lean)
+    if not all_flying:
+        upward *= flying | ((acceleration > 0.0) & ~motion.crashed)
 
     needed = (
         profile
         + figures.induced_power(upward * lean, edgewise, motion.climb)
         + upward * (push + motion.climb)
     )
-    _turn_rotor(figures, motion, rotor, needed, available, governed, dt)
+    braking = 0.0 if all_flying else ROTOR_BRAKE * (motion.grounded * (available == 0) + 4 * motion.crashed)
+    _turn_rotor(figures, rotor, needed, available, governed, braking, dt)
 
-    up = upward - GRAVITY - figures.drag * airspeed * motion.climb
-    motion.velocity = motion.velocity + (upward * rotor.tilt - figures.drag * airspeed * air) * dt
-    motion.climb = motion.climb + up * dt
-    motion.spin = motion.spin + np.where(
-        flying,
-        (spin - motion.spin) * figures.yaw_lag.factor(dt),
-        -motion.spin * smoothing_factor(dt, WRECK_SPIN_LAG),
-    )
+    up, turn = upward - GRAVITY - climb_drag, (spin - motion.spin) * figures.yaw_lag.factor(dt)
+    if not all_flying:
+        turn = np.where(flying, turn, -motion.spin * smoothing_factor(dt, WRECK_SPIN_LAG))
+    motion.velocity = motion.velocity + (upward * rotor.tilt - drag_rate * air) * dt
+    motion.climb, motion.spin = motion.climb + up * dt, motion.spin + turn
     if some(motion.grounded):
         grip = SKID_FRICTION * np.maximum(-up, 0) * dt * motion.grounded
         motion.velocity, motion.spin = skid(motion.velocity, grip), towards_zero(motion.spin, grip)
@@ -99,58 +101,57 @@ def fly(figures: Figures, motion: Motion, rotor: Rotor, drive: Floats, governed:
 
 def _lean(rotor: Rotor) -> Floats:
     """The whole thrust over its upward part."""
-    lean: Floats = np.sqrt(1 + np.abs(rotor.tilt) ** 2)
+    lean: Floats = np.sqrt(1.0 + np.abs(rotor.tilt) ** 2)
     return lean
 
 
 def _steer(
     figures: Figures, motion: Motion, rotor: Rotor, spare: Floats, available: Floats, dt: float
-) -> Floats:
-    """Tilt the rotor towards the velocity that the stick asks for. Returns the spin that it asks for."""
-    forward = motion.velocity.real
-    banking = clamp(forward / figures.turning_speed, 0, 1)
+) -> tuple[Vectors, Floats]:
+    """The tilt that leads to the velocity that the stick asks for, and the spin that it asks for."""
+    forward, sideways = motion.velocity.real, motion.velocity.imag
+    pitch, roll, yaw = motion.stick["pitch"], motion.stick["roll"], motion.stick["yaw"]
+    banking, forward_pace = clamp(forward / figures.turning_speed, 0.0, 1.0), np.abs(forward)
     # Near the hover there is less power to spare for a bank.
-    steepest = figures.max_tilt * clamp(figures.hover_tilt + np.abs(motion.velocity) / FULL_TILT_SPEED, 0, 1)
-    fastest_turn = np.minimum(figures.yaw_rate, 0.9 * GRAVITY * steepest / np.maximum(np.abs(forward), 1))
-    spin = clamp(motion.stick["yaw"] + banking * motion.stick["roll"], -1, 1) * fastest_turn
+    usable = clamp(figures.hover_tilt + np.abs(motion.velocity) / FULL_TILT_SPEED, 0.0, 1.0)
+    steepest = figures.max_tilt * usable
+    fastest_turn = np.minimum(figures.yaw_rate, 0.9 * GRAVITY * steepest / np.maximum(forward_pace, 1.0))
+    spin = clamp(yaw + banking * roll, -1.0, 1.0) * fastest_turn
 
-    pitch, sideways = motion.stick["pitch"], motion.velocity.imag
-    wanted = -pitch * np.where(pitch < 0, figures.forward_speed, figures.side_speed)
-    wanted = wanted + 1j * motion.stick["roll"] * (1 - banking) * figures.side_speed
+    wanted = as_vectors(
+        -pitch * np.where(pitch < 0.0, figures.forward_speed, figures.side_speed),
+        roll * (1.0 - banking) * figures.side_speed,
+    )
     change = np.minimum(figures.speed_response, 1 / dt) * (wanted - motion.velocity)
-    change /= np.maximum(np.abs(change) / figures.max_acceleration, 1)
-    along = change.real + figures.drag * forward * np.abs(forward)
+    change /= np.maximum(np.abs(change) / figures.max_acceleration, 1.0)
+    along = change.real + figures.drag * forward * forward_pace
     across = change.imag + figures.drag * sideways * np.abs(sideways) + motion.spin * forward
     # Speed is bought with the power that height leaves over, but a little is always kept for it.
-    pace = np.maximum(np.abs((motion.velocity - motion.wind).real), 1)
+    pace = np.maximum(np.abs(forward - motion.wind.real), 1.0)
     kept = np.minimum(0.25 * available / pace, 0.1 * GRAVITY) * (
-        1 - np.abs(rotor.tilt.imag) / figures.max_tilt
+        1.0 - np.abs(rotor.tilt.imag) / figures.max_tilt
     )
     most = np.maximum(0.9 * spare / pace, kept)
-    along = np.where(along * forward >= 0, clamp(along, -most, most), along)
-    tilt = (
-        clamp(along / GRAVITY, -PITCH_TILT * figures.max_tilt, PITCH_TILT * figures.max_tilt)
-        + 1j * across / GRAVITY
-    )
-    tilt *= steepest / np.maximum(np.abs(tilt), steepest) * ~(motion.grounded | motion.crashed)
-    rotor.tilt = rotor.tilt + (tilt - rotor.tilt) * figures.tilt_lag.factor(dt)
-    return spin
+    along = np.where(along * forward >= 0.0, clamp(along, -most, most), along)
+    most_pitch = PITCH_TILT * figures.max_tilt
+    tilt = as_vectors(clamp(along / GRAVITY, -most_pitch, most_pitch), across * (1 / GRAVITY))
+    tilt *= steepest / np.maximum(np.abs(tilt), steepest)
+    return tilt, spin
 
 
 def _turn_rotor(
     figures: Figures,
-    motion: Motion,
     rotor: Rotor,
     needed: Floats,
     available: Floats,
     governed: Floats,
+    braking: Floats | float,
     dt: float,
 ) -> None:
     speed = np.maximum(rotor.speed, 0.05)
     wanted = needed + GOVERNOR_GAIN * figures.inertia * speed * (governed - rotor.speed)
-    supplied = clamp(wanted, 0, available * np.minimum(speed / LOWEST_SPEED, 1))  # torque has a limit too
-    braking = ROTOR_BRAKE * (motion.grounded * (available == 0) + 4 * motion.crashed)
+    supplied = clamp(wanted, 0.0, available * np.minimum(speed / LOWEST_SPEED, 1.0))  # torque has a limit too
     rotor.speed = clamp(
-        rotor.speed + ((supplied - needed) / (figures.inertia * speed) - braking) * dt, 0, HIGHEST_SPEED
+        rotor.speed + ((supplied - needed) / (figures.inertia * speed) - braking) * dt, 0.0, HIGHEST_SPEED
     )
     rotor.load = supplied / np.maximum(available, 1e-9)

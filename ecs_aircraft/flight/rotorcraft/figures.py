@@ -65,7 +65,7 @@ class Figures:
         self, thrust: Floats | float, edgewise: Floats | float, climb: Floats | float
     ) -> Floats:
         """By momentum theory: the more air goes through the disc, the less it has to be pushed."""
-        hover, half_climb = self.disc * thrust, np.maximum(climb, 0) / 2
+        hover, half_climb = self.disc * thrust, np.maximum(climb, 0.0) / 2.0
         through = half_climb + np.sqrt(half_climb**2 + hover)
         power: Floats = INDUCED_LOSS * thrust * hover / np.sqrt(np.hypot(edgewise**2, through**2) + 1e-9)
         return power

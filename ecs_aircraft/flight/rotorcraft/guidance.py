@@ -16,11 +16,33 @@ UNDER_WAY = 3.0
 
 
 def guide(figures: Figures, goal: Goal, now: Situation) -> dict[str, Floats]:
+    climb, turn = (
+        wanted_climb(goal, now, -figures.sink_rate, figures.climb_rate),
+        turn_to(goal.heading, now.angle),
+    )
+    if some(goal.aimed):
+        climb, forward, sideways, turn = _fly_to_target(figures, goal, now, climb, turn)
+    else:
+        forward = goal.speed if goal.speed_limit is None else np.minimum(goal.speed, goal.speed_limit)
+        sideways = np.full(len(climb), np.nan)
+    return {
+        "collective": clamp(climb / np.where(climb > 0, figures.climb_rate, figures.sink_rate), -1.0, 1.0),
+        "pitch": clamp(
+            -forward / np.where(forward > 0, figures.forward_speed, figures.side_speed), -1.0, 1.0
+        ),
+        "roll": clamp(sideways / figures.side_speed, -1.0, 1.0),
+        "yaw": clamp(turn * (1 + np.abs(now.velocity) / 20), -1.0, 1.0),
+    }
+
+
+def _fly_to_target(
+    figures: Figures, goal: Goal, now: Situation, climb: Floats, turn: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The climb, the speeds forward and sideways, and the turn. With no target, `climb` and `turn` stay."""
     aimed, offset = goal.aimed, goal.target - now.position
     distance = np.abs(offset)
     drift = np.zeros_like(offset) if goal.target_velocity is None else goal.target_velocity
 
-    climb = wanted_climb(goal, now, -figures.sink_rate, figures.climb_rate)
     closing = np.where(goal.passing, np.inf, _stopping_speed(figures, distance))
     if some(approaching := goal.landing & (distance > 2) & ~now.grounded):
         climb = np.where(
@@ -40,13 +62,8 @@ def guide(figures: Figures, goal: Goal, now: Situation) -> dict[str, Floats]:
     # It flies nose first to a target that is far or under way, and slides onto any other.
     nose_first = (distance > ARRIVAL_RADIUS) | (np.abs(drift) > UNDER_WAY)
     forward = np.where(aimed, pace * np.where(nose_first, np.maximum(seen.real, 0) ** 2, seen.real), speed)
-    turn = np.where(nose_first, np.angle(seen), turn_to(goal.heading, now.angle))
-    return {
-        "collective": clamp(climb / np.where(climb > 0, figures.climb_rate, figures.sink_rate), -1, 1),
-        "pitch": clamp(-forward / np.where(forward > 0, figures.forward_speed, figures.side_speed), -1, 1),
-        "roll": clamp(pace * seen.imag * ~nose_first / figures.side_speed, -1, 1),
-        "yaw": clamp(np.where(aimed & np.isnan(turn), 0, turn) * (1 + np.abs(now.velocity) / 20), -1, 1),
-    }
+    turn = np.where(nose_first, np.angle(seen), turn)
+    return climb, forward, pace * seen.imag * ~nose_first, np.where(aimed & np.isnan(turn), 0, turn)
 
 
 def _stopping_speed(figures: Figures, distance: Floats) -> Floats:
