@@ -60,6 +60,8 @@ class Terrain:
 
     def height_at(self, points: ArrayLike) -> Floats:
         """The ground's height at each of some points, given as complex numbers x + yj in the space's units."""
+        if type(points) is complex:
+            return np.array(self._heights_one_by_one([points])[0])
         points = _complex(points)
         if points.size <= FEW_POINTS:
             return np.array(self._heights_one_by_one(points.ravel().tolist())).reshape(points.shape)

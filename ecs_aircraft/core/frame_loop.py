@@ -78,7 +78,7 @@ class FrameLoop:
 
     def _sync(self) -> None:
         self._hooks.sync()
-        self._check_requirements(self._tables.structure)
+        self._check_requirements(self._tables.esper_structure)
 
     def _after_game_code(self, fields_may_differ: bool = True) -> None:
         if self.is_current():

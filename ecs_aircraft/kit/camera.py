@@ -122,7 +122,7 @@ class Camera:
         """How far a punch has moved the picture just now, in pixels."""
         t = self._since_punch
         swing = self._punch * complex(math.cos(38 * t), 0.4 * math.sin(53 * t)) * math.exp(-6 * t)
-        return Vec2d(swing.real, swing.imag) * self.shakes
+        return Vec2d(swing.real, swing.imag) if self.shakes else Vec2d.zero()
 
     def to_screen(self, position: Sequence[float], height: float = 0.0) -> Vec2d:
         """The pixel of one point. Any height at or below the ground there is on the ground."""

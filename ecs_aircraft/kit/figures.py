@@ -111,13 +111,16 @@ class Figures:
         lag, velocity = sim.time - sim.drawn_time, bodies.velocity[places]
         position = bodies.position[places] - velocity * lag
         angle = (bodies.angle - bodies.angular_velocity * lag)[places]
-        height = np.maximum(altitudes["height"] - climb * lag, 0)
-        if (followed := entities == (camera.target or 0)).any():
-            at, angle[followed], height[followed] = camera.pose_of(camera.target or 0)
-            position[followed] = complex(*at)
-        (left, bottom, right, top), margin = camera.view, (60 + height) * sim.units_per_meter
-        x, y = position.real, position.imag
-        in_view = (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
+        height = np.maximum(altitudes["height"] - climb * lag, 0.0)
+        followed = entities == (camera.target or 0)
+        for row in followed.nonzero()[0].tolist():
+            at, angle[row], height[row] = camera.pose_of(entities.item(row))
+            position[row] = complex(*at)
+        (left, bottom, right, top), margin = camera.view, (60.0 + height) * sim.units_per_meter
+        away = position - complex(left + right, bottom + top) / 2
+        in_view = (
+            np.maximum(abs(away.real) - (right - left) / 2, abs(away.imag) - (top - bottom) / 2) < margin
+        )
         near = in_view.nonzero()[0]
         near = near[height[near].argsort(kind="stable")]
         figures = self._find_figures(entities, near, tables)
@@ -134,15 +137,16 @@ class Figures:
         is_detailed = (followed | crashed | (height - floor < WASH_HEIGHT) | self._is_unusual(entities))[near]
         bank = np.concatenate([table["bank"] for table in tables])[near]
         rows = is_detailed.nonzero()[0]
-        states = position, velocity / sim.units_per_meter, angle, height, floor, grounded, crashed, climb
-        for row, *state, rise in zip(rows.tolist(), *(s[near[rows]].tolist() for s in states), strict=True):
+        for row, index in zip(rows.tolist(), near[rows].tolist(), strict=True):
             f = figures[row]
-            f.position, f.velocity, f.angle, f.height, f.floor, f.grounded, f.crashed = state
+            f.position, f.velocity = position.item(index), velocity.item(index) / sim.units_per_meter
+            f.angle, f.height, f.floor = angle.item(index), height.item(index), floor.item(index)
+            f.grounded, f.crashed = grounded.item(index), crashed.item(index)
             f.look = esper.try_component(f.entity, Appearance) or PLAIN
             if f not in was_detailed:
                 f.spins = [(self.spin + f.entity + index, 0.0) for index in range(len(f.model.spinners))]
                 f.bank, f.sunk = float(bank[row]), 0.0
-            _animate(f, rise, dt)
+            _animate(f, climb.item(index), dt)
             bank[row] = f.bank
             self.detailed.append(f)
         self.crowd = Crowd(figures, position[near], angle[near], height[near], floor[near], bank, is_detailed)
@@ -151,7 +155,7 @@ class Figures:
         sim = self._sim
         engines, rotors = sim.table(air.Engine), sim.table(air.Rotorcraft)
         is_slow = ~engines.cached(air.EngineStatus).running | (engines["rpm"] < engines["idle_rpm"] * 0.99)
-        odd = sim.aircraft_of(engines.entities)[is_slow].tolist() if is_slow.any() else []
+        odd = sim.aircraft_of(engines.entities)[is_slow].tolist() if np.count_nonzero(is_slow) else []
         odd += rotors.entities[rotors["rotor_rpm"] < rotors.cached(_flying_rpm)].tolist()
         is_unusual = sim.table(Appearance, entities).cached(_is_not_plain)
         return is_unusual | np.isin(entities, odd) if odd else is_unusual

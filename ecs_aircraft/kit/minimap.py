@@ -22,8 +22,8 @@ WIDEST, TALLEST = 216, 160
 DETAIL = 640
 # Metres across the map, when nothing gives its bounds.
 USUAL_WIDTH = 2400.0
-# The most seconds for which the aircraft's dots are kept.
-OLDEST_DOTS = 0.2
+# The most seconds for which the map with its aircraft is kept.
+OLDEST_PICTURE = 0.2
 
 
 @dataclass
@@ -53,8 +53,7 @@ class Minimap(Widget):
         wind = sim.table(air.Wind).single()
         canvas.panel(corner.x, corner.y, WIDEST + 12, height + (36 if wind else 12))
         left, top = corner.x + 6 + (WIDEST - width) / 2, corner.y + 6
-        backdrop, side = self._backdrop(sim, box, scale * canvas.unit), max(2, round(3 * canvas.unit))
-        canvas.blit(self._with_dots(backdrop, sim, entity, box, side), (left, top))
+        canvas.blit(self._with_dots(sim, entity, box, scale * canvas.unit, canvas.unit), (left, top))
 
         def place(x: float, y: float) -> Point:
             down = box.top - y if self.y_up else y - box.bottom
@@ -74,25 +73,25 @@ class Minimap(Widget):
                 canvas.arrow(WHITE, (corner.x + WIDEST - 8, y - 1), breeze.angle * flip, 7)
 
     def _with_dots(
-        self, backdrop: pygame.Surface, sim: air.Simulation, entity: int, box: BB, side: int
+        self, sim: air.Simulation, entity: int, box: BB, scale: float, unit: float
     ) -> pygame.Surface:
-        """Adds the other aircraft. On a large map they creep, so it is kept until one may have moved half a pixel."""
+        """The map with the other aircraft. They creep, so it is kept until one may have moved half a pixel."""
+        key = entity, box, scale, self.picture
         if self._dotted:
-            key, since, until, picture = self._dotted
-            if key == (entity, backdrop) and since < sim.time < until and not sim.paused:
+            old_key, since, until, picture = self._dotted
+            if key == old_key and since < sim.time < until and not sim.paused:
                 return picture
-        picture, seconds = backdrop, OLDEST_DOTS
+        picture, seconds = self._backdrop(sim, box, scale), OLDEST_PICTURE
         if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
-            picture, (width, height) = backdrop.copy(), backdrop.get_size()
-            bodies, scale = sim.bodies(others), width / (box.right - box.left)
+            picture, bodies, side = picture.copy(), sim.bodies(others), max(2, round(3 * unit))
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
             points = (bodies.position - complex(box.left, box.top if self.y_up else box.bottom)) * scale
-            xs = (points.real - 1).clip(0, width - side)
-            ys = ((-points.imag if self.y_up else points.imag) - 1).clip(0, height - side)
+            xs = (points.real - 1).clip(0, picture.get_width() - side)
+            ys = ((-points.imag if self.y_up else points.imag) - 1).clip(0, picture.get_height() - side)
             for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
                 picture.fill(RED if is_wreck else WHITE, (x, y, side, side))
-            seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_DOTS)
-        self._dotted = (entity, backdrop), sim.time, sim.time + seconds, picture
+            seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_PICTURE)
+        self._dotted = key, sim.time, sim.time + seconds, picture
         return picture
 
     def _bounds(self, sim: air.Simulation, position: Vec2d) -> BB:

@@ -35,6 +35,8 @@ class Pilot:
 class PilotSystem(air.System):
     """Writes the `Controls` of each aircraft that has a `Pilot`. Add it before `AutopilotSystem`."""
 
+    tables_only = True
+
     def __init__(self, sim: air.Simulation, *inputs: Input, y_up: bool = False) -> None:
         super().__init__(sim)
         self.inputs = list(inputs)
@@ -52,7 +54,9 @@ class PilotSystem(air.System):
             if damage and air.Controls in (parts := damage.disable_while_crashed) and Pilot not in parts:
                 damage.disable_while_crashed = (*parts, Pilot)
             if pilot.enabled and controls.enabled:
-                self._fly(entity, pilot, controls, hands, dt)
+                for axis, position in self._commands(entity, pilot, controls, hands, dt).items():
+                    if position != getattr(controls, axis):
+                        self.sim.table(air.Controls, [entity])[axis] = position
                 if pilot.starts_engines and (hands.presses["engine"] - self._presses.get(hands, 0)) % 2:
                     self._switch_engines(entity)
         self.ignore_presses()
@@ -61,31 +65,30 @@ class PilotSystem(air.System):
         """Forget presses of "engine" that no tick has seen. Call it while the game is paused."""
         self._presses = {hands: hands.presses["engine"] for hands in self.inputs}
 
-    def _fly(self, entity: int, pilot: Pilot, controls: air.Controls, hands: Input, dt: float) -> None:
+    def _commands(
+        self, entity: int, pilot: Pilot, controls: air.Controls, hands: Input, dt: float
+    ) -> dict[str, float]:
+        """The position of each control that this kind of aircraft uses."""
         turn = hands.axis("left", "right") * self._right
         slide = hands.axis("slide_left", "slide_right") * self._right
-        push, power, lever = (
-            hands.axis("back", "forward"),
-            hands.axis("less", "more"),
-            hands.lever("throttle"),
-        )
-        controls.brake = hands.value("brake")
+        push, power = hands.axis("back", "forward"), hands.axis("less", "more")
+        commands = {"brake": hands.value("brake")}
         if wing := esper.try_component(entity, air.FixedWing):
             pulls = pilot.pull_to_climb or hands.is_on_stick("forward") or hands.is_on_stick("back")
             pitch = -push if pulls else push
             if pilot.assisted:
                 pitch *= self._softening(entity, wing, pitch, controls.throttle)
-            controls.pitch, controls.roll, controls.yaw = pitch, turn, slide
+            commands.update(pitch=pitch, roll=turn, yaw=slide)
         else:
             if pilot.assisted and power < 0:
                 power = max(power, -0.5 - self._clearance(entity) / 14)
-            controls.collective, controls.pitch, controls.roll, controls.yaw = power, -push, slide, turn
+            commands.update(collective=power, pitch=-push, roll=slide, yaw=turn)
             if esper.has_component(entity, air.Rotorcraft):
-                return
+                return commands
             power = push  # A game's own kind of aircraft may go forward by its throttle.
-        controls.throttle = (
-            clamp(controls.throttle + power * dt / THROTTLE_TRAVEL, 0, 1) if lever is None else lever
-        )
+        if (throttle := hands.lever("throttle")) is None:
+            throttle = clamp(controls.throttle + power * dt / THROTTLE_TRAVEL, 0.0, 1.0)
+        return commands | {"throttle": throttle}
 
     def _softening(self, entity: int, wing: air.FixedWing, pitch: float, throttle: float) -> float:
         """Holding the climb key when slow, with the throttle closed, still stalls the wing."""

@@ -45,7 +45,7 @@ class Relief:
 
     def all_above(self, points: Vectors, heights: ArrayLike) -> Array:
         ground = np.zeros(points.shape) if self._surface is None else self._surface.height_at(points)
-        return np.maximum(np.subtract(heights, ground), 0)
+        return np.maximum(np.subtract(heights, ground), 0.0)
 
 
 def _without_cliffs(terrain: air.Terrain, units_per_meter: float) -> air.Terrain:

@@ -1,5 +1,6 @@
 """Draws a body between its last two ticks."""
 
+from bisect import bisect_left
 from typing import NamedTuple, TypeVar
 
 import esper
@@ -9,6 +10,7 @@ from ..arrays import NO_ROWS, Floats, Ints, Vectors
 from ..components import Altitude, Pose, RigidBody
 from ..core.tables import Tables
 from .bodies import Bodies
+from .body_entry import BodyEntry
 
 N = TypeVar("N", float, complex)
 
@@ -48,30 +50,32 @@ class PoseInterpolator:
     def interpolate(self, entity: int, rigid: RigidBody, share: float) -> Pose:
         """The body's pose, less a share of the last tick's motion. A teleport is not motion."""
         body, pose, dt = rigid.body, pose_of(entity, rigid), self._tick_length
-        if not share or (last := self._change(rigid, *self._last_tick)) is None:
+        entry = self._bodies.by_id.get(body.id)
+        if not (share and entry) or (last := _change(entry, *self._last_tick)) is None:
             return pose
-        previous = self._change(rigid, *self._previous_tick) or (0j, 0.0, 0.0)
+        previous = _change(entry, *self._previous_tick) or (0j, 0.0, 0.0)
         altitude = esper.try_component(entity, Altitude)
         shift = _motion(last[0], previous[0], complex(*body.velocity) * dt) * share
         turn = _motion(last[1], previous[1], body.angular_velocity * dt) * share
         climb = _motion(last[2], previous[2], altitude.climb_rate * dt if altitude else 0.0) * share
-        return Pose(
-            pose.position - Vec2d(shift.real, shift.imag), pose.angle - turn, max(pose.height - climb, 0.0)
-        )
+        x, y = pose.position
+        return Pose(Vec2d(x - shift.real, y - shift.imag), pose.angle - turn, max(pose.height - climb, 0.0))
 
-    def _change(self, rigid: RigidBody, before: _Poses, after: _Poses) -> tuple[complex, float, float] | None:
-        """Of position, angle and height in one tick. None if the body has been added or reposed since."""
-        if (entry := self._bodies.by_id.get(rigid.body.id)) is None:
-            return None
-        i, j = (int(poses.entities.searchsorted(entry.entity)) for poses in (before, after))
-        for poses, row in ((before, i), (after, j)):
-            if row == len(poses.entities) or poses.placements[row] != entry.placement:
-                return None
-        return (
-            after.position.item(j) - before.position.item(i),
-            after.angle.item(j) - before.angle.item(i),
-            after.height.item(j) - before.height.item(i),
-        )
+
+def _change(entry: BodyEntry, before: _Poses, after: _Poses) -> tuple[complex, float, float] | None:
+    """Of position, angle and height in one tick. None if the body has been added or reposed since."""
+    if (i := _row(entry, before)) is None or (j := _row(entry, after)) is None:
+        return None
+    return (
+        after.position.item(j) - before.position.item(i),
+        after.angle.item(j) - before.angle.item(i),
+        after.height.item(j) - before.height.item(i),
+    )
+
+
+def _row(entry: BodyEntry, poses: _Poses) -> int | None:
+    row = bisect_left(poses.entities.data, entry.entity)
+    return row if row < len(poses.entities) and poses.placements.item(row) == entry.placement else None
 
 
 def _motion(change: N, previous_change: N, from_velocity: N) -> N:

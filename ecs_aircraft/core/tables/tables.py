@@ -23,7 +23,8 @@ class Tables:
         """Another object once any entity or component, ours or the game's, has come or gone."""
         self.trusted = False
         """A `tables_only` system is running, so nothing is changing behind our back."""
-        self._esper_structure: object = None
+        self.esper_structure: object = None
+        """As `structure`, but a deletion that esper has deferred does not count."""
         self._deleted: Set[int] = frozenset()
         self._stores: dict[type, ComponentStore] = {}
         self._views: dict[type, dict[object, Table[Any]]] = {}
@@ -65,7 +66,7 @@ class Tables:
             raise TypeError(f"sim.table takes a component class, got {kind!r}")
         if (store := self._stores.get(kind)) is None:
             store = self._stores[kind] = ComponentStore(kind, self.epoch)
-        store.sync(self.world, self._esper_structure, self._deleted)
+        store.sync(self.world, self.esper_structure, self._deleted)
         views = self._views.get(kind)
         if views is None or views[id(None)].entities is not store.rows.entities:
             return self._keep_only(kind, Table(store, store.rows.entities, whole=True))
@@ -87,8 +88,8 @@ class Tables:
         self._follow_structure()
 
     def _follow_structure(self) -> None:
-        if self.world.is_current and (structure := self.world.structure()) is not self._esper_structure:
-            self._esper_structure, self._deleted = structure, self._deleted & self.world.deleted
+        if self.world.is_current and (structure := self.world.structure()) is not self.esper_structure:
+            self.esper_structure, self._deleted = structure, self._deleted & self.world.deleted
             self.structure = object()
             self._synced.clear()
 
