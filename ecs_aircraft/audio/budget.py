@@ -4,6 +4,8 @@ from .dsp.wave import Wave
 
 PER_UPDATE = 250_000
 """In the units of `Wave.page_cost`. It is about 2 ms on a small ARM core."""
+TIGHT = 50_000
+"""Room for one page. Work that can wait gets no more than this while a crowd keeps the game busy."""
 NEW_WAVE = 30_000
 """What it costs to set a wave up."""
 
@@ -17,6 +19,10 @@ class WorkBudget:
     def reset(self) -> None:
         """Begin an update."""
         self._left = PER_UPDATE
+
+    def tighten(self) -> None:
+        """Make this update's budget `TIGHT`, counting what it has spent."""
+        self._left -= PER_UPDATE - TIGHT
 
     def spend(self, cost: int) -> bool:
         """Take `cost` if there is room for it. Work that is larger than any budget has room at the start."""

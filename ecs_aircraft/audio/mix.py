@@ -48,6 +48,9 @@ class Mix:
         self._rendered: tuple[Indices, Floats] | None = None
         """The inputs' slots and figures at the last render, if its look-ahead can be played as it is."""
         self._rendered_choice = b""
+        self._steady_since: Floats = np.zeros((field.FIELDS, 0))
+        """A crowd's figures at the render since which they have hardly changed."""
+        self._steady_seconds = 0.0
 
     def render(self, frames: int, rate: int, tail: int = TAIL) -> Samples:
         """The next `frames`, in which every change glides in, and then a look-ahead.
@@ -63,6 +66,10 @@ class Mix:
         plain = self.inputs.settled and self.low_pass.bypassed and self._limiter.untouched
         self._rendered = (self.inputs.slots, columns) if plain and in_one_go and not self.due else None
         self._rendered_choice = self.chosen.tobytes()
+        if self._rendered and self.is_crowd() and _are_alike(columns, self._steady_since):
+            self._steady_seconds += frames / rate
+        else:
+            self._steady_since, self._steady_seconds = columns, 0.0
         if first == frames:
             return block
         parts = [block[:, :, :first]]
@@ -83,16 +90,24 @@ class Mix:
         ):
             return False
         slots, then = self._rendered
-        return every(np.abs(self._sources.columns(slots) - then) <= then * _SHARES + _AMOUNTS)
+        return _are_alike(self._sources.columns(slots), then)
 
-    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
-        """What would follow the last render if nothing changed. It moves nothing on.
+    def steady_seconds(self) -> float:
+        """For how long a crowd has been rendered without a change, even a slow one."""
+        return self._steady_seconds
 
-        Unless it has to be `exact`, a crowd is thinned out, and so it cannot stand in for a render.
+    def is_crowd(self) -> bool:
+        """Whether so many sources are mixed that a preview which need not be exact leaves some out."""
+        return len(self.chosen) > CROWD
+
+    def preview(self, frames: int, rate: int, exact: bool = True, after: int = 0) -> Samples:
+        """What would follow the last render if nothing changed, from `after` frames on. It moves nothing on.
+
+        Unless it has to be `exact`, a crowd is thinned out, and so it must not stand in for a render.
         """
-        thinned = not exact and len(self.chosen) > CROWD
-        block = self._finish(self._steady(frames, rate, thinned), 0, rate)
-        if thinned or not self._limiter.untouched:
+        thinned = not exact and self.is_crowd()
+        block = self._finish(self._steady(frames, rate, thinned, after), 0, rate)
+        if not self._limiter.untouched:
             self._rendered = None
         return block
 
@@ -168,7 +183,7 @@ class Mix:
         data[field.RATE][inputs.slots] = new_pitch
         return out
 
-    def _steady(self, frames: int, rate: int, thinned: bool = False) -> Samples:
+    def _steady(self, frames: int, rate: int, thinned: bool = False, after: int = 0) -> Samples:
         out = np.zeros((len(self.group_names), 2, frames), np.float32)
         if len(self.inputs.slots):
             columns = self._sources.columns(self.inputs.slots)
@@ -176,8 +191,13 @@ class Mix:
             if thinned:
                 rows, gain = thin_out(self.inputs, columns)
                 resampler, columns = resampler.only(rows), columns[:, rows]
-            resampler.mix_steady(out, rate, columns[field.CURSOR], columns[field.RATE], gain)
+            cursor, pitch = columns[field.CURSOR], columns[field.RATE]
+            resampler.mix_steady(out, rate, cursor + pitch * (after / rate), pitch, gain)
         return out
 
     def _finish(self, block: Samples, keep: int, rate: int) -> Samples:
         return self._limiter.apply(self.low_pass.apply(block, keep, rate), keep, rate)
+
+
+def _are_alike(now: Floats, then: Floats) -> bool:
+    return now.shape == then.shape and every(np.abs(now - then) <= then * _SHARES + _AMOUNTS)

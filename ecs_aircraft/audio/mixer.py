@@ -181,6 +181,8 @@ class Mixer:
             while self._unprepared and self._prepare_next():
                 pass
             if self.output.look_ahead:
+                if self._mix.is_crowd():
+                    self._budget.tighten()
                 self._mix.inputs.complete_short_waves()
 
     def close(self) -> None:

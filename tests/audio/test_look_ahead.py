@@ -107,3 +107,73 @@ def test_a_changing_crowd_keeps_its_level_and_its_one_shots_through_a_hitch(devi
     assert level_at(during, 60) == pytest.approx(level_at(before, 60), rel=0.1)
     assert level_at(during, hertz[-1]) < level_at(before, hertz[-1]) / 10  # the furthest has been left out
     assert not clicks(device.heard(0.3))
+
+
+def crowd_of(device, pitch_at):
+    """24 tones, and a function for each frame that multiplies their pitches by `pitch_at(seconds so far)`."""
+    device.open(buffer=512)
+    mixer, clip, began = device.mixer(), Clip(0.02 * sine(100), RATE), device.time
+    voices = [mixer.play(clip, group="Engine", loop=True, volume=1 - k / 50) for k in range(24)]
+
+    def retune():
+        for k, voice in enumerate(voices):
+            voice.pitch = (1 + k / 5) * pitch_at(device.time - began)
+
+    return mixer, retune
+
+
+def wavering(time):
+    return 1 + 0.002 * np.sin(time * 200)
+
+
+def drifting(time):
+    return 1 + 0.01 * time  # too little to notice from one frame to the next
+
+
+@pytest.mark.parametrize("pitch_at", [wavering, drifting])
+def test_a_changing_crowds_stall_buffer_is_rendered_a_little_at_a_time(device, monkeypatch, pitch_at):
+    mixer, retune = crowd_of(device, pitch_at)
+    device.play(0.3, mixer, each_frame=retune)
+    lengths, preview = [], Mix.preview
+
+    def noted(mix, frames, *args, **options):
+        lengths.append(frames / RATE)
+        return preview(mix, frames, *args, **options)
+
+    monkeypatch.setattr(Mix, "preview", noted)
+    device.play(1.2, mixer, each_frame=retune)
+    assert 0 < max(lengths) < 0.12
+    assert not clicks(device.last(1.2))
+
+
+def test_a_crowd_that_has_settled_is_seldom_rendered(device, monkeypatch):
+    mixer, retune = crowd_of(device, lambda time: wavering(min(time, 0.4)))
+    device.play(1, mixer, each_frame=retune)
+    calls, render = [], Mix.render
+    monkeypatch.setattr(Mix, "render", lambda *args: calls.append(None) or render(*args))
+    device.play(1, mixer, each_frame=retune)
+    assert 0 < len(calls) < 8
+    assert not clicks(device.last(1.7))
+    assert level_at(device.last(1), 560 * wavering(0.4)) == pytest.approx(0.02 * (1 - 23 / 50), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("frames", "fps"),
+    [
+        (10, 60),
+        *(pytest.param(n, fps, marks=pytest.mark.soak) for n in range(11, 17) for fps in (20, 60, 144)),
+    ],
+)
+@pytest.mark.parametrize("frames_before", [1, 12])
+def test_a_one_shot_plays_unbroken_through_the_slices_of_a_stall_buffer(device, frames, fps, frames_before):
+    mixer, retune = crowd_of(device, wavering)
+    device.play(0.3 + frames / fps, mixer, fps=fps, each_frame=retune)
+    level = device.last(0.2).std()
+    mixer.play(tone(1500, seconds=3, level=0.02), group="Engine")
+    mixer.play(tone(2100, seconds=3, level=0.02), group="Crash")  # a group that was silent
+    hitch = device.play(frames_before / fps, mixer, fps=fps, each_frame=retune)
+    device.sleep(0.15)
+    device.play(0.2, mixer, fps=fps, each_frame=retune)
+    during = device.heard(hitch + 0.08, hitch + 0.22)
+    assert [level_at(during, hertz) for hertz in (1500, 2100)] == pytest.approx([0.02, 0.02], rel=0.03)
+    assert during.std() > 0.9 * level

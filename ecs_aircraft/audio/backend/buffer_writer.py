@@ -6,7 +6,7 @@ stall buffer: how the mix would go on if nothing changed, ending in a fade. It i
 A render costs much the same however short it is. So while the mix is steady, each one runs on for a few more
 frames of the game. That look-ahead is committed if the mix stays steady, and written over if it does not.
 A stall buffer that has just been rendered serves as a longer one. That of a changing mix will only ever be heard
-in a stall, so it need not be exact.
+in a stall, so it need not be exact. A changing crowd's is slow to render even so, and is extended a slice at a time.
 """
 
 from collections import deque
@@ -27,6 +27,10 @@ BRIDGED = 0.16
 """Seconds of stall buffer that are always left."""
 STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
 """Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
+SLICE = 0.08
+"""Seconds that are added to a changing crowd's stall buffer at once."""
+CALM = 0.3
+"""Seconds for which a crowd must have been steady before its stall buffer is worth rendering exactly."""
 LOOK_AHEAD = 0.064
 """Seconds that a render of a steady mix runs on for."""
 STEP = 64
@@ -51,7 +55,7 @@ class BufferWriter:
         """The frame up to which the buffers hold an exact continuation of the last render."""
         self._played_ahead = False
         self._stall: Samples = np.zeros((0, 2, 0), np.float32)
-        self._stall_start = 0
+        self._stall_start = self._renewed_at = 0
         self._stall_levels: Levels = {}
         self._levels: Levels = {}
 
@@ -94,14 +98,20 @@ class BufferWriter:
             self._played_ahead = True
             return
         beginning = signal.one_shots(beginning=True)
-        may_stay_steady = steady or self._played_ahead
-        tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if may_stay_steady and not running_out else TAIL
+        if is_crowd := signal.is_crowd():  # too many to render far ahead in one go
+            may_stay_steady, tail = steady and signal.steady_seconds() > CALM, TAIL
+        else:
+            may_stay_steady = steady or self._played_ahead
+            tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if may_stay_steady and not running_out else TAIL
         block = signal.render(frames, rate, tail)
         self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
         levels = self._levels = signal.levels()
-        renewed = self._renew_stall_buffer(signal, levels, buffers, stale, exact=may_stay_steady)
+        in_slices = is_crowd and not (may_stay_steady or stale) and self._is_intact(levels, buffers)
+        due = stale or (self._running_out(levels, buffers) and not in_slices)
+        renewed = self._renew_stall_buffer(signal, levels, due, exact=may_stay_steady)
         if renewed:
-            self._look_ahead_end = self.fade_start
+            if may_stay_steady or not is_crowd:  # or it has been thinned out
+                self._look_ahead_end = self.fade_start
             if not may_stay_steady:
                 self._stall[:, :, :TAIL] = _splice(
                     block[:, :, frames : frames + TAIL], self._stall[:, :, :TAIL]
@@ -109,11 +119,7 @@ class BufferWriter:
         elif levels:  # the buffers still hold the last one, so lead into that
             if beginning:
                 self._add_to_stall_buffer(beginning, frames, buffers)
-            ahead = self._stall[:, :, self._look_ahead_end - self._stall_start :][:, :, :TAIL]
-            block[: len(ahead), :, -TAIL:] = _splice(block[: len(ahead), :, -TAIL:], ahead)
-            if tail > TAIL:  # the next render may have to lead into this look-ahead
-                held = self._stall[:, :, end - self._stall_start :][:, :, : block.shape[2] - frames]
-                held[:] = block[: len(held), :, frames:]
+            self._lead_into_stall_buffer(block, frames, looks_ahead=tail > TAIL)
 
         for group, buffer in enumerate(buffers):
             sound, was_silent = block[group], buffer.written <= start
@@ -128,27 +134,53 @@ class BufferWriter:
                 buffer.write(start, sound[:, :frames])
                 if group in levels:
                     buffer.write(end, self._stall[group])
+        if in_slices and self._running_out(levels, buffers):
+            self._extend_stall_buffer(signal, levels, buffers)
 
     def _running_out(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
         """Whether any of these groups has too little stall buffer left."""
         return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in levels)
 
-    def _renew_stall_buffer(
-        self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer], stale: bool, exact: bool
-    ) -> bool:
-        """Render it from the end of the committed sound, unless the last will do."""
+    def _is_intact(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
+        """Whether each of these groups still holds the stall buffer, and its fade lies beyond the last render."""
+        end = self.fade_start + len(FADE_OUT)
+        holds_it = all(group in self._stall_levels and buffers[group].written == end for group in levels)
+        return holds_it and self.fade_start >= self._look_ahead_end + TAIL
+
+    def _renew_stall_buffer(self, signal: Signal, levels: Levels, due: bool, exact: bool) -> bool:
+        """Render it from the end of the committed sound, if it is `due` or the last would sound wrong."""
         end = self.committed
-        due = stale or self._running_out(levels, buffers)
-        if not due and end - self._stall_start < 0.05 * self._rate:
+        if not due and end - self._renewed_at < 0.05 * self._rate:
             return False
         changing = any(_differs(now, self._stall_levels.get(group)) for group, now in levels.items())
         if not (due or changing):
             return False
-        self._stall_start, self._stall_levels = end, levels
+        self._stall_start, self._renewed_at, self._stall_levels = end, end, levels
         seconds = SHORT_STALL_BUFFER if changing else STALL_BUFFER
         self._stall = signal.preview(round(seconds * self._rate), self._rate, exact)
         self._stall[:, :, -len(FADE_OUT) :] *= FADE_OUT
         return True
+
+    def _extend_stall_buffer(self, signal: Signal, levels: Levels, buffers: list[ChannelBuffer]) -> None:
+        """Add a slice, which fades in as the last one fades out."""
+        seam, fade = self.fade_start, len(FADE_OUT)
+        rest = self._stall[:, :, self.committed - self._stall_start :]
+        after = seam - self.committed
+        frames = ceil(((BRIDGED + SLICE) * self._rate - after) / STEP) * STEP
+        more = signal.preview(frames, self._rate, exact=False, after=after)[: len(rest)]
+        more[:, :, :fade] = more[:, :, :fade] * (1 - FADE_OUT) + rest[:, :, after:]
+        more[:, :, -fade:] *= FADE_OUT
+        self._stall, self._stall_start = np.concatenate((rest[:, :, :after], more), axis=2), self.committed
+        for group in levels:
+            buffers[group].write(seam, more[group])
+
+    def _lead_into_stall_buffer(self, block: Samples, frames: int, looks_ahead: bool) -> None:
+        """Splice the end of a block, whose first `frames` have just been committed, into the stall buffer."""
+        ahead = self._stall[:, :, self._look_ahead_end - self._stall_start :][:, :, :TAIL]
+        block[: len(ahead), :, -TAIL:] = _splice(block[: len(ahead), :, -TAIL:], ahead)
+        if looks_ahead:  # the next render may have to lead into this look-ahead
+            held = self._stall[:, :, self.committed - self._stall_start :][:, :, : block.shape[2] - frames]
+            held[:] = block[: len(held), :, frames:]
 
     def _add_to_stall_buffer(self, shots: OneShots, played: int, buffers: list[ChannelBuffer]) -> None:
         """Mix in one-shots that began `played` frames ago, which is much cheaper than rendering it anew."""

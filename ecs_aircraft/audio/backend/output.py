@@ -38,7 +38,13 @@ class Signal(Protocol):
     def is_steady(self) -> bool:
         """Whether the last look-ahead can stand in for another render."""
 
-    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
+    def steady_seconds(self) -> float:
+        """For how long a crowd has been steady."""
+
+    def is_crowd(self) -> bool:
+        """Whether a preview is slow to render."""
+
+    def preview(self, frames: int, rate: int, exact: bool = True, after: int = 0) -> Samples:
         """What would follow if nothing changed, or with `exact=False` a cheaper likeness of it."""
 
     def skip(self, frames: int, rate: int) -> None:

@@ -93,8 +93,14 @@ class _Tape:
     def is_steady(self) -> bool:
         return self.signal.is_steady()
 
-    def preview(self, frames: int, rate: int, exact: bool = True) -> Samples:
-        return self.signal.preview(frames, rate, exact)
+    def steady_seconds(self) -> float:
+        return self.signal.steady_seconds()
+
+    def is_crowd(self) -> bool:
+        return self.signal.is_crowd()
+
+    def preview(self, frames: int, rate: int, exact: bool = True, after: int = 0) -> Samples:
+        return self.signal.preview(frames, rate, exact, after)
 
     def skip(self, frames: int, rate: int) -> None:
         self._keep(self.signal.preview(frames, rate), rate)

@@ -20,11 +20,12 @@ class Resampler:
     `speeds` are factors on each one's cursor and pitch.
     """
 
-    def __init__(self, waves: list[Wave], groups: list[int], speeds: Floats | float = 1.0) -> None:
-        self._waves, self._group_of, self._speeds = waves, groups, speeds
+    def __init__(self, waves: list[Wave], groups: list[int], speeds: Floats | None = None) -> None:
+        self._waves, self._group_of = waves, groups
+        self._speeds = np.ones(len(waves)) if speeds is None else speeds
         self._runs = _runs(waves)
         self.groups = _runs(groups)
-        self._rate = np.array([wave.rate for wave in waves]) * speeds
+        self._rate = np.array([wave.rate for wave in waves]) * self._speeds
         self._scale = np.array([wave.scale for wave in waves])
         self._intro = np.array([wave.intro for wave in waves]) if any(wave.intro for wave in waves) else None
         self._lap = np.array([wave.lap or inf for wave in waves])
@@ -33,8 +34,8 @@ class Resampler:
 
     def only(self, rows: Indices) -> "Resampler":
         """One for some of these waves."""
-        speeds = np.broadcast_to(self._speeds, len(self._waves))[rows]
-        return Resampler([self._waves[row] for row in rows], [self._group_of[row] for row in rows], speeds)
+        speeds, kept = self._speeds[rows], rows.tolist()
+        return Resampler([self._waves[row] for row in kept], [self._group_of[row] for row in kept], speeds)
 
     def mix(
         self,
