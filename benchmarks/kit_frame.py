@@ -1,12 +1,13 @@
 """The kit's CPU time for a frame at 1280×720, with 50 aircraft and 300 projectiles in view.
 
-    python benchmarks/kit_frame.py [--seconds 15] [--turns] [--speakers] [--picture FILE]
+    python benchmarks/kit_frame.py [--seconds 15] [--turns] [--speakers] [--fight] [--picture FILE]
 
 All five presets fly on autopilot over hills, a lake and buildings, and the camera follows one of them. A frame is
 input, a tick at 60 Hz, sound mixing, drawing and instruments, without the window system's copy to the screen.
 Sound is mixed to a `Recorder`. With --speakers it goes to pygame.mixer on SDL's dummy device, at 60 frames a second.
 Exits with 1 if the whole frame's 95th percentile is over the target of 8 ms, or if fewer were in view. A camera that
-turns puts the formation's length up the screen, so its ends are out of view, and only the time counts.
+turns puts the formation's length up the screen, so its ends are out of view, and only the time counts. So it is with
+--fight, in which they chase the camera's aircraft at many heights, and the projectiles are theirs and can hit.
 
 Much of a frame is spent waiting for memory, so on a shared host the figures move by a tenth from minute to minute.
 """
@@ -58,12 +59,35 @@ def build(sim):
     return fleet
 
 
-def top_up_projectiles(sim, centre, dice):
-    """They fly under the aircraft and hit nothing. About seven are fired and deleted in each frame.
+def start_a_chase(fleet, dice):
+    for index, entity in enumerate(fleet):
+        pilot, altitude = (esper.component_for_entity(entity, each) for each in (air.Autopilot, air.Altitude))
+        pilot.height = altitude.height = 60 + 4 * index
+        if index:
+            pilot.follow, pilot.offset = fleet[0], (dice.uniform(-150, 150), dice.uniform(-70, 70))
 
-    A few spares make up for those that expire in the coming tick.
-    """
-    for _ in range(PROJECTILES + SPARES - len(sim.table(air.Projectile))):
+
+def missing_projectiles(sim):
+    """About seven in each frame. A few spares make up for those that expire in the coming tick."""
+    return PROJECTILES + SPARES - len(sim.table(air.Projectile))
+
+
+def fire_from(sim, fleet, dice):
+    for owner in dice.choices(fleet, k=missing_projectiles(sim)):
+        body = esper.component_for_entity(owner, air.RigidBody).body
+        height = esper.component_for_entity(owner, air.Altitude).height + 1
+        velocity, climb = (
+            Vec2d(120, 0).rotated(dice.uniform(0, math.tau)) + body.velocity,
+            dice.uniform(-20, 20),
+        )
+        esper.create_entity(
+            air.Projectile(body.position, velocity, height, climb, owner, dice.uniform(0.5, 0.9))
+        )
+
+
+def top_up_projectiles(sim, centre, dice):
+    """They fly under the aircraft and hit nothing."""
+    for _ in range(missing_projectiles(sim)):
         place = centre + Vec2d(dice.uniform(-130, 130), dice.uniform(-40, 40))
         velocity = Vec2d(90, 0).rotated(dice.uniform(0, math.tau)) + Vec2d(SPEED, 0)
         esper.create_entity(air.Projectile(place, velocity, 80, lifetime=dice.uniform(0.5, 0.9)))
@@ -79,6 +103,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=15)
     parser.add_argument("--turns", action="store_true", help="with a camera that turns")
     parser.add_argument("--speakers", action="store_true", help="with sound in real time")
+    parser.add_argument("--fight", action="store_true", help="with a chase, and projectiles that hit")
     parser.add_argument("--picture", help="save the last frame")
     options = parser.parse_args()
 
@@ -89,11 +114,16 @@ def main():
     fleet, game = build(sim), kit.Game(sim)
     game.fly(fleet[0])
     game.camera.lead, game.camera.turns = 0, options.turns
+    if options.fight:
+        start_a_chase(fleet, dice)
     frames, fewest = [], (AIRCRAFT, PROJECTILES)
     for frame in range(WARM_UP + round(options.seconds * 60)):
         recorder.clear()
         due, began = time.perf_counter() + 1 / 60, clock()
-        top_up_projectiles(sim, game.camera.pose.position, dice)
+        if options.fight:
+            fire_from(sim, fleet, dice)
+        else:
+            top_up_projectiles(sim, game.camera.pose.position, dice)
         esper.process(1 / 60)
         simulated = clock()
         game.input.update(pygame.event.get())
@@ -118,7 +148,7 @@ def main():
         "whole frame": simulation + drawing,
     }.items():
         print(f"{name:24}" + "".join(f"{each:8.1f}" for each in np.percentile(times, [50, 95, 100])))
-    all_seen = options.turns or tuple(fewest) == (AIRCRAFT, PROJECTILES)
+    all_seen = options.turns or options.fight or tuple(fewest) == (AIRCRAFT, PROJECTILES)
     return int(np.percentile(simulation + drawing, 95) > LIMIT_MS or not all_seen)
 
 

@@ -46,6 +46,8 @@ def test_buildings_follow_every_change(sim, crowd):
     body, far_body = (esper.component_for_entity(each, air.RigidBody).body for each in (house, far))
     renderer, look, (shape,) = kit.Renderer(camera_on(sim)), kit.Appearance("red"), body.shapes
 
+    altitude = air.Altitude()
+
     def bring_near():
         far_body.position = 50, 20
         sim.space.reindex_shapes_for_body(far_body)
@@ -55,6 +57,12 @@ def test_buildings_follow_every_change(sim, crowd):
         lambda: setattr(esper.component_for_entity(house, air.Obstacle), "height", 40),
         lambda: esper.add_component(house, look),
         lambda: setattr(look, "color", "blue"),
+        lambda: esper.add_component(house, kit.Appearance("green")),
+        lambda: esper.remove_component(house, kit.Appearance),
+        lambda: esper.remove_component(house, air.Obstacle),
+        lambda: esper.add_component(house, altitude),
+        lambda: setattr(altitude, "thickness", 9),
+        lambda: esper.add_component(house, look),
         lambda: setattr(shape, "sensor", True),
         lambda: setattr(shape, "sensor", False),
         bring_near,
@@ -160,6 +168,21 @@ def test_the_minimaps_dots_keep_up_with_the_aircraft(sim):
             dot(kit.Minimap((0, 0), bounds=bounds, picture=kept.picture)), abs=1
         )
     assert places[-1] > places[0] + 4
+
+
+def test_the_minimap_soon_shows_a_change_to_the_ground(sim):
+    player = sim.spawn(air.presets.HELICOPTER, (0, 0))
+    kept = kit.Minimap((0, 0))
+
+    def picture_of(minimap):
+        return pixels_of(lambda screen: minimap.draw(kit.Canvas(screen, unit=1), sim, player))
+
+    before = picture_of(kept)
+    lake = pymunk.Circle(sim.space.static_body, 300, (-600, 0))
+    esper.create_entity(air.BoundaryZone([lake], air.ZoneType.WATER))
+    sim.advance(0.25)
+    assert (picture_of(kept) != before).any()
+    assert (picture_of(kept) == picture_of(kit.Minimap((0, 0)))).all()
 
 
 @pytest.mark.parametrize("slope", [0.9, 1.0, 1.1])
