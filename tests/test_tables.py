@@ -246,3 +246,22 @@ def test_objects_are_told_apart_by_identity_in_the_order_that_they_come():
         objects = np.fromiter(items, object)
         assert (distinct(objects)[0], distinct(objects)[1].tolist()) == (kinds, rows)
         assert are(objects[::-1], a).tolist() == [each is a for each in reversed(items)]
+
+
+@pytest.mark.parametrize("row", [0, 1])
+@pytest.mark.parametrize(("field", "value"), [("number", 7), ("maybe", 7), ("point", 7j), ("label", "b")])
+def test_a_write_to_one_row_of_a_shared_component_reaches_its_other_rows(air_world, row, field, value):
+    sim, shared = air_world.sim, Mixed()
+    entities = [esper.create_entity(shared) for _ in range(2)]
+    seen = []
+
+    class Writer(air.System):
+        tables_only = True
+
+        def process(self, dt):
+            sim.table(Mixed, [entities[row]])[field] = value
+            seen.extend(sim.table(Mixed)[field])
+
+    sim.add_system(Writer(sim))
+    sim.advance(1 / 60)
+    assert seen == list(sim.table(Mixed)[field]) == [value] * 2

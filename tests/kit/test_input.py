@@ -151,3 +151,13 @@ def test_a_mouse_button_is_bound_like_a_key():
     assert hands.held("fire")
     hands.update([up])
     assert not hands.held("fire")
+
+
+def test_a_wingman_with_the_same_controls_flies_with_the_player(sim, key):
+    hands = kit.Input()
+    [player] = piloted(sim, air.presets.HELICOPTER, hands, height=50, running=True)
+    wingman = sim.spawn(air.presets.HELICOPTER, (0, 100), height=50, running=True)
+    esper.add_component(wingman, controls(player))
+    hands.update([key("w")])
+    sim.advance(1)
+    assert sim.drawn_pose(wingman).height == sim.drawn_pose(player).height > 51

@@ -128,7 +128,18 @@ class Column:
         elif self._rule and not self._surely_valid(array):
             self._accepted(self.type.to_values(array))
         array.setflags(write=False)
-        self._store(array, known)
+        if self._rows.shared:
+            self._store_shared(array, known)
+        else:
+            self._store(array, known)
+
+    def _store_shared(self, array: NDArray[Any], known: NDArray[Any]) -> None:
+        """A row that is left as it was must not undo a change that another row makes to the same component."""
+        # Compared as bytes, so that a NaN equals itself, and an object only itself.
+        new, old = (np.frombuffer(each.tobytes(), f"V{each.itemsize}") for each in (array, known))
+        rows = (new != old).nonzero()[0]
+        self._write([self._rows.components[row] for row in rows.tolist()], self.type.to_values(array[rows]))
+        self._expire()
 
     def _store(self, array: NDArray[Any], known: NDArray[Any]) -> None:
         assert self._values is not None

@@ -36,6 +36,8 @@ class Rows:
         """`ids` as an array: the same one for as long as the rows stay the same."""
         self.entity_of: dict[int, int] = {}
         """By the `id()` of a component."""
+        self.shared = False
+        """Whether several rows have had one and the same component."""
         self.fresh: dict[str, NDArray[Any]] = {}
         """The array of each field that is known to be up to date. Its column puts it here and takes it away."""
 

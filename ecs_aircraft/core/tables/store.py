@@ -27,7 +27,7 @@ class ComponentStore(dict[str, Column]):
         self._present: set[int] = set()
         self._subclasses: Counter[type[object]] = Counter()
         """How many of the components are of each class other than the table's own."""
-        self._shared = self._compares_fields = False
+        self._compares_fields = False
         self._owners: list[dict[type, Any]] = []
         """For each row, all of its entity's components, as esper holds them."""
         self._generation = 0
@@ -44,7 +44,7 @@ class ComponentStore(dict[str, Column]):
         # A subclass that declares the field again hides it from the watch. And an assignment to a component that
         # several entities share would be told to one row only.
         overridden = any(getattr(each, name, None) is not field for each in self._subclasses)
-        if isinstance(field, WatchedField) and not (overridden or self._shared):
+        if isinstance(field, WatchedField) and not (overridden or self.rows.shared):
             return self.setdefault(name, WatchedColumn(self.rows, name, field))
         return self.setdefault(name, Column(self.rows, name, self._epoch))
 
@@ -93,11 +93,11 @@ class ComponentStore(dict[str, Column]):
         for entity, row in zip(removed, removed_rows, strict=True):
             rows.entity_of.pop(id(rows.components[row]), None)
             self.unchecked.pop(entity, None)
-        subclasses, shared = {*self._subclasses}, self._shared
+        subclasses, shared = {*self._subclasses}, rows.shared
         self._count_subclasses(components, 1)
         self._count_subclasses([rows.components[row] for row in removed_rows], -1)
-        self._shared = self._shared or self._shares(components)
-        if shared != self._shared or self._subclasses.keys() != subclasses:
+        rows.shared = rows.shared or self._shares(components)
+        if shared != rows.shared or self._subclasses.keys() != subclasses:
             self.close()
 
         entities = np.array(ids, np.int64)
