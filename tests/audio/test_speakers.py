@@ -240,6 +240,20 @@ def test_a_new_group_is_heard_and_closing_does_not_click(device):
     assert not device.heard(closed + 0.08).any()
 
 
+@pytest.mark.parametrize("hitch", [0.46, *(soak(n / 100) for n in range(26, 60) if n != 46)])
+def test_a_new_group_does_not_click_when_the_sound_starts_again_after_a_long_hitch(device, hitch):
+    device.open(rate=22050, buffer=512)
+    mixer = device.mixer()
+    device.play(1.15, mixer, fps=20)
+    mixer.add_group("Radio")
+    mixer.play(tone(60), group="Radio", loop=True)
+    device.play(1, mixer, fps=20)
+    device.sleep(hitch - 0.05)
+    device.play(0.4, mixer, fps=144)
+    assert np.abs(np.diff(device.last(1.1), 2, axis=0)).max() < 0.003
+    assert device.last(0.1).max() == pytest.approx(0.5, rel=0.02)
+
+
 def test_a_mixer_that_is_dropped_gives_its_channels_back(device):
     device.open()
     mixer = Mixer()

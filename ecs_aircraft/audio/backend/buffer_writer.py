@@ -27,8 +27,8 @@ BRIDGED = 0.16
 """Seconds of stall buffer that are always left."""
 STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
 """Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
-SLICE = 0.08
-"""Seconds that are added to a changing crowd's stall buffer at once."""
+SLICE, BEFORE_SLICE = 0.08, 0.24
+"""Seconds that are added to a changing crowd's stall buffer at once, and that it has left by then."""
 CALM = 0.3
 """Seconds for which a crowd must have been steady before its stall buffer is worth rendering exactly."""
 LOOK_AHEAD = 0.064
@@ -134,12 +134,12 @@ class BufferWriter:
                 buffer.write(start, sound[:, :frames])
                 if group in levels:
                     buffer.write(end, self._stall[group])
-        if in_slices and self._running_out(levels, buffers):
+        if in_slices and self._running_out(levels, buffers, BEFORE_SLICE):
             self._extend_stall_buffer(signal, levels, buffers)
 
-    def _running_out(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
-        """Whether any of these groups has too little stall buffer left."""
-        return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in levels)
+    def _running_out(self, levels: Levels, buffers: list[ChannelBuffer], least: float = BRIDGED) -> bool:
+        """Whether any of these groups has under `least` seconds of stall buffer left."""
+        return any(buffers[group].written - self.committed < least * self._rate for group in levels)
 
     def _is_intact(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
         """Whether each of these groups still holds the stall buffer, and its fade lies beyond the last render."""
@@ -166,7 +166,7 @@ class BufferWriter:
         seam, fade = self.fade_start, len(FADE_OUT)
         rest = self._stall[:, :, self.committed - self._stall_start :]
         after = seam - self.committed
-        frames = ceil(((BRIDGED + SLICE) * self._rate - after) / STEP) * STEP
+        frames = ceil(((BEFORE_SLICE + SLICE) * self._rate - after) / STEP) * STEP
         more = signal.preview(frames, self._rate, exact=False, after=after)[: len(rest)]
         more[:, :, :fade] = more[:, :, :fade] * (1 - FADE_OUT) + rest[:, :, after:]
         more[:, :, -fade:] *= FADE_OUT

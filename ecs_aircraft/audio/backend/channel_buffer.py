@@ -28,6 +28,8 @@ class ChannelBuffer:
         """Whether it began exactly at the clock's frame 0."""
         self.written = 0
         """It is silent from this frame on."""
+        self.is_blank = True
+        """Whether nothing has been written to it yet."""
         self._mixer = mixer
         self._rate, bits, self._speakers = mixer.get_init()
         # pygame reports float as -32, and has no 32 bit integers.
@@ -85,7 +87,7 @@ class ChannelBuffer:
 
     def write(self, at: int, block: Samples) -> None:
         """Put `[2, frames]` at frame `at`."""
-        self.written = max(self.written, at + block.shape[1])
+        self.written, self.is_blank = max(self.written, at + block.shape[1]), False
         block = block * self._full_scale
         if self._zero:
             block += self._zero

@@ -20,6 +20,8 @@ FADE_HEARD = 0.06
 """Seconds, beyond one of the device's buffers, by which it has read a fade written now."""
 LARGE_BUFFER = 0.12
 """Seconds. A sound server may ask for a buffer longer than this as much as this early, so we write further ahead."""
+LATE = 0.1
+"""Seconds by which a buffer that was started after the others may play behind the clock."""
 STALLED = 0.06
 """Seconds past the committed sound at which the game is taken to have stopped."""
 
@@ -185,12 +187,13 @@ class Stream:
 
     def _fade_out(self) -> None:
         head = self._clock.safe_head()
-        if sounding := [
-            buffer for buffer in self._buffers if buffer.written > head and buffer.claim.playing()
-        ]:
-            fade_out(sounding, head + round(SAFETY * self._rate))
+        playing = [buffer for buffer in self._buffers if not buffer.is_blank and buffer.claim.playing()]
+        sounding = [buffer for buffer in playing if buffer.written > head]
+        fade_out(sounding, head + round(SAFETY * self._rate))
+        waits = [LATE + (buffer.written - head) / self._rate for buffer in playing if not buffer.keeps_time]
+        if (wait := max([FADE_HEARD if sounding else 0.0, *waits])) > 0:
             self._restart_after = (
-                perf_counter() + FADE_HEARD + self._clock.margin + min(self._heartbeat.period, 0.2)
+                perf_counter() + wait + self._clock.margin + min(self._heartbeat.period, 0.2)
             )
         self._writer = None
 
