@@ -22,8 +22,8 @@ WIDEST, TALLEST = 216, 160
 DETAIL = 640
 # Metres across the map, when nothing gives its bounds.
 USUAL_WIDTH = 2400.0
-# The most seconds for which the map with its aircraft is kept.
-OLDEST_PICTURE = 0.2
+# The most seconds for which the aircraft's dots are kept.
+OLDEST_DOTS = 0.2
 
 
 @dataclass
@@ -76,12 +76,13 @@ class Minimap(Widget):
         self, sim: air.Simulation, entity: int, box: BB, scale: float, unit: float
     ) -> pygame.Surface:
         """The map with the other aircraft. They creep, so it is kept until one may have moved half a pixel."""
-        key = entity, box, scale, self.picture
+        backdrop = self._backdrop(sim, box, scale)
+        key = entity, backdrop
         if self._dotted:
             old_key, since, until, picture = self._dotted
             if key == old_key and since < sim.time < until and not sim.paused:
                 return picture
-        picture, seconds = self._backdrop(sim, box, scale), OLDEST_PICTURE
+        picture, seconds = backdrop, OLDEST_DOTS
         if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
             picture, bodies, side = picture.copy(), sim.bodies(others), max(2, round(3 * unit))
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
@@ -90,7 +91,7 @@ class Minimap(Widget):
             ys = ((-points.imag if self.y_up else points.imag) - 1).clip(0, picture.get_height() - side)
             for x, y, is_wreck in zip(xs.tolist(), ys.tolist(), wrecks, strict=True):
                 picture.fill(RED if is_wreck else WHITE, (x, y, side, side))
-            seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_PICTURE)
+            seconds = 0.5 / max(float(abs(bodies.velocity).max()) * scale, 0.5 / OLDEST_DOTS)
         self._dotted = key, sim.time, sim.time + seconds, picture
         return picture
 

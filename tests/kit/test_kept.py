@@ -170,7 +170,7 @@ def test_the_minimaps_dots_keep_up_with_the_aircraft(sim):
     assert places[-1] > places[0] + 4
 
 
-def test_the_minimap_soon_shows_a_change_to_the_ground(sim):
+def test_the_minimap_shows_a_change_to_the_ground_at_once(sim):
     player = sim.spawn(air.presets.HELICOPTER, (0, 0))
     kept = kit.Minimap((0, 0))
 
@@ -178,9 +178,9 @@ def test_the_minimap_soon_shows_a_change_to_the_ground(sim):
         return pixels_of(lambda screen: minimap.draw(kit.Canvas(screen, unit=1), sim, player))
 
     before = picture_of(kept)
+    sim.advance(1 / 60)
     lake = pymunk.Circle(sim.space.static_body, 300, (-600, 0))
     esper.create_entity(air.BoundaryZone([lake], air.ZoneType.WATER))
-    sim.advance(0.25)
     assert (picture_of(kept) != before).any()
     assert (picture_of(kept) == picture_of(kit.Minimap((0, 0)))).all()
 
