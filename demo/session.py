@@ -245,6 +245,6 @@ class Session:
 
 
 def _icon() -> pygame.Surface:
-    icon, trainer = pygame.Surface((64, 64), pygame.SRCALPHA), kit.aircraft_model(air.presets.TRAINER)
+    icon, trainer = pygame.Surface((64, 64), pygame.SRCALPHA, 32), kit.aircraft_model(air.presets.TRAINER)
     kit.ModelImage(trainer, Vec2d(36, 28), 6, kit.Attitude(-0.8), [(0, 1)]).draw(icon)
     return icon

@@ -126,7 +126,7 @@ def _draw_item(canvas: Canvas, item: Item, middle: float, height: float, selecte
 
 @lru_cache(maxsize=1)
 def _backdrop(width: int, height: int) -> pygame.Surface:
-    image = pygame.Surface((width, height), pygame.SRCALPHA)
+    image = pygame.Surface((width, height), pygame.SRCALPHA, 32)
     image.fill(INK)
     pygame.surfarray.pixels_alpha(image)[:] = np.linspace(238, 205, width)[:, None]
     return image

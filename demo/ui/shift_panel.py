@@ -87,7 +87,7 @@ def _describe(shift: Shift, site: Site) -> _Row:
 
 
 def _sheet(height: float, unit: float) -> Canvas:
-    sheet = Canvas(pygame.Surface((round((WIDTH - 12) * unit), round(height * unit))), unit=unit)
+    sheet = Canvas(pygame.Surface((round((WIDTH - 12) * unit), round(height * unit)), 0, 32), unit=unit)
     sheet.screen.fill(PANEL)
     return sheet
 

@@ -46,7 +46,7 @@ class TrackCard:
 
     def _paint(self, unit: float) -> pygame.Surface:
         scale = unit * OVERSAMPLE
-        sheet = pygame.Surface((round(WIDTH * scale), round(HEIGHT * scale)), pygame.SRCALPHA)
+        sheet = pygame.Surface((round(WIDTH * scale), round(HEIGHT * scale)), pygame.SRCALPHA, 32)
         self._paint_map(sheet.subsurface(0, 0, sheet.get_width(), round(MAP_HEIGHT * scale)), scale)
         height = round(PROFILE_HEIGHT * scale)
         self._paint_profile(

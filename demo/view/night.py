@@ -191,7 +191,7 @@ def _ambient(weather: Weather) -> list[int]:
 def _glow(color: Color, radius: int, falloff: Callable[[Array], Array]) -> pygame.Surface:
     axis = np.linspace(-1, 1, 2 * radius, dtype=np.float32)
     strength = falloff(np.sqrt(axis**2 + axis[:, None] ** 2)).clip(0, 1)
-    return pygame.surfarray.make_surface((strength[..., None] * color).astype(np.uint8)).convert()
+    return pygame.surfarray.make_surface((strength[..., None] * color).astype(np.uint8)).convert(32)
 
 
 @lru_cache(maxsize=16)

@@ -42,7 +42,7 @@ def _sprite(kind: int, radius: float) -> pygame.Surface:
 @cache
 def _master(kind: int, radius: int) -> pygame.Surface:
     dice = random.Random(kind)
-    sprite = pygame.Surface((radius * WIDTH, radius * HEIGHT), pygame.SRCALPHA)
+    sprite = pygame.Surface((radius * WIDTH, radius * HEIGHT), pygame.SRCALPHA, 32)
     sprite.fill((*SHADOW[:3], 0))
     leaf = LEAVES[kind]
     clumps = [pygame.Vector2(dice.uniform(0.48, 0.6), 0).rotate(i * 51 + kind * 20) for i in range(7)]

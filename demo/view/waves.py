@@ -76,4 +76,4 @@ def _crest(size: int, heading: int, stage: int, color: Color) -> pygame.Surface:
 
 def _tinted(values: Array, color: Color) -> pygame.Surface:
     colors = values[..., None] * np.array(color, np.float32)
-    return pygame.surfarray.make_surface(colors.astype(np.uint8)).convert()
+    return pygame.surfarray.make_surface(colors.astype(np.uint8)).convert(32)

@@ -102,6 +102,6 @@ def _placed(picture: pygame.Surface, size_step: int, angle_step: int) -> pygame.
 def _with_alpha(picture: pygame.Surface) -> pygame.Surface:
     if picture.get_flags() & pygame.SRCALPHA and picture.get_bitsize() == 32:
         return picture
-    copy = pygame.Surface(picture.get_size(), pygame.SRCALPHA)
+    copy = pygame.Surface(picture.get_size(), pygame.SRCALPHA, 32)
     copy.blit(picture, (0, 0))
     return copy

@@ -125,7 +125,7 @@ def _wrapped(words: str, width: float, pixels: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=128)
 def _rounded(size: tuple[int, int], radius: float, color: tuple[int, ...]) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA)
+    image = pygame.Surface(size, pygame.SRCALPHA, 32)
     image.fill(color)
     x, y = ((np.abs(np.arange(n, dtype=np.float32) + 0.5 - n / 2) - n / 2 + radius).clip(0) for n in size)
     cover = (radius + 0.5 - np.hypot(x[:, None], y)).clip(0, 1)
@@ -146,7 +146,7 @@ def _line(words: str, pixels: int, color: Color, labels: Labels) -> pygame.Surfa
     ]
     width = sum(part.get_width() + OVERSAMPLE for part in parts) // OVERSAMPLE + 1
     height = max(part.get_height() for part in parts) // OVERSAMPLE + 1
-    image = pygame.Surface((width * OVERSAMPLE, height * OVERSAMPLE), pygame.SRCALPHA)
+    image = pygame.Surface((width * OVERSAMPLE, height * OVERSAMPLE), pygame.SRCALPHA, 32)
     image.fill((*color, 0))
     x = 0
     for part in parts:

@@ -145,7 +145,7 @@ class Ground:
         self, surface: pygame.Surface, corner: complex, texel: float, colors: Array, heights: Array | None
     ) -> Iterator[None]:
         size = surface.get_size()
-        water, mask = pygame.Surface(size, pygame.SRCALPHA), pygame.Surface(size, 0, 32)
+        water, mask = pygame.Surface(size, pygame.SRCALPHA, 32), pygame.Surface(size, 0, 32)
         yield
         water.blit(_smooth(mask, colors), (0, 0))
         self._texture(water, "water", corner, texel)

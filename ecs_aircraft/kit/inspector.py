@@ -14,7 +14,7 @@ from .camera import Camera
 from .canvas import Canvas, literal
 from .entity_panel import EntityPanel
 from .outlines import Area, world_outline, zone_key
-from .paint import BLUE, GREEN, GREY, RED, WHITE, YELLOW, Vectors, as_pairs
+from .paint import BLUE, GREEN, GREY, RED, WHITE, YELLOW, Vectors, as_pairs, thin_lines
 from .retuning import Retuner
 
 IMPACT_SECONDS = 4.0
@@ -172,7 +172,7 @@ class Inspector:
                     else YELLOW
                 )
                 pixels, _ = self._camera.project(world_outline(shape), heights.get(shape.body, 0.0))
-                pygame.draw.aalines(screen, color, True, as_pairs(pixels).tolist())
+                thin_lines(screen, color, True, as_pairs(pixels).tolist())
 
     def _draw_impacts(self, canvas: Canvas) -> None:
         for time, impact, height in self._impacts:

@@ -232,7 +232,7 @@ def _draw_bar(canvas: Canvas, corner: Vec2d, name: str, reading: str, share: flo
 
 @lru_cache(maxsize=12)
 def _face(unit: float, name: str, units: str, bands: tuple[Band, ...]) -> pygame.Surface:
-    large = Canvas(pygame.Surface((round(6 * RADIUS * unit),) * 2, pygame.SRCALPHA), unit=3 * unit)
+    large = Canvas(pygame.Surface((round(6 * RADIUS * unit),) * 2, pygame.SRCALPHA, 32), unit=3 * unit)
     middle = (RADIUS, RADIUS)
     large.screen.fill((*INK, 0))
     pygame.draw.circle(large.screen, PANEL, large.screen.get_rect().center, RADIUS * large.unit)

@@ -79,7 +79,7 @@ def _level_picture(
     """Nose to the right, origin in the middle and no blades; and its steps of size over the model."""
     scale, spins = 2.0**detail, [(0.0, float(spinning))] * len(model.spinners)
     half = np.ceil(np.abs(model.extent[:, :2]).max(axis=0) * scale) + 3
-    picture = pygame.Surface((2 * half).tolist(), pygame.SRCALPHA)
+    picture = pygame.Surface((2 * half).tolist(), pygame.SRCALPHA, 32)
     attitude = Attitude(0, bank_step / BANK_STEPS)
     ModelImage(model, Vec2d(*half.tolist()), scale, attitude, spins, brightness, blades=False).draw(picture)
     return picture, round(SIZE_STEPS * math.log2(picture.get_width() / scale / (2 * model.radius)))

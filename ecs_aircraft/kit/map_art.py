@@ -76,7 +76,7 @@ class MapArt:
     def _new_sized(
         self, picture: Picture, size: tuple[int, int], flip_x: bool, flip_y: bool, degrees: float, tint: Rgba
     ) -> pygame.Surface:
-        image = pygame.Surface(picture.rect[2:], pygame.SRCALPHA)
+        image = pygame.Surface(picture.rect[2:], pygame.SRCALPHA, 32)
         image.blit(self._image(picture.path, picture.color_key), (0, 0), picture.rect)
         # Enlarged pixel art stays sharp.
         image = (pygame.transform.smoothscale if size[0] < picture.rect[2] else pygame.transform.scale)(

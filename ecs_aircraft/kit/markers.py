@@ -15,7 +15,7 @@ import ecs_aircraft as air
 from .appearance import Rgb
 from .camera import Camera
 from .canvas import Canvas
-from .paint import YELLOW, circle
+from .paint import YELLOW, circle, thin_lines
 
 # Pixels from the camera's subject to the arrows.
 ORBIT = 120
@@ -56,7 +56,7 @@ def draw_rings(screen: pygame.Surface, camera: Camera) -> None:
             width = max(2.0, radius / 10)
             pygame.draw.circle(screen, color, at, radius, round(width))
             for rim in (radius - 0.5, radius - width):
-                pygame.draw.aalines(screen, color, True, circle(at, rim, 40).tolist())
+                thin_lines(screen, color, True, circle(at, rim, 40).tolist())
             if marker.label:
                 size = max(2 * round(radius * 0.6 / len(marker.label) ** 0.7), 8)
                 Canvas(screen, unit=1).text(marker.label, at, size, color, 0.5)

@@ -64,10 +64,17 @@ def sunlit(colors: Array, normals: Array) -> list[Color]:
     return [(r, g, b) for r, g, b in shaded.clip(0, 255).astype(int).tolist()]
 
 
+def thin_lines(surface: pygame.Surface, color: Color, closed: bool, points: Points) -> None:
+    """Lines a pixel wide. They are smooth on a 32 bit surface; on others `aalines` can crash the process."""
+    (pygame.draw.aalines if surface.get_bytesize() == 4 else pygame.draw.lines)(
+        surface, color, closed, points
+    )
+
+
 def fill(surface: pygame.Surface, color: Color, points: Points) -> None:
     """A polygon with smooth edges."""
     pygame.draw.polygon(surface, color, points)
-    pygame.draw.aalines(surface, color, True, points)
+    thin_lines(surface, color, True, points)
 
 
 def glaze(surface: pygame.Surface, color: tuple[int, int, int, int], points: Points) -> None:
@@ -81,7 +88,7 @@ def stroke(
     """A line with smooth edges."""
     start, end = pygame.Vector2(a[0], a[1]), pygame.Vector2(b[0], b[1])
     if width < 1.6 or start == end:
-        pygame.draw.aaline(surface, color, start, end)
+        thin_lines(surface, color, False, (a[:2], b[:2]))
         return
     side = (end - start).normalize().rotate(90) * (width - 1) / 2
     fill(surface, color, [tuple(p) for p in (start + side, end + side, end - side, start - side)])
@@ -106,7 +113,7 @@ def circle(
 @lru_cache(maxsize=1024)
 def puff(color: Color, radius: int, opacity: int) -> pygame.Surface:
     """A disc with a soft rim."""
-    sprite = pygame.Surface((2 * radius, 2 * radius), pygame.SRCALPHA)
+    sprite = pygame.Surface((2 * radius, 2 * radius), pygame.SRCALPHA, 32)
     sprite.fill(color)
     axis = (np.arange(2 * radius, dtype=np.float32) + 0.5) / radius - 1
     pygame.surfarray.pixels_alpha(sprite)[:] = ((1 - axis**2 - axis[:, None] ** 2) * 1.7).clip(0, 1) * opacity

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from .camera import Camera
-from .paint import WHITE, Color, circle, mix, puff
+from .paint import WHITE, Color, circle, mix, puff, thin_lines
 
 MOST = 260
 LARGEST = 64
@@ -154,4 +154,4 @@ class Particles:
                 pygame.draw.polygon(screen, material.color, corners)
             else:
                 color = mix(material.color, (60, 160, 186), life)
-                pygame.draw.aalines(screen, color, True, circle((x, y), radius, 36).tolist())
+                thin_lines(screen, color, True, circle((x, y), radius, 36).tolist())

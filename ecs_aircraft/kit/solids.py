@@ -18,7 +18,7 @@ from .appearance import Sprites, blit_centred, placed
 from .blocks import Block, BlockFinder
 from .camera import Camera
 from .outlines import find_rims, local_outline
-from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix
+from .paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix, thin_lines
 from .relief import terrain_key
 
 # Metres beyond the view from which a shadow may fall into it.
@@ -199,10 +199,10 @@ def _draw_block(screen: pygame.Surface, prism: _Prism, corners: list[list[float]
         if (next_x - x) * (top_y - y) > (next_y - y) * (top_x - x):  # It faces us.
             color = colors[(direction + turn) % len(colors)]
             draw.polygon(screen, color, outline)
-            # Twice as quick as `aalines`, which is kept for the parapet: its corners glide between pixels.
+            # Twice as quick as `thin_lines`, which is kept for the parapet: its corners glide between pixels.
             pygame.gfxdraw.aapolygon(screen, outline, color)
     for roof in prism.roofs:
         draw.polygon(screen, block.roof, corners[roof])
     color = _shaded(block.roof, WHITE, 0.45)
     for parapet in prism.parapets:
-        draw.aalines(screen, color, False, [corners[index] for index in parapet])
+        thin_lines(screen, color, False, [corners[index] for index in parapet])

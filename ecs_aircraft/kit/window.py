@@ -27,7 +27,7 @@ class Window:
             # By default SDL shows the picture through OpenGL, which with no GPU gives ten frames a second.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self._windowed_size = _first_size()
-        self._surface = pygame.Surface(SIZE)
+        self._surface = pygame.Surface(SIZE, 0, 32)
         self._open(full_screen)
 
     def set_full_screen(self, wanted: bool) -> None:
@@ -38,18 +38,18 @@ class Window:
             # A window that has been full screen keeps that size, whatever set_mode asks for, so make a new one.
             pygame.display.quit()
             pygame.display.init()
-            self._surface = pygame.Surface(SIZE)
+            self._surface = pygame.Surface(SIZE, 0, 32)
             self._open(wanted)
 
     def surface(self) -> pygame.Surface:
-        """What to draw this frame on."""
+        """What to draw this frame on. It has 32 bits to a pixel, whatever the desktop has."""
         width, height = self._display.get_size()
         shrink = max(1, math.ceil(math.sqrt(width * height / MOST_PIXELS)))
         size = (max(width // shrink, SMALLEST[0]), max(height // shrink, SMALLEST[1]))
-        if size == (width, height):
+        if size == (width, height) and self._display.get_bytesize() == 4:
             self._surface = self._display
         elif self._surface is self._display or self._surface.get_size() != size:
-            self._surface = pygame.Surface(size)
+            self._surface = pygame.Surface(size, 0, 32)
         return self._surface
 
     def to_surface(self, pixel: tuple[int, int]) -> Vec2d:
@@ -58,7 +58,9 @@ class Window:
 
     def show(self, cursor: bool = True) -> None:
         """Show the frame. Without `cursor`, the mouse pointer is hidden in full screen."""
-        if self._surface is not self._display:
+        if self._display.get_bytesize() != 4:
+            self._display.blit(pygame.transform.scale(self._surface, self._display.get_size()), (0, 0))
+        elif self._surface is not self._display:
             pygame.transform.scale(self._surface, self._display.get_size(), self._display)
         pygame.mouse.set_visible(cursor or not self.full_screen)
         pygame.display.flip()

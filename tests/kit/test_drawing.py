@@ -206,3 +206,23 @@ def test_a_cruising_aircraft_follows_changes_to_its_paint_heading_and_state(game
     assert red_box()
     look.color = "blue"
     assert red_box() is None
+
+
+@pytest.mark.parametrize("depth", [16, 24])
+def test_a_surface_of_fewer_bits_gets_the_same_picture(game, depth):
+    body = pymunk.Body(body_type=pymunk.Body.STATIC)
+    body.position = (
+        20,
+        55,
+    )  # It crosses the bottom edge, where pygame's smooth lines read past such a surface.
+    rigid = air.RigidBody(body, {pymunk.Poly.create_box(body, (150, 60)): ""})
+    esper.create_entity(rigid, air.Obstacle(9), kit.Marker(radius=30))
+    game.fly(game.sim.spawn(air.presets.HELICOPTER, (0, 0)))
+    game.update(1 / 60)
+    pictures = []
+    for screen in (pygame.Surface((1280, 720), 0, bits) for bits in (32, depth)):
+        game.renderer.draw(screen)
+        for widget in game.instruments:
+            widget.draw(kit.Canvas(screen), game.sim, game.camera.target)
+        pictures.append(pygame.surfarray.array3d(screen).astype(int))
+    assert (abs(pictures[0] - pictures[1]) > 16).mean() < 0.005
