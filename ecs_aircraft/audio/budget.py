@@ -4,8 +4,8 @@ from .dsp.wave import Wave
 
 PER_UPDATE = 250_000
 """In the units of `Wave.page_cost`. It is about 2 ms on a small ARM core."""
-TIGHT = 50_000
-"""Room for one page. Work that can wait gets no more than this while a crowd keeps the game busy."""
+TIGHT = 85_000
+"""Room for about two pages. Work that can wait gets no more than this while a crowd keeps the game busy."""
 NEW_WAVE = 30_000
 """What it costs to set a wave up."""
 

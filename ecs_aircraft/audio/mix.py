@@ -48,9 +48,7 @@ class Mix:
         self._rendered: tuple[Indices, Floats] | None = None
         """The inputs' slots and figures at the last render, if its look-ahead can be played as it is."""
         self._rendered_choice = b""
-        self._steady_since: Floats = np.zeros((field.FIELDS, 0))
-        """A crowd's figures at the render since which they have hardly changed."""
-        self._steady_seconds = 0.0
+        self._drifted_to: Floats = np.zeros((field.FIELDS, 0))
 
     def render(self, frames: int, rate: int, tail: int = TAIL) -> Samples:
         """The next `frames`, in which every change glides in, and then a look-ahead.
@@ -66,10 +64,6 @@ class Mix:
         plain = self.inputs.settled and self.low_pass.bypassed and self._limiter.untouched
         self._rendered = (self.inputs.slots, columns) if plain and in_one_go and not self.due else None
         self._rendered_choice = self.chosen.tobytes()
-        if self._rendered and self.is_crowd() and _are_alike(columns, self._steady_since):
-            self._steady_seconds += frames / rate
-        else:
-            self._steady_since, self._steady_seconds = columns, 0.0
         if first == frames:
             return block
         parts = [block[:, :, :first]]
@@ -92,9 +86,12 @@ class Mix:
         slots, then = self._rendered
         return _are_alike(self._sources.columns(slots), then)
 
-    def steady_seconds(self) -> float:
-        """For how long a crowd has been rendered without a change, even a slow one."""
-        return self._steady_seconds
+    def has_drifted(self) -> bool:
+        """Whether it has changed, however slowly, since this last said so."""
+        columns = self._sources.columns(self.inputs.slots)
+        if drifted := not _are_alike(columns, self._drifted_to):
+            self._drifted_to = columns
+        return drifted
 
     def is_crowd(self) -> bool:
         """Whether so many sources are mixed that a preview which need not be exact leaves some out."""

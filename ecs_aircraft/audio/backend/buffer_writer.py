@@ -27,7 +27,7 @@ BRIDGED = 0.16
 """Seconds of stall buffer that are always left."""
 STALL_BUFFER, SHORT_STALL_BUFFER = 0.48, 0.26
 """Seconds of stall buffer that are rendered at once: fewer while the sound is changing fast."""
-SLICE, BEFORE_SLICE = 0.08, 0.24
+SLICE, BEFORE_SLICE = 0.095, 0.24
 """Seconds that are added to a changing crowd's stall buffer at once, and that it has left by then."""
 CALM = 0.3
 """Seconds for which a crowd must have been steady before its stall buffer is worth rendering exactly."""
@@ -54,6 +54,8 @@ class BufferWriter:
         self._look_ahead_end = 0
         """The frame up to which the buffers hold an exact continuation of the last render."""
         self._played_ahead = False
+        self._changed_at = 0
+        """The frame at which a crowd was last seen to change."""
         self._stall: Samples = np.zeros((0, 2, 0), np.float32)
         self._stall_start = self._renewed_at = 0
         self._stall_levels: Levels = {}
@@ -99,15 +101,17 @@ class BufferWriter:
             return
         beginning = signal.one_shots(beginning=True)
         if is_crowd := signal.is_crowd():  # too many to render far ahead in one go
-            may_stay_steady, tail = steady and signal.steady_seconds() > CALM, TAIL
+            if not steady or signal.has_drifted():
+                self._changed_at = start
+            may_stay_steady, tail = start - self._changed_at > CALM * rate, TAIL
         else:
             may_stay_steady = steady or self._played_ahead
             tail = ceil(LOOK_AHEAD * rate / STEP) * STEP if may_stay_steady and not running_out else TAIL
         block = signal.render(frames, rate, tail)
         self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
         levels = self._levels = signal.levels()
-        in_slices = is_crowd and not (may_stay_steady or stale) and self._is_intact(levels, buffers)
-        due = stale or (self._running_out(levels, buffers) and not in_slices)
+        needs_slice = is_crowd and not (may_stay_steady or stale) and self._needs_slice(levels, buffers)
+        due = stale or (self._running_out(levels, buffers) and not needs_slice)
         renewed = self._renew_stall_buffer(signal, levels, due, exact=may_stay_steady)
         if renewed:
             if may_stay_steady or not is_crowd:  # or it has been thinned out
@@ -134,18 +138,23 @@ class BufferWriter:
                 buffer.write(start, sound[:, :frames])
                 if group in levels:
                     buffer.write(end, self._stall[group])
-        if in_slices and self._running_out(levels, buffers, BEFORE_SLICE):
+        if needs_slice and not renewed:
             self._extend_stall_buffer(signal, levels, buffers)
 
-    def _running_out(self, levels: Levels, buffers: list[ChannelBuffer], least: float = BRIDGED) -> bool:
-        """Whether any of these groups has under `least` seconds of stall buffer left."""
-        return any(buffers[group].written - self.committed < least * self._rate for group in levels)
+    def _running_out(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
+        """Whether any of these groups has too little stall buffer left."""
+        return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in levels)
 
-    def _is_intact(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
-        """Whether each of these groups still holds the stall buffer, and its fade lies beyond the last render."""
-        end = self.fade_start + len(FADE_OUT)
-        holds_it = all(group in self._stall_levels and buffers[group].written == end for group in levels)
-        return holds_it and self.fade_start >= self._look_ahead_end + TAIL
+    def _needs_slice(self, levels: Levels, buffers: list[ChannelBuffer]) -> bool:
+        """Whether the stall buffer is getting short, and each of these groups still holds it as far as its fade."""
+        fade_start = self.fade_start
+        if (
+            not levels
+            or not self._look_ahead_end + TAIL <= fade_start < self.committed + BEFORE_SLICE * self._rate
+        ):
+            return False
+        end = fade_start + len(FADE_OUT)
+        return all(group in self._stall_levels and buffers[group].written == end for group in levels)
 
     def _renew_stall_buffer(self, signal: Signal, levels: Levels, due: bool, exact: bool) -> bool:
         """Render it from the end of the committed sound, if it is `due` or the last would sound wrong."""
@@ -166,7 +175,7 @@ class BufferWriter:
         seam, fade = self.fade_start, len(FADE_OUT)
         rest = self._stall[:, :, self.committed - self._stall_start :]
         after = seam - self.committed
-        frames = ceil(((BEFORE_SLICE + SLICE) * self._rate - after) / STEP) * STEP
+        frames = max(round(SLICE * self._rate), round(BEFORE_SLICE * self._rate) - after, 2 * fade)
         more = signal.preview(frames, self._rate, exact=False, after=after)[: len(rest)]
         more[:, :, :fade] = more[:, :, :fade] * (1 - FADE_OUT) + rest[:, :, after:]
         more[:, :, -fade:] *= FADE_OUT

@@ -38,8 +38,8 @@ class Signal(Protocol):
     def is_steady(self) -> bool:
         """Whether the last look-ahead can stand in for another render."""
 
-    def steady_seconds(self) -> float:
-        """For how long a crowd has been steady."""
+    def has_drifted(self) -> bool:
+        """Whether it has changed since this last said so."""
 
     def is_crowd(self) -> bool:
         """Whether a preview is slow to render."""

@@ -93,8 +93,8 @@ class _Tape:
     def is_steady(self) -> bool:
         return self.signal.is_steady()
 
-    def steady_seconds(self) -> float:
-        return self.signal.steady_seconds()
+    def has_drifted(self) -> bool:
+        return self.signal.has_drifted()
 
     def is_crowd(self) -> bool:
         return self.signal.is_crowd()
