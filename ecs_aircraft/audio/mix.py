@@ -49,6 +49,7 @@ class Mix:
         """The inputs' slots and figures at the last render, if its look-ahead can be played as it is."""
         self._rendered_choice = b""
         self._drifted_to: Floats = np.zeros((field.FIELDS, 0))
+        """The inputs' figures when `has_drifted` was last true."""
 
     def render(self, frames: int, rate: int, tail: int = TAIL) -> Samples:
         """The next `frames`, in which every change glides in, and then a look-ahead.

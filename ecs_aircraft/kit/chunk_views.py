@@ -54,8 +54,11 @@ class UprightView:
             padded, pairs = [None] * (first[0] % 2) + [*line, None], []
             for column, two in enumerate(zip(padded[::2], padded[1::2], strict=False), first[0] // 2):
                 # A pair is still good when one of its squares has gone out of view.
-                kept = {old.get(square) for square in two if square}
-                pairs.append((len(kept) == 1 and kept.pop()) or _Pair(two, column, row))
+                shown = [square for square in two if square]
+                pair = old.get(shown[0])
+                if not (pair and all(square in pair.squares for square in shown)):
+                    pair = _Pair(two, column, row)
+                pairs.append(pair)
             self._rows.append(pairs)
 
 
