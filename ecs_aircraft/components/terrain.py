@@ -1,13 +1,12 @@
 """Ground that is not flat."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, Vectors, clamp, every, frozen
+from ..arrays import Floats, Vectors, clamp, every, frozen
 from ..core.watching import watched
 from ..validation import POSITIVE
 from .body import POINT
@@ -39,12 +38,6 @@ def _complex(points: ArrayLike) -> Vectors:
     return np.asarray(given, complex)
 
 
-@lru_cache(maxsize=16)
-def _corner_steps(columns: int, dimensions: int) -> Indices:
-    """From a cell's first corner to each of its four, in a flattened grid, along an axis of their own."""
-    return np.reshape((0, 1, columns, columns + 1), (4, *[1] * dimensions))
-
-
 @watched()
 @dataclass(slots=True, eq=False)
 class Terrain:
@@ -60,8 +53,6 @@ class Terrain:
 
     def height_at(self, points: ArrayLike) -> Floats:
         """The ground's height at each of some points, given as complex numbers x + yj in the space's units."""
-        if type(points) is complex:
-            return np.array(self._heights_one_by_one([points])[0])
         points = _complex(points)
         if points.size <= FEW_POINTS:
             return np.array(self._heights_one_by_one(points.ravel().tolist())).reshape(points.shape)
@@ -93,10 +84,10 @@ class Terrain:
         """The four terms of each point's cell, and its place in that cell."""
         grid, place = self.heights, (_complex(points) - complex(*self.origin)) * (1 / self.spacing)
         rows, columns = grid.shape
-        x, y = clamp(place.real, 0.0, columns - 1.0), clamp(place.imag, 0.0, rows - 1.0)
+        x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
         inside = (x == place.real) & (y == place.imag)
         column, row = np.fmin(x, columns - 2).astype(np.intp), np.fmin(y, rows - 2).astype(np.intp)
         corner = row * columns + column
-        corners = grid.take(corner + _corner_steps(columns, corner.ndim))
+        corners = grid.take(np.add.outer((0, 1, columns, columns + 1), corner))
         a, b, c, d = corners if every(inside) else corners * inside
         return (a, b - a, c - a, d - c - b + a), x - column, y - row

@@ -103,8 +103,7 @@ class SheetView:
         """As `turn` for an upright camera, right to about a pixel. Returns False if it cannot be done so."""
         if self._flags or step < 0.6 or not _is_whole_and_like(screen, squares[0][0]):
             return False
-        if squares != self._placed:
-            self._assemble(squares)
+        self._assemble(squares)
         area = [
             round(each) for each in (corner.real, corner.imag, *(side * step for side in screen.get_size()))
         ]
@@ -118,8 +117,7 @@ class SheetView:
 
         pygame would turn all of the sheet; Pillow samples only what shows.
         """
-        if squares != self._placed:
-            self._assemble(squares)
+        self._assemble(squares)
         # Pillow can write straight to a screen that is like the sheet, which saves a copy.
         is_direct = not self._flags and _is_whole_and_like(screen, self._sheet)
         if not is_direct and self._buffer.get_size() != screen.get_size():
@@ -129,6 +127,8 @@ class SheetView:
             screen.blit(self._buffer, (0, 0))
 
     def _assemble(self, squares: Squares) -> None:
+        if squares == self._placed:
+            return
         self._placed, width, height = squares, len(squares[0]) * CHUNK, len(squares) * CHUNK
         if self._flags or self._sheet.get_width() < width or self._sheet.get_height() < height:
             # Rows whose length is a round number compete for the cache when they are read downwards.

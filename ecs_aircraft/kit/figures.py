@@ -117,10 +117,8 @@ class Figures:
             at, angle[row], height[row] = camera.pose_of(entities.item(row))
             position[row] = complex(*at)
         (left, bottom, right, top), margin = camera.view, (60.0 + height) * sim.units_per_meter
-        away = position - complex(left + right, bottom + top) / 2
-        in_view = (
-            np.maximum(abs(away.real) - (right - left) / 2, abs(away.imag) - (top - bottom) / 2) < margin
-        )
+        x, y = position.real, position.imag
+        in_view = (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
         near = in_view.nonzero()[0]
         near = near[height[near].argsort(kind="stable")]
         figures = self._find_figures(entities, near, tables)

@@ -123,10 +123,8 @@ class ModelImage:
         return pixels
 
     def _painted(self, angles: tuple[float, ...]) -> pygame.Surface:
-        sheet, draw = (
-            pygame.Surface([side * OVERSAMPLE for side in self._size], pygame.SRCALPHA, 32),
-            pygame.draw,
-        )
+        sheet = pygame.Surface([side * OVERSAMPLE for side in self._size], pygame.SRCALPHA, 32)
+        draw = pygame.draw
         spins = list(zip(self._model.spinners, angles, self._speeds, strict=True))
         for spinner, angle, speed in spins:
             haze = round(speed * (34 if spinner.is_rotor else 130))

@@ -66,9 +66,8 @@ def sunlit(colors: Array, normals: Array) -> list[Color]:
 
 def thin_lines(surface: pygame.Surface, color: Color, closed: bool, points: Points) -> None:
     """Lines a pixel wide. They are smooth on a 32 bit surface; on others `aalines` can crash the process."""
-    (pygame.draw.aalines if surface.get_bytesize() == 4 else pygame.draw.lines)(
-        surface, color, closed, points
-    )
+    draw = pygame.draw.aalines if surface.get_bytesize() == 4 else pygame.draw.lines
+    draw(surface, color, closed, points)
 
 
 def fill(surface: pygame.Surface, color: Color, points: Points) -> None:

@@ -67,11 +67,9 @@ class Solids:
         if not self._prisms:
             return
         # gfxdraw's coordinates are 16 bit.
-        pixels = as_pairs(camera.project_above(self._points, self._above)[0])
-        pixels = np.minimum(np.maximum(pixels, -30000.0), 30000.0)
+        pixels = as_pairs(camera.project_above(self._points, self._above)[0]).clip(-30000, 30000)
         low, high = np.minimum.reduceat(pixels, self._starts), np.maximum.reduceat(pixels, self._starts)
-        inside = (high >= 0) & (low <= camera.size)
-        shown = (inside[:, 0] & inside[:, 1]).tolist()
+        shown = np.asarray(((high >= 0) & (low <= camera.size)).all(axis=1)).tolist()
         drawn = [
             (prism, pixels[start : start + len(prism.points)].tolist())
             for prism, start, is_shown in zip(self._prisms, self._starts.tolist(), shown, strict=True)

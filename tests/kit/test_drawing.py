@@ -211,10 +211,8 @@ def test_a_cruising_aircraft_follows_changes_to_its_paint_heading_and_state(game
 @pytest.mark.parametrize("depth", [16, 24])
 def test_a_surface_of_fewer_bits_gets_the_same_picture(game, depth):
     body = pymunk.Body(body_type=pymunk.Body.STATIC)
-    body.position = (
-        20,
-        55,
-    )  # It crosses the bottom edge, where pygame's smooth lines read past such a surface.
+    # It crosses the bottom edge, where pygame's smooth lines read past such a surface.
+    body.position = 20, 55
     rigid = air.RigidBody(body, {pymunk.Poly.create_box(body, (150, 60)): ""})
     esper.create_entity(rigid, air.Obstacle(9), kit.Marker(radius=30))
     game.fly(game.sim.spawn(air.presets.HELICOPTER, (0, 0)))

@@ -17,22 +17,20 @@ class RowEdit:
         self._gap = (removed_rows[0], removed_rows[-1] + 1) if removed_rows else (0, 0)
         self._sources: Ints | None = None
         """Where each row comes from. None if one run of rows goes and the new ones come last, as is usual."""
-        kept, count = len(entities) - len(removed_rows), len(added_entities)
-        self._added_rows = list(range(kept, kept + count))
-        if len(entities) and count and added_entities[0] <= entities[-1]:
-            order = np.concatenate((entities, added_entities))
-            order[removed_rows] = -1
-            self._sources = order.argsort(kind="stable")[len(removed_rows) :]
-            self._added_rows = (self._sources >= len(entities)).nonzero()[0].tolist()
-        elif self._gap[1] - self._gap[0] > len(removed_rows):
-            goes = np.zeros(len(entities) + count, bool)
-            goes[removed_rows] = True
-            self._sources = (~goes).nonzero()[0]
+        come_last = not (len(entities) and len(added_entities)) or added_entities[0] > entities[-1]
+        if come_last and self._gap[1] - self._gap[0] == len(removed_rows):
+            kept = len(entities) - len(removed_rows)
+            self._added_rows = list(range(kept, kept + len(added_entities)))
+            return
+        order = np.concatenate((entities, added_entities))
+        order[removed_rows] = -1
+        self._sources = order.argsort(kind="stable")[len(removed_rows) :]
+        self._added_rows = (self._sources >= len(entities)).nonzero()[0].tolist()
 
     def of_array(self, column: NDArray[Any], added: NDArray[Any]) -> NDArray[Any]:
         if self._sources is None:
             return frozen(np.concatenate((column[: self._gap[0]], column[self._gap[1] :], added)))
-        return frozen((np.concatenate((column, added)) if len(added) else column)[self._sources])
+        return frozen((np.concatenate((column, added)) if len(added) else column).take(self._sources))
 
     def in_list(self, column: list[Any], added: list[Any]) -> None:
         for row in self._removed_rows:
