@@ -1,6 +1,7 @@
 """The one validator: rules for what a field or an argument may hold.
 
-A field's rule sits in its annotation, as in `Annotated[float, Range(0, 1)]`, so it is stated once.
+A field's rule sits in its annotation, as in `Annotated[float, Range(0, 1)]`, so it is stated once. The library's own
+`bool` fields need none: they all get `BOOLEAN`.
 """
 
 import math
@@ -9,9 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from numbers import Real
+from numbers import Integral, Real
 from types import SimpleNamespace
 from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
 
 T = TypeVar("T")
 
@@ -64,7 +67,7 @@ class Range:
 
     def __str__(self) -> str:
         if self.low == -math.inf:
-            return "a finite number"
+            return f"{self.high:g} or less" if self.high < math.inf else "a finite number"
         if self.above:
             return f"above {self.low:g}" + (f" and at most {self.high:g}" if self.high < math.inf else "")
         return f"from {self.low:g} to {self.high:g}" if self.high < math.inf else f"{self.low:g} or more"
@@ -73,6 +76,20 @@ class Range:
 FINITE = Range()
 POSITIVE = Range(0, above=True)
 NOT_NEGATIVE = Range(0)
+
+
+class _Boolean:
+    """The rule for True or False. It takes 0, 1 and numpy's bools too."""
+
+    def accept(self, label: str, value: Any) -> bool:
+        if type(value) is bool:
+            return value
+        if isinstance(value, (Integral, np.bool_)) and value in (0, 1):
+            return bool(value)
+        raise TypeError(f"{label} must be True or False, got {value!r}")
+
+
+BOOLEAN = _Boolean()
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,10 +175,17 @@ def rules_of(kind: type) -> dict[str, Rule]:
     """The rule of each field that has one. A subclass that only changes a default keeps the rule."""
     rules = {name: rule for base in kind.__bases__ for name, rule in rules_of(base).items()}
     for name, annotation in annotations_of(kind).items():
+        if annotation is bool and is_ours(kind):
+            rules[name] = BOOLEAN
         for extra in getattr(annotation, "__metadata__", ()):
             if hasattr(extra, "accept"):
                 rules[name] = extra
     return rules
+
+
+def is_ours(kind: type) -> bool:
+    """Whether a class is the library's, and not a game's."""
+    return kind.__module__.startswith("ecs_aircraft.")
 
 
 def without_rule(annotation: Any) -> Any:

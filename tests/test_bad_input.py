@@ -1,4 +1,5 @@
 import dataclasses
+import functools
 import math
 import re
 
@@ -8,6 +9,7 @@ import pymunk
 import pytest
 
 import ecs_aircraft as air
+from ecs_aircraft import combat
 from ecs_aircraft.testing import AirWorld
 
 
@@ -53,6 +55,7 @@ from ecs_aircraft.testing import AirWorld
             "blades must be a whole number",
         ),
         (lambda: setattr(air.Engine(), "rpm", math.nan), "Engine.rpm must be 0 or more, got nan"),
+        (lambda: air.Range(high=5).accept("depth", 7), "depth must be 5 or less, got 7"),
         (lambda: air.install(units_per_meter=0), "units_per_meter must be above 0, got 0"),
         (lambda: air.install(systems=[int], audio=air.Silent()), "int is not one of the systems"),
     ],
@@ -87,6 +90,38 @@ def test_a_bad_value_set_later_is_named_by_the_next_tick_and_can_be_put_right(ai
     setattr(component, field, good)
     air_world.run(seconds=1)
     assert air_world.body(plane).position.x == pytest.approx(52, abs=2)
+
+
+SWITCHES = [
+    (air.Engine, "enabled"),
+    (air.Controls, "enabled"),
+    (air.Altitude, "falls"),
+    (air.Autopilot, "loop"),
+    (combat.Gun, "trigger"),
+    (functools.partial(combat.Part, 10), "engine"),
+]
+
+
+@pytest.mark.parametrize(("make", "field"), SWITCHES)
+@pytest.mark.parametrize("bad", ["false", None, 2, 0.5, [True]])
+def test_a_bool_field_refuses_what_is_not_a_truth_value(make, field, bad):
+    with pytest.raises(TypeError, match=re.escape(f".{field} must be True or False, got {bad!r}")):
+        make(**{field: bad})
+
+
+@pytest.mark.parametrize(("make", "field"), SWITCHES)
+@pytest.mark.parametrize("value", [0, 1, np.True_, np.False_, np.int64(1)])
+def test_a_bool_field_takes_0_1_and_numpys_bools(make, field, value):
+    assert getattr(make(**{field: value}), field) is bool(value)
+
+
+def test_a_games_own_bool_field_takes_anything():
+    @air.watched()
+    @dataclasses.dataclass(slots=True)
+    class Lamp:
+        lit: bool = None
+
+    assert Lamp().lit is None
 
 
 @pytest.mark.parametrize("target", [[300, 300], np.array([300, 300]), pymunk.Vec2d(300, 300)])

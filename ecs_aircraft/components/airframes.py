@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Count, Instance, Range, Validated, plain_signature
+from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Count, Range, Validated, plain_signature
 
 GRAVITY = 9.80665
 """What pulls aircraft and projectiles down, m/s²."""
@@ -41,13 +41,13 @@ class Airframe(Validated):
     """A touch-down that is banked further than this is on the hull, radians, up to 1.45."""
     control_lag: Annotated[float, POSITIVE] = 0.2
     """Seconds that the controls take to follow a key."""
-    retractable_gear: Annotated[bool, Instance(bool)] = False
+    retractable_gear: bool = False
     """Whether `Controls.gear` moves its landing gear."""
     gear_time: Annotated[float, POSITIVE] = 5.0
     """Seconds that retractable gear takes to go all the way up or down."""
     flap_time: Annotated[float, POSITIVE] = 5.0
     """Seconds that its flaps take to go all the way up or down."""
-    floats: Annotated[bool, Instance(bool)] = False
+    floats: bool = False
     """Whether it can land on a liquid `Surface`, and take off again."""
 
     @property
@@ -69,7 +69,7 @@ class WingAirframe(Airframe):
     """The drag coefficient with no lift, with the flaps up and the gear down."""
     induced_drag: Annotated[float, NOT_NEGATIVE]
     """Added to `parasite_drag` for each unit of the lift coefficient's square."""
-    jet: Annotated[bool, Instance(bool)] = False
+    jet: bool = False
     """Whether its engines are jets. A jet has no `power` or `propeller_speed`, and a propeller needs both."""
     power: Annotated[float | None, Range(0, optional=True)] = None
     """The power of each engine at its `max_rpm`, W. None for a jet or a glider."""

@@ -112,7 +112,7 @@ class RigidBody:
     """A pymunk body that no other entity has."""
     collider_names: Annotated[dict[pymunk.Shape, str], Instance(dict)] = field(default_factory=dict)
     """A name for each shape, which impacts and hits report. A shape named `RIM_COLLIDER` is a wheel."""
-    continuous: Annotated[bool, Instance(bool)] = True
+    continuous: bool = True
     """False only observes: the body moves bit for bit as without us, and may tunnel."""
     impacts: list[Impact] = field(default_factory=list, init=False)
     """This tick's impacts, one for each pair of shapes."""
@@ -136,7 +136,7 @@ class Altitude(Validated):
     """m/s."""
     thickness: Annotated[float, POSITIVE] = 3.0
     """From the underside to the top, m."""
-    falls: Annotated[bool, Instance(bool)] = False
+    falls: bool = False
     """With no airframe, it has weight and slides to a stop. Otherwise it keeps its `climb_rate`."""
     grounded: bool = field(init=False)
     """Standing on the ground, a roof or another body. `climb_rate` is then relative to that floor."""

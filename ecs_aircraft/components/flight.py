@@ -347,6 +347,6 @@ class Wind:
     """The typical size of its random changes, m/s, 0 or more. Gusts follow `install`'s `seed`."""
     current_gust: Annotated[tuple[float, float], POINT] = _state((0.0, 0.0))
     """The gust that is blowing now, in multiples of `gust`."""
-    ridge_lift: Annotated[bool, Instance(bool)] = False
+    ridge_lift: bool = False
     """Whether it rises where it blows up the `Terrain`, and sinks where it blows down. At the ground it follows the
     slope; 300 m above, about a third of that is left, and less over a narrow ridge."""

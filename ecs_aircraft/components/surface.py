@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ..core.requirements import requires
 from ..core.watching import watched
-from ..validation import NOT_NEGATIVE, Instance
+from ..validation import NOT_NEGATIVE
 from .boundary import BoundaryZone
 
 
@@ -26,7 +26,7 @@ class Surface:
     grip: Annotated[float, NOT_NEGATIVE] = 1.0
     """Multiplies the friction of brakes, steering, skids and sliding loads, 0 or more. In a liquid it is how well
     floats resist sliding sideways."""
-    liquid: Annotated[bool, Instance(bool)] = False
+    liquid: bool = False
     """Whether it takes `Airframe.floats` to move on it. Wheels and skids dig in, and cannot take off again."""
 
     @classmethod

@@ -9,12 +9,12 @@ import pymunk
 from ..core.esper_world import RESERVED_IDS
 from ..core.event_queue import Event
 from ..physics.state import PhysicsState
-from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Range
+from ..validation import FINITE, NOT_NEGATIVE, POSITIVE, Instance, Range, is_ours
 from .errors import SnapshotError
 from .file import Document
 from .fingerprints import Fingerprints
 from .graph import Group, Layouts
-from .layouts import flatten, ignored_fields, is_ours, unpack_random_state
+from .layouts import flatten, ignored_fields, unpack_random_state
 from .objects import ObjectBuilder
 from .pairing import fingerprints_after_loading, pair_entities, pair_objects
 from .pymunk_state import VECTOR, UpToInfinity

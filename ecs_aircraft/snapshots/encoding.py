@@ -13,11 +13,12 @@ import pymunk
 
 from ..audio import Clip
 from ..audio.clips.stored import BuiltInClip
+from ..validation import is_ours
 from . import standard_values
 from .attributes import declared_attributes
 from .errors import SnapshotError
 from .file import Document
-from .layouts import RecordLayout, ignored_fields, is_ours, is_pygame_value, unflatten
+from .layouts import RecordLayout, ignored_fields, is_pygame_value, unflatten
 from .pymunk_state import PYMUNK_TYPES, joint_settings
 from .type_names import FieldNames, is_named_tuple, is_plain_data, name_of, same_name
 from .world_state import WorldState

@@ -11,9 +11,8 @@ from typing import Any, get_origin
 
 import numpy as np
 
-from ..validation import Instance, Range, annotations_of, rules_of, without_rule
+from ..validation import BOOLEAN, Instance, Range, annotations_of, is_ours, rules_of, without_rule
 from .attributes import Presence, declared_attributes
-from .layouts import is_ours
 from .type_names import name_of
 
 
@@ -105,7 +104,7 @@ def check_values(kind: type, values: dict[str, Any]) -> None:
         label, annotation = f"{kind.__name__}.{name}", without_rule(annotations_of(kind).get(name))
         if name.startswith("__"):
             raise ValueError(f"{label} cannot be loaded")
-        if name in rules:
+        if rules.get(name, BOOLEAN) is not BOOLEAN:  # a file from 0.2 may have any number in a bool field
             rules[name].accept(label, value)
         elif ours and annotation in (float, int, bool) and not isinstance(value, np.bool_):
             _check_number(label, Instance(Real).accept(label, value), annotation)

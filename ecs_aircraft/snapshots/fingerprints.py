@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 from ..components import RigidBody
 from ..core.esper_world import EsperWorld
+from ..validation import is_ours
 from .graph import Layouts
-from .layouts import Ignored, RecordLayout, ignored_fields, is_ours, is_pygame_value, unflatten
+from .layouts import Ignored, RecordLayout, ignored_fields, is_pygame_value, unflatten
 from .type_names import name_of
 
 Fingerprint = dict[str, str | float]

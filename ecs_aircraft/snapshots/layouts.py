@@ -108,10 +108,6 @@ def ignored_fields(kind: type, ignored: Ignored) -> frozenset[str] | None:
     return fields
 
 
-def is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("ecs_aircraft.")
-
-
 def is_pygame_value(kind: type) -> bool:
     return kind.__module__.startswith("pygame") and kind.__name__ in PYGAME_VALUES
 

@@ -12,9 +12,9 @@ import pymunk
 
 from ..core.event_queue import Event
 from ..flight.model import flight_models
-from ..validation import annotations_of
+from ..validation import annotations_of, is_ours
 from .errors import SnapshotError
-from .layouts import PYGAME_VALUES, is_ours, is_pygame_value
+from .layouts import PYGAME_VALUES, is_pygame_value
 from .pymunk_state import JOINT_ARGUMENTS, PYMUNK_TYPES
 from .stored_names import CLASSES, Stored
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import frozen
-from ...validation import FINITE, Range, annotations_of, rules_of
+from ...validation import BOOLEAN, FINITE, Range, annotations_of, rules_of
 from ..field_types import OBJECT, POINT, field_type
 from ..watching import WatchedField
 from .row_edit import RowEdit
@@ -93,7 +93,7 @@ class Column:
 
     def _passes_array_check(self, array: NDArray[Any]) -> bool:
         """True if all values are valid. False means that they have to be checked one by one."""
-        if self._rule is None:
+        if self._rule is None or self._rule is BOOLEAN:
             return True
         if self.type is POINT:
             return FINITE.holds_for_all(array.view(float))

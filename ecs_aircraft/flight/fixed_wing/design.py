@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...components.airframes import AIR_DENSITY, GRAVITY, HANDS_OFF_LIFT, STEEPEST_ANGLE, WingAirframe
-from ...validation import POSITIVE, Count, Instance, Range
+from ...validation import BOOLEAN, POSITIVE, Count, Range
 
 MAX_LIFT, INDUCED_DRAG, EFFICIENCY = 1.6, 0.05, 0.83
 MAX_LOAD, JET_MAX_LOAD = 6.0, 9.0
@@ -115,7 +115,7 @@ def design_airframe(
     POSITIVE.accept("climb_rate", climb_rate)
     POSITIVE.accept("turn_rate", turn_rate)
     Count(1).accept("engines", engines)
-    Instance(bool).accept("jet", jet)
+    BOOLEAN.accept("jet", jet)
     figures = _Figures(top_speed, stall_speed, climb_rate, turn_rate, jet)
     _check_speeds(figures)
     if figures.climbs_naturally:
