@@ -8,6 +8,7 @@ from .arrays import Flags, Floats, Ints, Vectors
 from .components.airframes import GRAVITY
 from .components.axes import AXES, Axis, AxisName
 from .components.body import EntityId
+from .core.requirements import require_system
 from .flight.actuators import travel_position
 from .flight.guidance import Commands
 from .flight.motion import smoothing_factor
@@ -35,6 +36,7 @@ __all__ = [
     "Validated",
     "Vectors",
     "pairs_within",
+    "require_system",
     "smoothing_factor",
     "travel_position",
 ]

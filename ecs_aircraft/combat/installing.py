@@ -3,15 +3,27 @@
 from typing import TYPE_CHECKING
 
 import ecs_aircraft as air
+from ecs_aircraft.extending import require_system
 
 from .damaging import HealthSystem
 from .guns import GunSystem
-from .pilots import CombatPilotSystem
+from .health import Health
+from .pilots import CombatPilot, CombatPilotSystem
 from .sounds import CombatAudioSystem
 from .warheads import WarheadSystem
+from .weapons import Bullet, Gun, Warhead
 
 if TYPE_CHECKING:
     from ecs_aircraft import kit
+
+for _component, _system in {
+    Gun: GunSystem,
+    Bullet: GunSystem,
+    Warhead: WarheadSystem,
+    Health: HealthSystem,
+    CombatPilot: CombatPilotSystem,
+}.items():
+    require_system(_component, _system, "Call combat.install(sim) before the first frame")
 
 
 def install(sim: air.Simulation) -> None:
@@ -20,7 +32,7 @@ def install(sim: air.Simulation) -> None:
         raise TypeError(f"combat.install takes the simulation from air.install(), got {sim!r}")
     try:
         sim.get_system(GunSystem)
-    except ValueError:
+    except ValueError:  # it is not running
         sim.add_system(WarheadSystem(sim), after=air.ProjectileSystem)  # shells and targets have both moved
         sim.add_system(GunSystem(sim), after=air.ProjectileSystem)  # a round starts where its gun now is
         sim.add_system(CombatPilotSystem(sim), after=GunSystem)  # which has seen the triggers that it pulled

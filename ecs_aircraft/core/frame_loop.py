@@ -39,7 +39,8 @@ class FrameLoop:
         self.timings: dict[str, float] = {}
         self.paused = self.closed = self.in_frame = False
         self._tables, self._world, self._events, self._hooks = tables, tables.world, events, hooks
-        self._check_requirements = Memo(lambda _: check_requirements(tables))
+        systems_added = self.schedule.ever_added
+        self._check_requirements = Memo(lambda _: check_requirements(tables, systems_added))
         self._errors: list[Exception] = []
         self._interrupted = False
 

@@ -1,11 +1,13 @@
-"""Components that mean nothing without another on the same entity."""
+"""Components that mean nothing without another on the same entity, or without a system."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from .tables import Tables
 
 T = TypeVar("T")
+
+_NEEDED_SYSTEMS: dict[type, tuple[type, str]] = {}
 
 
 def requires(*partners: type) -> Callable[[type[T]], type[T]]:
@@ -18,8 +20,21 @@ def requires(*partners: type) -> Callable[[type[T]], type[T]]:
     return declare
 
 
-def check_requirements(tables: Tables) -> None:
-    """Checks each component once, when it is first seen. Taking a partner away later just switches it off."""
+def require_system(component: type, system: type, fix: str) -> None:
+    """Make it an error to use a `component` in a simulation to which `system` has never been added.
+
+    The message ends with `fix`, such as "Call weather.install(sim)".
+    """
+    _NEEDED_SYSTEMS[component] = system, fix
+
+
+def check_requirements(tables: Tables, systems_added: Collection[type]) -> None:
+    """Checks each component once, when it is first seen. Taking a partner or a system away just switches it off."""
+    for kind, (system, fix) in _NEEDED_SYSTEMS.items():
+        if system not in systems_added and (entities := tables.world.entities_with(kind)):
+            raise ValueError(
+                f"Entity {min(entities)} has a {kind.__name__}, which needs {system.__name__}. {fix}"
+            )
     for kind in list(tables.world.component_types()):
         if partners := getattr(kind, "__partners__", ()):
             unchecked = tables.store(kind).unchecked

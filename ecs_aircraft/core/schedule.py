@@ -36,6 +36,8 @@ class Schedule:
         """`System.on_impacts` is called just before this system's place."""
         self.default_place: SystemType = System
         """A game's system goes just before this one, unless it says otherwise."""
+        self.ever_added: set[type] = set()
+        """The classes of the systems that `add` has been given, with their bases."""
 
     def set_built_ins(self, each_tick: Sequence[System], each_frame: Sequence[System]) -> None:
         self.each_tick[:] = [ScheduleEntry(type(system), system, built_in=True) for system in each_tick]
@@ -76,6 +78,7 @@ class Schedule:
         self._check_new(system, "add_system")
         if before and after:
             raise ValueError("add_system takes `before` or `after`, not both")
+        self.ever_added.update(type(system).__mro__)
         usual = next((each for each in self.entries if each.built_in and isinstance(system, each.kind)), None)
         if usual and not (before or after):
             if usual.system is not None:
