@@ -174,6 +174,10 @@ class Camera:
         """`to_screen` for an array of points x + yj. Returns their pixels, and the pixels to a metre at each."""
         return self.project_above(points, self.above_ground(points, heights))
 
+    def height_above(self, position: Sequence[float], height: float) -> float:
+        """`above_ground` for one point."""
+        return self._ground.height_above(position, height)
+
     def above_ground(self, points: Vectors, heights: ArrayLike) -> Array:
         """Convert heights above the sea to metres above the ground. Cache this for things that do not move."""
         return self._ground.heights_above(points, heights)

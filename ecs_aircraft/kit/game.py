@@ -242,7 +242,7 @@ class Game:
     @property
     def overlay(self) -> Overlay:
         """Draws lines, routes, rings and labels on this frame's `canvas`, at places in the world."""
-        return Overlay(self.camera, self.canvas if len(self._shown) == 1 else self.players[0].canvas)
+        return Overlay(self.renderer, self.canvas if len(self._shown) == 1 else self.players[0].canvas)
 
     def save(self, path: str | os.PathLike[str], components: Iterable[type | ModuleType] = ()) -> bool:
         """Save a snapshot file, tell the player how it went, and return whether it worked.

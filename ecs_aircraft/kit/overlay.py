@@ -5,21 +5,21 @@ from collections.abc import Iterable, Sequence, Sized
 from itertools import pairwise
 
 import esper
-import numpy as np
 import pygame
 from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from .camera import Camera
 from .hud.canvas import Canvas
-from .paint import WHITE, YELLOW, Color, as_complex, circle, glaze, thin_lines
+from .paint import MAX_COORDINATE, WHITE, YELLOW, Color, circle, glaze, thin_lines
 from .render.appearance import Rgb
+from .render.renderer import Renderer
 
 Place = int | Sequence[float]
 """An entity with a `RigidBody`, `(x, y)` on the ground, or `(x, y, height)`."""
 # Pixels beyond the screen within which things are still drawn.
 MARGIN = 200
+_FILL = air.Range(0, 1)
 
 
 class Overlay:
@@ -29,8 +29,8 @@ class Overlay:
     Widths and sizes are in the canvas's pixels, so they do not change with the zoom.
     """
 
-    def __init__(self, camera: Camera, canvas: Canvas) -> None:
-        self._camera, self._canvas = camera, canvas
+    def __init__(self, renderer: Renderer, canvas: Canvas) -> None:
+        self._camera, self._aircraft, self._canvas = renderer.camera, renderer.aircraft, canvas
 
     def line(self, places: Iterable[Place], color: Color | str = WHITE, width: float = 2.0) -> None:
         """Draw a line through some places."""
@@ -51,22 +51,22 @@ class Overlay:
     ) -> None:
         """Draw a circle round a place, with a `radius` in metres. `fill` is the opacity of its inside, 0 to 1."""
         position, height = self._locate(place)
-        above = self._camera.above_ground(as_complex([position]), height).item()
-        reach, screen, unit = radius * self._camera.scale_at(above), self._canvas.screen, self._canvas.unit
-        centre, corners, paint = self._pixel(place) * unit, 24 + min(int(reach / 3), 96), _rgb(color)
-        opacity = round(255 * air.Range(0, 1).accept("fill", fill))
+        screen, unit, paint = self._canvas.screen, self._canvas.unit, _rgb(color)
+        reach = radius * self._camera.scale_at(self._camera.height_above(position, height))
+        centre, opacity = self._pixel(place) * unit, round(255 * _FILL.accept("fill", fill))
         if not self._camera.shows(centre, reach + width * unit):
             return
+        corners = 24 + min(int(reach / 3), 96)
         rim = circle(centre, reach, corners)
         if opacity:
-            glaze(
-                screen, (*paint, opacity), rim.clip(-30000, 30000).tolist()
-            )  # gfxdraw's coordinates are 16 bit.
+            glaze(screen, (*paint, opacity), rim.clip(-MAX_COORDINATE, MAX_COORDINATE).tolist())
         if reach > max(screen.get_size()):
             self._line([Vec2d(*point) / unit for point in (*rim.tolist(), rim[0].tolist())], paint, width)
             return
         # Smooth rims side by side are several times quicker than a thick line for each side.
-        for offset in np.linspace(-1, 1, math.ceil(width * unit * 1.5)) * (width * unit - 1) / 2:
+        count = math.ceil(width * unit * 1.5)
+        for index in range(count):
+            offset = (index / max(count - 1, 1) - 0.5) * (width * unit - 1)
             thin_lines(screen, paint, True, circle(centre, reach + offset, corners).tolist())
 
     def label(self, words: str, place: Place, color: Color | str = WHITE, size: float = 13) -> pygame.Rect:
@@ -97,7 +97,10 @@ class Overlay:
         return position, roof.height if roof else above_sea
 
     def _pixel(self, place: Place) -> Vec2d:
-        return self._camera.to_screen(*self._locate(place)) / self._canvas.unit
+        unit = self._canvas.unit
+        if isinstance(place, int) and (drawn := self._aircraft.pixel_of(place)) is not None:
+            return Vec2d(drawn.real / unit, drawn.imag / unit)
+        return self._camera.to_screen(*self._locate(place)) / unit
 
     def _shows(self, pixel: Vec2d) -> bool:
         return self._camera.shows(pixel * self._canvas.unit, MARGIN * self._canvas.unit)

@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
+from pymunk import Vec2d
 
 Array = NDArray[np.floating[Any]]
 """A numpy array of floats."""
@@ -49,6 +50,8 @@ SHADOW_OFFSET = np.array([0.56, 0.42])
 """Where the shadow of a point 1 m up falls: metres right and down the screen."""
 SHADOW = (16, 30, 56, 78)
 """The colour of a shadow, with its alpha."""
+MAX_COORDINATE = 30000
+"""The furthest that a corner may be from the screen for `glaze`, whose coordinates are 16 bit."""
 _TO_SUN = np.array([*-SHADOW_OFFSET, 1.0]) / np.hypot(np.hypot(*SHADOW_OFFSET), 1.0)
 
 
@@ -65,6 +68,11 @@ def as_complex(points: Array | Points) -> Vectors:
 def as_pairs(points: Vectors) -> Array:
     """Points x + yj as `[..., 2]`."""
     return np.ascontiguousarray(np.asarray(points)[..., None]).view(float)
+
+
+def as_vec2d(point: complex) -> Vec2d:
+    """One point x + yj as a `Vec2d`."""
+    return Vec2d(point.real, point.imag)
 
 
 def mix(a: Color, b: Color, share: float) -> Color:
@@ -94,6 +102,12 @@ def fill(surface: pygame.Surface, color: Color, points: Points) -> None:
     thin_lines(surface, color, True, points)
 
 
+def quick_to_blit(picture: pygame.Surface) -> pygame.Surface:
+    """Run-length encode a finished picture, so that SDL skips its clear parts and copies its solid ones."""
+    picture.set_alpha(255, pygame.RLEACCEL)
+    return picture
+
+
 def glaze(surface: pygame.Surface, color: tuple[int, int, int, int], points: Points) -> None:
     """A see-through polygon."""
     pygame.gfxdraw.filled_polygon(surface, points, color)
@@ -121,10 +135,13 @@ def circle(
     centre: Sequence[float], radius: float, corners: int = 24, start: float = 0.0, sweep: float | None = None
 ) -> Array:
     """Points round a circle, or along an arc of it."""
-    angles = start + np.arange(corners) * (
-        sweep / (corners - 1) if sweep is not None else 2 * np.pi / corners
-    )
-    return np.asarray((np.exp(1j * angles) * radius + complex(*centre)).view(float).reshape(-1, 2))
+    step = 2 * np.pi / corners if sweep is None else sweep / (corners - 1)
+    return as_pairs(_unit_arc(corners, step) * cmath.rect(radius, start) + complex(*centre))
+
+
+@lru_cache(maxsize=256)
+def _unit_arc(corners: int, step: float) -> Vectors:
+    return np.asarray(np.exp(1j * step * np.arange(corners)))
 
 
 @lru_cache(maxsize=1024)

@@ -90,3 +90,12 @@ def test_no_picture_lags_far_behind_a_sudden_zoom(sim):
     renderer.camera.resize((640, 360))
     fresh = drawn(kit.Renderer(renderer.camera), "aircraft")
     assert (drawn(renderer, "aircraft") == fresh).all()
+
+
+@pytest.mark.parametrize(("zoom", "raises_dust"), [(4, True), (0.2, False)])
+def test_a_symbol_raises_no_dust(sim, zoom, raises_dust):
+    sim.spawn(air.presets.HELICOPTER, (0, 0), height=3, running=True)
+    renderer = new_renderer(sim)
+    renderer.camera.look_at((0, 0), zoom)
+    renderer.update(0.3)
+    assert bool(len(renderer.particles)) == raises_dust

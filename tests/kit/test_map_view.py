@@ -170,3 +170,13 @@ def test_a_release_that_was_missed_does_not_leave_the_map_panning(tower):
     pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=(500, 300), buttons=(0, 0, 0)))
     mouse(tower)
     assert tower.camera.pose.position == middle
+
+
+def test_the_overlay_follows_an_aircraft_that_is_out_of_view(tower):
+    near, far = plane_at(tower, (300, 500)), plane_at(tower, (9000, 500))
+    mouse(tower)
+    tower.draw()
+    assert tower.renderer.aircraft.pixel_of(near) == pytest.approx(300 + 500j, abs=0.1)
+    assert tower.renderer.aircraft.pixel_of(far) is None
+    tower.overlay.line([near, far], PINK, 3)
+    assert tower.canvas.screen.get_at((1200, 500))[:3] == PINK

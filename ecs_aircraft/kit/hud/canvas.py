@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pymunk import Vec2d
 
-from ..paint import INK, SIZE, WHITE, Color, Points, circle, fill, mix, stroke, turned
+from ..paint import INK, SIZE, WHITE, Color, Points, circle, fill, mix, quick_to_blit, stroke, turned
 from .fonts import cached_until_the_font_changes, render, width_of
 
 Point = tuple[float, float]
@@ -51,13 +51,13 @@ class Canvas:
 
     def text(self, words: str, at: Point, size: float = 16, color: Color = WHITE, align: float = 0.0) -> None:
         """Draw one line, centred on `at` in height. `align` is 0 for left, 0.5 for centred and 1 for right."""
-        image = _line(words, round(size * self.unit), color, self.labels if "[" in str(words) else ())
+        image = self._image(words, size, color)
         x, y = at[0] * self.unit - image.get_width() * align, at[1] * self.unit - image.get_height() / 2
         self.screen.blit(image, (round(x), round(y)))
 
     def measure(self, words: str, size: float) -> float:
         """The width of a line of text."""
-        return _line(words, round(size * self.unit), WHITE, self.labels).get_width() / self.unit
+        return self._image(words, size, WHITE).get_width() / self.unit
 
     def paragraph(self, words: str, at: Point, width: float, size: float = 16, color: Color = WHITE) -> None:
         """Draw text wrapped to a width. `at` is the left end of the first line."""
@@ -77,12 +77,12 @@ class Canvas:
         self, words: str, at: Point, size: float, color: Color = WHITE, back: tuple[int, ...] = PANEL
     ) -> pygame.Rect:
         """Draw text centred on `at`, on a panel of the colour `back`. Returns the panel, in the surface's pixels."""
-        width, height = round(self.measure(words, size) / 8) * 8 + size * 1.6, size * 2.1
-        self.panel(at[0] - width / 2, at[1] - height / 2, width, height, back)
+        text_width = self._image(words, size, color).get_width() / self.unit
+        width, height = round(text_width / 8) * 8 + size * 1.6, size * 2.1
+        box = at[0] - width / 2, at[1] - height / 2, width, height
+        self.panel(*box, back)
         self.text(words, at, size, color, 0.5)
-        return pygame.Rect(
-            [each * self.unit for each in (at[0] - width / 2, at[1] - height / 2, width, height)]
-        )
+        return pygame.Rect([each * self.unit for each in box])
 
     def table(self, rows: tuple[tuple[str, str], ...], bottom_right: Point) -> None:
         """Draw a panel of keys and their meanings, from rows such as `("[fire]", "Shoot")`."""
@@ -120,6 +120,9 @@ class Canvas:
         for paint, grown in ((INK, size + 2.5), (color, size)):
             self.polygon(paint, turned(ARROWHEAD, at, angle, grown))
 
+    def _image(self, words: str, size: float, color: Color) -> pygame.Surface:
+        return _line(words, round(size * self.unit), color, self.labels if "[" in str(words) else ())
+
 
 @cached_until_the_font_changes(32)
 def _wrapped(words: str, width: float, pixels: int) -> tuple[str, ...]:
@@ -145,8 +148,7 @@ def _rounded(size: tuple[int, int], radius: float, color: tuple[int, ...]) -> py
     x, y = ((np.abs(np.arange(n, dtype=np.float32) + 0.5 - n / 2) - n / 2 + radius).clip(0) for n in size)
     cover = (radius + 0.5 - np.hypot(x[:, None], y)).clip(0, 1)
     pygame.surfarray.pixels_alpha(image)[:] = cover * pygame.Color(*color).a
-    image.set_alpha(255, pygame.RLEACCEL)
-    return image
+    return quick_to_blit(image)
 
 
 @cached_until_the_font_changes(1024)
@@ -167,9 +169,7 @@ def _line(words: str, pixels: int, color: Color, labels: Labels) -> pygame.Surfa
     for part in parts:
         image.blit(part, (x, (image.get_height() - part.get_height()) // 2))
         x += part.get_width() + OVERSAMPLE
-    image = pygame.transform.smoothscale(image, (width, height))
-    image.set_alpha(255, pygame.RLEACCEL)
-    return image
+    return quick_to_blit(pygame.transform.smoothscale(image, (width, height)))
 
 
 @cached_until_the_font_changes(4)
@@ -179,8 +179,7 @@ def _table(rows: tuple[tuple[str, str], ...], unit: float, labels: Labels) -> py
     for row, (keys, meaning) in enumerate(rows):
         sheet.text(keys, (62, 17 + row * 21), 13, align=1)
         sheet.text(meaning, (70, 18 + row * 21), 13)
-    sheet.screen.set_alpha(255, pygame.RLEACCEL)
-    return sheet.screen
+    return quick_to_blit(sheet.screen)
 
 
 def _cap(name: str, pixels: int) -> pygame.Surface:

@@ -10,7 +10,7 @@ import pygame
 
 import ecs_aircraft as air
 
-from ..paint import SHADOW, Array
+from ..paint import SHADOW, Array, quick_to_blit
 
 # A larger picture than this would be slow to turn, and is far larger than the screen.
 MAX_PIXELS = 4096
@@ -80,7 +80,7 @@ def blit_centred(screen: pygame.Surface, picture: pygame.Surface, at: complex, o
     if opacity < 1:
         picture = picture.copy()
         picture.set_alpha(round(255 * opacity))
-    screen.blit(picture, (round(at.real - width / 2), round(at.imag - height / 2)))
+    screen.blit(picture, (at.real - width / 2 + 0.5, at.imag - height / 2 + 0.5))  # `blit` truncates.
 
 
 @lru_cache(maxsize=256)
@@ -97,10 +97,7 @@ def _transformed(picture: pygame.Surface, size_step: int, angle_step: int) -> py
     if zoom < 0.5:  # rotozoom skips pixels when it shrinks
         size = [max(1, round(side * zoom)) for side in picture.get_size()]
         picture, zoom = pygame.transform.smoothscale(picture, size), 1.0
-    picture = pygame.transform.rotozoom(picture, -2 * angle_step, zoom)
-    # Run-length encoding lets SDL skip the clear parts and copy the solid ones.
-    picture.set_alpha(255, pygame.RLEACCEL)
-    return picture
+    return quick_to_blit(pygame.transform.rotozoom(picture, -2 * angle_step, zoom))
 
 
 def _with_alpha(picture: pygame.Surface) -> pygame.Surface:

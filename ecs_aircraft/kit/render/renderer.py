@@ -35,7 +35,8 @@ class Renderer:
     engines, rotors near the ground and wrecks. Blocks are drawn under all aircraft, whatever their heights.
 
     An aircraft costs more to draw while it is within 14 m of the floor, wrecked, starting, faint or drawn with a
-    sprite. When many turn at once, eight of their pictures are redrawn in a frame, and the rest lag by up to 12°.
+    sprite. One that is drawn as a symbol raises no dust or exhaust. When many turn at once, eight of their pictures
+    are redrawn in a frame, and the rest lag by up to 12°.
     """
 
     def __init__(self, camera: Camera, level: air.Level | None = None) -> None:
@@ -54,7 +55,8 @@ class Renderer:
         self.solids = Solids(sim, self.sprites, entities_with_art(level) if level else ())
         """Draws the "solids" layer. Its `skip` lists the entities to leave out."""
         self._views = AircraftViews(sim)
-        self._aircraft_layer = AircraftLayer(self._views, self.sprites)
+        self.aircraft = AircraftLayer(self._views, self.sprites)
+        """Draws the "shadows" and "aircraft" layers. Its `pixel_of(entity)` is where it last drew an aircraft."""
         self.effects = Effects(sim, camera, self._views, self.particles)
         """Makes the built-in particles. Replace its `is_dusty(position)` to say where wheels raise dust."""
         self.effects.is_dusty = lambda position: not self.ground.airfields.is_paved(position)
@@ -62,7 +64,7 @@ class Renderer:
         """Draws the "hazards" layer. Its `skip` lists the entities to leave unmarked."""
         self.arrows = Arrows(sim)
         """Draws the "arrows" layer. Append to its `sources` to point to things that have no `Marker`."""
-        self.projectiles = projectiles = Projectiles(self._aircraft_layer, self.sprites)
+        self.projectiles = projectiles = Projectiles(self.aircraft, self.sprites)
         """Draws the "bombs" and "projectiles" layers. Replace its `tracer_color(owner)` to colour tracers by side."""
         self.layers: dict[str, Layer] = {
             "ground": self.ground.draw,
@@ -70,14 +72,14 @@ class Renderer:
             "decks": lambda screen, camera: self.ground.airfields.draw_on_roofs(screen, camera),
             "hazards": self.hazards.draw,
             "rings": draw_rings,
-            "shadows": self._aircraft_layer.draw_shadows,
+            "shadows": self.aircraft.draw_shadows,
             "dust": partial(self.particles.draw, in_front=False),
             "ropes": partial(draw_ropes, sprites=self.sprites),
             "bombs": projectiles.draw_under_aircraft,
-            "aircraft": self._aircraft_layer.draw,
+            "aircraft": self.aircraft.draw,
             "projectiles": projectiles.draw,
             "smoke": partial(self.particles.draw, in_front=True),
-            "heights": partial(draw_height_tags, aircraft=self._aircraft_layer),
+            "heights": partial(draw_height_tags, aircraft=self.aircraft),
             "arrows": self.arrows.draw,
         }
         """Each layer's `draw(screen, camera)`, from back to front. You can replace or delete any of them.

@@ -44,8 +44,6 @@ class CachedPicture:
         self.key: PictureKey | None = None
         self.frames_waited = 0
         self.image = self.shadow = pygame.Surface((0, 0))
-        self.middle = self.shadow_middle = 0j
-        """Each picture's centre, less half a pixel because `blit` truncates."""
 
     def can_wait(self, key: PictureKey) -> bool:
         old = self.key
@@ -63,9 +61,6 @@ class CachedPicture:
         # A shadow is soft, so it takes coarser steps, and more aircraft can share one.
         self.shadow = scale_and_rotate_in_steps(
             shape, (key.shadow_size + wider + 1) // 3 * 3, key.turn // 2 * 2
-        )
-        self.middle, self.shadow_middle = (
-            complex(*each.get_size()) / 2 - 0.5 - 0.5j for each in (self.image, self.shadow)
         )
 
 

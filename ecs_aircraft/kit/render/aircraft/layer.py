@@ -2,15 +2,17 @@
 
 import cmath
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pymunk import Vec2d
 
 from ...camera import Camera
-from ...paint import Array, Vectors
+from ...paint import Array, Vectors, as_vec2d
 from ..appearance import Sprites, blit_centred, scale_and_rotate, silhouette, size_and_angle_steps
 from .cached_pictures import BANK_STEPS, REDRAWS_PER_FRAME, PictureKey, redraw_some
 from .model_image import Attitude, ModelImage
@@ -33,24 +35,88 @@ class OnScreen(NamedTuple):
     seen: NDArray[np.bool_]
 
 
+@dataclass(slots=True)
+class _Placed:
+    """How one aircraft appears in this frame."""
+
+    view: AircraftView
+    at: complex
+    shadow_at: complex
+    scale: float
+    """Pixels to a metre."""
+    shadow_scale: float
+    heading: float
+    bank: float
+    is_detailed: bool
+    is_symbol: bool
+    has_shadow: bool
+
+
 class AircraftLayer:
     """The camera's target is painted at its exact attitude. The others are rotated copies of cached pictures."""
 
     def __init__(self, views: AircraftViews, sprites: Sprites) -> None:
         self._views, self._sprites = views, sprites
-        self._ready: list[tuple[AircraftView, complex, complex, ModelImage | pygame.Surface | None]] = []
-        """For each aircraft: its view, its pixel, a metre forwards in pixels, and its picture if it is detailed."""
-        self._symbols: dict[AircraftView, pygame.Surface] = {}
+        self._placed: dict[int, _Placed] = {}
+        """By entity, from the lowest up."""
+        self._target_image: ModelImage | None = None
         self.on_screen: OnScreen | None = None
         """Where this frame's aircraft are drawn, once `draw_shadows` has run."""
 
+    def pixel_of(self, entity: int) -> complex | None:
+        """Where an aircraft was last drawn, or None if it was out of view."""
+        return placed.at if (placed := self._placed.get(entity)) else None
+
     def draw_shadows(self, screen: pygame.Surface, camera: Camera) -> None:
         """Draw the shadows. Each is made from its aircraft's picture, so this also prepares the pictures for `draw`."""
-        self._ready, self._symbols, self.on_screen = [], {}, None
-        if (arrays := self._views.arrays) is None:
-            return
-        views, position, angle, height, floor, bank, is_detailed = arrays
-        radius = np.array([view.model.radius for view in views])
+        self._placed, self._target_image, self.on_screen = {}, None, None
+        if self._views.arrays:
+            self._place(camera, self._views.arrays)
+        for placed in self._placed.values():
+            if placed.is_symbol:
+                continue
+            view, at = placed.view, placed.shadow_at
+            if placed.is_detailed and (name := view.appearance.sprite):
+                if placed.has_shadow:
+                    shadow = silhouette(self._sprites[name])
+                    blit_centred(screen, _fitted(shadow, view, placed.shadow_scale, placed.heading), at)
+            elif view.entity == camera.target:
+                attitude, middle = Attitude(placed.heading, placed.bank, view.pitch), as_vec2d(placed.at)
+                image = ModelImage(view.model, middle, placed.scale, attitude, view.spins, _brightness(view))
+                if placed.has_shadow:
+                    image.draw_shadow(screen, as_vec2d(at), placed.shadow_scale / placed.scale)
+                self._target_image = image
+            elif placed.has_shadow:
+                blit_centred(screen, view.picture.shadow, at)
+
+    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
+        """Draw the aircraft that `draw_shadows` has prepared."""
+        for placed in self._placed.values():
+            view, at, scale, heading, is_detailed = (
+                placed.view,
+                placed.at,
+                placed.scale,
+                placed.heading,
+                placed.is_detailed,
+            )
+            opacity, brightness = (_opacity(view), _brightness(view)) if is_detailed else (1.0, 1.0)
+            if placed.is_symbol:
+                picture = symbol(view.model, view.made_from.paint, brightness, heading, camera.unit)
+                blit_centred(screen, picture, at, opacity)
+            elif is_detailed and (name := view.appearance.sprite):
+                blit_centred(screen, _fitted(self._sprites[name], view, scale, heading), at, opacity)
+            elif self._target_image and view.entity == camera.target:
+                self._target_image.draw(screen, opacity)
+            else:
+                blit_centred(screen, view.picture.image, at, opacity)
+                for index, spinner in enumerate(view.model.spinners if opacity == 1 else ()):
+                    if is_detailed or spinner.is_rotor:  # A propeller at speed is only its disc.
+                        angle = view.spins[index][0] if is_detailed else self._views.spin + view.entity
+                        _draw_blades(screen, spinner, angle, at, cmath.rect(scale, heading))
+
+    def _place(self, camera: Camera, arrays: AircraftArrays) -> None:
+        """Project the aircraft and their shadows. In each pair of rows, the second is the shadows'."""
+        views, position, angle, height, floor, bank, radius, is_detailed = arrays
         sunk, opacity = np.zeros(len(views)), np.ones(len(views))
         sunk[is_detailed] = [view.sunk for view in self._views.detailed]
         opacity[is_detailed] = [_opacity(view) for view in self._views.detailed]
@@ -59,110 +125,41 @@ class AircraftLayer:
         pixels, scales = camera.project_above(places, np.array([above, np.maximum(above - drop, 0)]))
         size = _enlargements(camera, radius, drop)
         scales *= size * (1 - sunk / 4), size ** (1 / (1 + drop / 120))
-        seen, has_shadow = camera.shows_all(pixels, radius * scales[0]) & (opacity > 0, opacity == 1)
-        flip = -1 if camera.y_up else 1
+        radii, least = radius * scales[0], SYMBOL_BELOW / 2 * camera.unit
+        seen, has_shadow = camera.shows_all(pixels, radii) & (opacity > 0, opacity == 1)
+        flip, is_symbol = -1 if camera.y_up else 1, radii < least
         heading, bank = (angle - camera.angle) * flip, bank * flip
-        least = SYMBOL_BELOW / 2 * camera.unit
-        self.on_screen = OnScreen(arrays, pixels[0], np.maximum(radius * scales[0], least), seen)
-        is_tiny = radius * scales[0] < least
-        for row in (seen & is_tiny).nonzero()[0].tolist():
-            view = views[row]
-            brightness = _brightness(view) if is_detailed[row] else 1.0
-            self._symbols[view] = symbol(
-                view.model, view.made_from[-1], brightness, heading.item(row), camera.unit
-            )
-        rows, detailed, shaded = (
-            (seen | (has_shadow & ~is_tiny)).nonzero()[0].tolist(),
-            is_detailed.tolist(),
-            has_shadow.tolist(),
-        )
+        self.on_screen = OnScreen(arrays, pixels[0], np.maximum(radii, least), seen)
 
-        (sizes, shadow_sizes), turns = size_and_angle_steps(scales * radius * 2, heading)
-        details, bank_steps = np.ceil(np.log2(scales[0])).tolist(), np.rint(bank * BANK_STEPS).tolist()
-        stale = []
-        for row in rows:
-            view, spinning, brightness = views[row], True, 1.0
-            if view in self._symbols:
+        columns = *pixels, *scales, heading, bank, is_detailed, is_symbol, has_shadow
+        placed = list(map(_Placed, views, *(each.tolist() for each in columns)))
+        is_pictured = (seen | has_shadow) & ~is_symbol
+        self._placed = {each.view.entity: each for each in compress(placed, (seen | is_pictured).tolist())}
+        if is_pictured.any():
+            steps = size_and_angle_steps(scales * radius * 2, heading)
+            _update_pictures(
+                compress(zip(placed, *steps[0], steps[1], strict=True), is_pictured.tolist()), camera.target
+            )
+
+
+def _update_pictures(aircraft: Iterable[tuple[_Placed, int, int, int]], target: int | None) -> None:
+    """Each aircraft comes with the steps of its size, its shadow's size and its heading."""
+    stale = []
+    for placed, size, shadow_size, turn in aircraft:
+        view, spinning, brightness = placed.view, True, 1.0
+        if placed.is_detailed:
+            if view.appearance.sprite or view.entity == target:
                 continue
-            if detailed[row]:
-                if view.appearance.sprite or view.entity == camera.target:
-                    continue
-                spinning, brightness = any(speed > 0.3 for _, speed in view.spins), _brightness(view)
-            key = (
-                sizes[row],
-                shadow_sizes[row],
-                turns[row],
-                details[row],
-                bank_steps[row],
-                spinning,
-                brightness,
-            )
-            if key != view.picture.key:
-                stale.append((view.picture, PictureKey(*key)))
-        redraw_some(stale, REDRAWS_PER_FRAME)
+            spinning, brightness = any(speed > 0.3 for _, speed in view.spins), _brightness(view)
+        detail, bank = math.ceil(math.log2(placed.scale)), round(placed.bank * BANK_STEPS)
+        if (key := (size, shadow_size, turn, detail, bank, spinning, brightness)) != view.picture.key:
+            stale.append((view.picture, PictureKey(*key)))
+    redraw_some(stale, REDRAWS_PER_FRAME)
 
-        (ats, shadow_ats), noses = pixels.tolist(), (scales[0] * np.exp(1j * heading)).tolist()
-        for row in rows:
-            view = views[row]
-            image: ModelImage | pygame.Surface | None = None
-            if view in self._symbols:
-                image = self._symbols[view] if detailed[row] else None
-            elif detailed[row]:
-                attitude, shadow_at = (
-                    Attitude(heading.item(row), bank.item(row), view.pitch),
-                    shadow_ats[row] if shaded[row] else None,
-                )
-                image = self._draw_shadow_and_get_picture(
-                    screen, camera, view, attitude, ats[row], shadow_at, scales[:, row]
-                )
-            elif shaded[row]:
-                corner = shadow_ats[row] - view.picture.shadow_middle
-                screen.blit(view.picture.shadow, (corner.real, corner.imag))
-            self._ready.append((view, ats[row], noses[row], image))
 
-    def _draw_shadow_and_get_picture(
-        self,
-        screen: pygame.Surface,
-        camera: Camera,
-        view: AircraftView,
-        attitude: Attitude,
-        at: complex,
-        shadow_at: complex | None,
-        scales: Array,
-    ) -> ModelImage | pygame.Surface:
-        """For one detailed aircraft."""
-        image, shadow = view.picture.image, view.picture.shadow
-        if name := view.appearance.sprite:
-            width, shadow_width = scales * (view.appearance.length or np.ptp(view.model.extent[:, 0]))
-            image = scale_and_rotate(self._sprites[name], width, attitude.heading)
-            shadow = scale_and_rotate(silhouette(self._sprites[name]), shadow_width, attitude.heading)
-        elif view.entity == camera.target:
-            (scale, shadow_scale), middle = scales.tolist(), Vec2d(at.real, at.imag)
-            exact = ModelImage(view.model, middle, scale, attitude, view.spins, _brightness(view))
-            if shadow_at is not None:
-                exact.draw_shadow(screen, Vec2d(shadow_at.real, shadow_at.imag), shadow_scale / scale)
-            return exact
-        if shadow_at is not None:
-            blit_centred(screen, shadow, shadow_at)
-        return image
-
-    def draw(self, screen: pygame.Surface, camera: Camera) -> None:
-        for view, at, nose, image in self._ready:
-            if view in self._symbols:
-                blit_centred(screen, self._symbols[view], at, _opacity(view) if image else 1.0)
-            elif image is None:
-                corner = at - view.picture.middle
-                screen.blit(view.picture.image, (corner.real, corner.imag))
-                for spinner in view.model.spinners:
-                    if spinner.is_rotor:  # A propeller at speed is only its disc.
-                        _draw_blades(screen, spinner, self._views.spin + view.entity, at, nose)
-            elif isinstance(image, ModelImage):
-                image.draw(screen, _opacity(view))
-            else:
-                blit_centred(screen, image, at, _opacity(view))
-                if _opacity(view) == 1 and not view.appearance.sprite:
-                    for spinner, (angle, _) in zip(view.model.spinners, view.spins, strict=True):
-                        _draw_blades(screen, spinner, angle, at, nose)
+def _fitted(sprite: pygame.Surface, view: AircraftView, scale: float, heading: float) -> pygame.Surface:
+    length = view.appearance.length or np.ptp(view.model.extent[:, 0])
+    return scale_and_rotate(sprite, length * scale, heading)
 
 
 def enlargement_of(view: AircraftView, camera: Camera) -> float:

@@ -64,14 +64,16 @@ class Model:
         """Each a colour and a list of corners, lowest first."""
         self.spinners = spinners
         """Its propellers or rotors."""
+        self.has_rotor = any(spinner.is_rotor for spinner in spinners)
+        """Whether one of those is a rotor."""
         self.colors = np.array([color for color, _ in panels])
         """Each panel's colour, as an array."""
         self.corners = np.array([corner for _, corners in panels for corner in corners])
         """The corners of all the panels, `[n, 3]`."""
         self.spans = list(pairwise(np.cumsum([0, *(len(corners) for _, corners in panels)]).tolist()))
         """Where each panel starts and ends in `corners`."""
-        rings = [np.array(corners) for _, corners in panels]
-        normals = np.array([np.cross(ring, np.roll(ring, -1, axis=0)).sum(axis=0) for ring in rings])
+        following = [corner for _, corners in panels for corner in (*corners[1:], corners[0])]
+        normals = np.add.reduceat(np.cross(self.corners, following), [start for start, _ in self.spans])
         self.normals = normals * np.where(normals[:, 2:] < 0, -1, 1)
         """Each panel's upward normal, not of unit length."""
         self.upright = normals[:, 2] == 0

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pygame
 
-from ...paint import INK, WHITE, Color, as_complex, circle, mix, turned
+from ...paint import INK, WHITE, Color, as_complex, circle, mix, quick_to_blit, turned
 from .models import Model
 
 SYMBOL_BELOW = 20.0
@@ -30,9 +30,10 @@ def symbol(
     model: Model, paint: Color | None, brightness: float, heading: float, unit: float
 ) -> pygame.Surface:
     """In the aircraft's paint, with its nose `heading` radians clockwise from the right."""
-    has_rotor = any(spinner.is_rotor for spinner in model.spinners)
+    color = paint or model.paint
+    color = color if brightness == 1 else mix(INK, color, brightness)
     step = round(heading / math.tau * TURN_STEPS) % TURN_STEPS
-    return _symbol(has_rotor, mix(INK, paint or model.paint, brightness), step, round(SYMBOL_BELOW * unit))
+    return _symbol(model.has_rotor, color, step, round(SYMBOL_BELOW * unit))
 
 
 @lru_cache(maxsize=1024)
@@ -47,4 +48,4 @@ def _symbol(has_rotor: bool, color: Color, step: int, across: int) -> pygame.Sur
         for x, y in circle((0, 0), reach, 12).tolist():
             pygame.draw.polygon(sheet, rim, [(px + x, py + y) for px, py in points])
     pygame.draw.polygon(sheet, color, points)
-    return pygame.transform.smoothscale(sheet, (side, side))
+    return quick_to_blit(pygame.transform.smoothscale(sheet, (side, side)))

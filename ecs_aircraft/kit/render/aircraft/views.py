@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import esper
@@ -16,12 +17,21 @@ from ..appearance import DEFAULT_APPEARANCE, Appearance
 from ..outlines import local_outline
 from .cached_pictures import CachedPicture
 from .models import Extended, Model, model_of
+from .symbols import SYMBOL_BELOW
 
 # Radians a second at which blades are shown turning, at most. The true rate would only strobe.
 FASTEST_SPIN = 21.0
 WRECK_BANK = 0.5
 # Metres below which a rotor raises dust or spray.
 WASH_HEIGHT = 14.0
+
+
+class ModelSource(NamedTuple):
+    """What an aircraft's model is made from."""
+
+    airframe: air.Airframe
+    colliders: object
+    paint: Color | None
 
 
 @dataclass(slots=True, eq=False)
@@ -32,8 +42,7 @@ class AircraftView:
     aircraft: air.Aircraft
     engines: list[air.Engine]
     model: Model
-    made_from: tuple[object, object, Color | None]
-    """What the model was made from: the airframe, the colliders and the paint."""
+    made_from: ModelSource
     levers: tuple[float, float]
     """The positions of the flaps and the gear that the model shows."""
     picture: CachedPicture
@@ -63,6 +72,8 @@ class AircraftArrays(NamedTuple):
     height: Array
     floor: Array
     bank: Array
+    radius: Array
+    """Of its model, m."""
     is_detailed: NDArray[np.bool_]
 
 
@@ -80,7 +91,7 @@ class AircraftViews:
         """Rebuilt in each frame, so deleted entities drop out by themselves."""
         self.arrays: AircraftArrays | None = None
         self.detailed: list[AircraftView] = []
-        """The camera's target, and any that is wrecked, low, not at full revs, faint or drawn with a sprite."""
+        """The camera's target, and any that is wrecked, faint or a sprite, or is close and low or starting."""
         self.spin = 0.0
         """How far a cruising aircraft's rotor has turned."""
 
@@ -110,19 +121,26 @@ class AircraftViews:
         in_view = (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
         near = in_view.nonzero()[0]
         near = near[height[near].argsort(kind="stable")]
-        self.by_entity = {entity: self._view_of(entity) for entity in entities[near].tolist()}
+        self._update_views(entities, near, list(chain(*(table.components for table in tables))))
         views = list(self.by_entity.values())
         if not views:
             return
 
-        floor, grounded = height.copy(), altitudes["grounded"]
-        if len(aloft := (in_view & ~grounded).nonzero()[0]):
+        radius = np.array([view.model.radius for view in views])
+        # The height above the sea and the full enlargement both overstate its size on the screen.
+        largest = radius * camera.enlargement * camera.project_above(position[near], height[near])[1]
+        is_close = np.zeros(len(entities), bool)
+        is_close[near] = largest >= SYMBOL_BELOW / 2 * camera.unit
+        grounded = altitudes["grounded"]
+        floor = height * grounded
+        crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
+        is_detailed = followed | crashed | sim.table(Appearance, entities).cached(_is_faint_or_sprite)
+        if len(aloft := ((is_close | (is_detailed & in_view)) & ~grounded).nonzero()[0]):
             floors = sim.physics.floor_heights(position[aloft], height[aloft] + 0.5)
             floor[aloft] = np.minimum(floors, height[aloft])
-        crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
-        is_detailed = (followed | crashed | (height - floor < WASH_HEIGHT) | self._needs_detail(entities))[
-            near
-        ]
+        if is_close.any():
+            is_detailed |= is_close & ((height - floor < WASH_HEIGHT) | self._is_below_speed(entities))
+        is_detailed = is_detailed[near]
         bank = np.concatenate([table["bank"] for table in tables])[near]
         rows = is_detailed.nonzero()[0]
         for row, index in zip(rows.tolist(), near[rows].tolist(), strict=True):
@@ -140,33 +158,42 @@ class AircraftViews:
             bank[row] = view.bank
             self.detailed.append(view)
         self.arrays = AircraftArrays(
-            views, position[near], angle[near], height[near], floor[near], bank, is_detailed
+            views, position[near], angle[near], height[near], floor[near], bank, radius, is_detailed
         )
 
-    def _needs_detail(self, entities: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Which have an engine or a rotor below speed, are faint, or are drawn with a sprite."""
+    def _is_below_speed(self, entities: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which have an engine or a rotor that is not up to speed."""
         sim = self._sim
         engines, rotors = sim.table(air.Engine), sim.table(air.Rotorcraft)
         is_slow = ~engines.cached(air.EngineStatus).running | (engines["rpm"] < engines["idle_rpm"] * 0.99)
         slow = sim.aircraft_of(engines.entities)[is_slow].tolist() if np.count_nonzero(is_slow) else []
         slow += rotors.entities[rotors["rotor_rpm"] < rotors.cached(_flying_rpm)].tolist()
-        is_restyled = sim.table(Appearance, entities).cached(_is_faint_or_sprite)
-        return is_restyled | np.isin(entities, slow) if slow else is_restyled
+        return np.isin(entities, slow) if slow else np.zeros(len(entities), bool)
 
-    def _view_of(self, entity: int) -> AircraftView:
+    def _update_views(
+        self, entities: NDArray[np.int64], near: NDArray[np.intp], aircraft: list[air.Aircraft]
+    ) -> None:
+        colliders = self._sim.table(air.RigidBody, entities)["collider_names"]
+        paints = self._sim.table(Appearance, entities)["color"]
+        rows = zip(
+            *(each.tolist() for each in (near, entities[near], colliders[near], paints[near])), strict=True
+        )
+        self.by_entity = {
+            entity: self._view_of(entity, aircraft[row], names, paint) for row, entity, names, paint in rows
+        }
+
+    def _view_of(
+        self, entity: int, aircraft: air.Aircraft, colliders: object, color: Color | None
+    ) -> AircraftView:
         """The last frame's view, unless the aircraft needs a new model."""
-        old = self.by_entity.get(entity)
-        aircraft, rigid = aircraft_component(entity), esper.component_for_entity(entity, air.RigidBody)
-        assert aircraft
-        color = (esper.try_component(entity, Appearance) or DEFAULT_APPEARANCE).color
-        made_from = aircraft.airframe, rigid.collider_names, color
+        old, made_from = self.by_entity.get(entity), (aircraft.airframe, colliders, color)
         levers = aircraft.flaps_position, aircraft.gear_position
         if old and (old.aircraft is not aircraft or old.made_from != made_from):
             old = None
         if old and old.levers == levers:
             return old
         scale, engines = self._sim.units_per_meter, self._sim.engines(entity)
-        shapes = [shape for shape in rigid.body.shapes if not shape.sensor]
+        shapes = [shape for shape in self._sim.body_of(entity).shapes if not shape.sensor]
         outlines = tuple(tuple((local_outline(shape) / scale).round(3).tolist()) for shape in shapes)
         turbine = any(engine.light_off_rpm is not None for engine in engines)
         model = model_of(aircraft.airframe, outlines, turbine, color, Extended.of(aircraft))
@@ -175,7 +202,9 @@ class AircraftViews:
             old.picture = old.picture if model is old.model else CachedPicture(model)
             old.model, old.levers = model, levers
             return old
-        return AircraftView(entity, aircraft, engines, model, made_from, levers, CachedPicture(model))
+        return AircraftView(
+            entity, aircraft, engines, model, ModelSource(*made_from), levers, CachedPicture(model)
+        )
 
 
 def aircraft_component(entity: int) -> air.Aircraft | None:

@@ -3,8 +3,9 @@
 import cmath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import astuple, fields
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import esper
 import numpy as np
@@ -85,15 +86,15 @@ class Airfields:
         """Notice what has changed. Returns whether the ground has to be painted again."""
         parts: dict[int, list[Part]] = defaultdict(list)
         key: dict[int, list[object]] = defaultdict(list)
-        for kind, fields in _FIELDS.items():
-            if table := self._sim.table(kind):
-                decks = table.entities * self._sim.table(air.Obstacle, table.entities).found
-                for entity, deck, part in zip(
-                    table.entities.tolist(), decks.tolist(), table.components, strict=True
-                ):
-                    if entity not in self.skip:
-                        parts[deck].append(part)
-                        key[deck].append([getattr(part, name) for name in fields])
+        tables: list[air.Table[Any]] = [
+            self._sim.table(kind) for kind in (air.Runway, air.Taxiway, air.Stand)
+        ]
+        for table in filter(None, tables):
+            roofs = set(self._sim.table(air.Obstacle).entities.tolist())
+            for part, (entity, values) in zip(table.components, table.cached(_field_values), strict=True):
+                if entity not in self.skip:
+                    parts[deck := entity if entity in roofs else 0].append(part)
+                    key[deck].append(values)
         if key == self._key and not has_ground_changed:
             return False
         old, self._key, self._parts, self._helipads = self._key, key, parts, []
@@ -180,11 +181,12 @@ class Airfields:
         return bool(surface and surface.liquid)
 
 
-_FIELDS: dict[type[Part], tuple[str, ...]] = {
-    air.Runway: ("start", "end", "width", "wire"),
-    air.Taxiway: ("points",),
-    air.Stand: ("position", "angle"),
-}
+def _field_values(parts: air.Table[Any]) -> list[tuple[int, object]]:
+    """Each part's entity, and the values of its fields."""
+    names = [field.name for part in parts.components[:1] for field in fields(part)]
+    for name in names:
+        parts.get(name)  # `Table.cached` then knows to call this again when the field changes.
+    return list(zip(parts.entities.tolist(), map(astuple, parts.components), strict=True))
 
 
 def hidden_in_tiled(level: air.Level | None) -> set[int]:

@@ -6,6 +6,7 @@ import pygame
 from PIL import Image
 from pymunk import Vec2d
 
+from ...paint import quick_to_blit
 from .chunk_grid import CHUNK
 
 # A turned picture is sampled in blocks of this many pixels, which fit in the processor's cache.
@@ -46,9 +47,7 @@ def _scale(chunk: pygame.Surface, size: int) -> pygame.Surface:
     pygame.transform.scale(chunk, (size, size), scaled.subsurface(0, 0, size, size))
     scaled.subsurface(size - 1, 0, 2, size).scroll(1, 0)
     scaled.subsurface(0, size - 1, size + 1, 2).scroll(0, 1)
-    if chunk.get_flags() & pygame.SRCALPHA:
-        scaled.set_alpha(255, pygame.RLEACCEL)  # SDL can then skip the clear parts.
-    return scaled
+    return quick_to_blit(scaled) if chunk.get_flags() & pygame.SRCALPHA else scaled
 
 
 def _edges(start: float, side: float, count: int) -> list[int]:

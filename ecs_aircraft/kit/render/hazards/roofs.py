@@ -10,7 +10,7 @@ import pymunk
 import ecs_aircraft as air
 
 from ...camera import Camera
-from ...paint import as_pairs
+from ...paint import MAX_COORDINATE, as_pairs
 from ..appearance import DEFAULT_APPEARANCE, Appearance
 from ..solids.blocks import UNLIMITED_HEIGHT
 from ..solids.pieces import Pieces, roofs_above_ground
@@ -50,7 +50,7 @@ class HighRoofs:
         counts = [len(piece.outline) for piece in pieces]
         points = np.concatenate([piece.outline for piece in pieces]) * turns.repeat(counts)
         pixels, _ = camera.project_above(points + places.repeat(counts), above.repeat(counts))
-        corners = as_pairs(pixels).clip(-30000, 30000)  # gfxdraw's coordinates are 16 bit.
+        corners = as_pairs(pixels).clip(-MAX_COORDINATE, MAX_COORDINATE)
         starts = np.cumsum([0, *counts[:-1]])
         least, most = np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
         for index in np.flatnonzero(((most >= 0) & (least <= camera.size)).all(axis=1)).tolist():

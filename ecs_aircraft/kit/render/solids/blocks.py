@@ -71,7 +71,8 @@ class BlockFinder:
         """The blocks in a box, and perhaps some outside it, from the lowest up."""
         sim, ground, aircraft = self._sim, self._sim.space.static_body, all_aircraft(self._sim)
         owners, shapes = sim.table(air.RigidBody).cached(_owners), self._shapes_near(box)
-        key = shapes, owners, set(skip), aircraft.tobytes(), self._poses, ground.position, ground.angle
+        # A set, because the order of the shapes changes as aircraft move.
+        key = set(shapes), owners, set(skip), aircraft.tobytes(), self._poses, ground.position, ground.angle
         if key != self._key:
             self._key, self._static_key = key, None
             self._split_static_and_moving(shapes, owners, {*aircraft.tolist(), *skip})

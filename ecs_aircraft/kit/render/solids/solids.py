@@ -15,7 +15,19 @@ import pymunk
 import ecs_aircraft as air
 
 from ...camera import Camera
-from ...paint import INK, SHADOW, WHITE, Array, Color, Vectors, as_pairs, glaze, mix, thin_lines
+from ...paint import (
+    INK,
+    MAX_COORDINATE,
+    SHADOW,
+    WHITE,
+    Array,
+    Color,
+    Vectors,
+    as_pairs,
+    glaze,
+    mix,
+    thin_lines,
+)
 from ..appearance import Sprites, blit_centred, scale_and_rotate
 from ..ground.perspective import terrain_key
 from .blocks import Block, BlockFinder
@@ -23,6 +35,8 @@ from .pieces import Pieces, roofs_above_ground
 
 # Metres beyond the view from which a shadow may fall into it.
 REACH = 50
+# Pixels. The shadow of a lower block would be hidden under its parapet.
+LEAST_HEIGHT = 2
 # Walls are lit by the way that they face, in steps of 3°. This is how many there are to a radian.
 TURN_STEPS = 120 / math.tau
 
@@ -66,8 +80,9 @@ class Solids:
         self._find_prisms(camera)
         if not self._prisms:
             return
-        # gfxdraw's coordinates are 16 bit.
-        pixels = as_pairs(camera.project_above(self._points, self._above)[0]).clip(-30000, 30000)
+        pixels = as_pairs(camera.project_above(self._points, self._above)[0]).clip(
+            -MAX_COORDINATE, MAX_COORDINATE
+        )
         low, high = np.minimum.reduceat(pixels, self._starts), np.maximum.reduceat(pixels, self._starts)
         shown = np.asarray(((high >= 0) & (low <= camera.size)).all(axis=1)).tolist()
         drawn = [
@@ -76,14 +91,17 @@ class Solids:
             if is_shown or prism.block.appearance.sprite
         ]
         for prism, corners in drawn:
-            for shadow in prism.shadows:
-                glaze(screen, SHADOW, corners[shadow])
+            if prism.block.top * camera.scale > LEAST_HEIGHT:
+                for shadow in prism.shadows:
+                    glaze(screen, SHADOW, corners[shadow])
         turn = round(camera.screen_angle(0) * TURN_STEPS)
         for prism, corners in drawn:
             if prism.block.appearance.sprite:
                 self._draw_sprite(screen, camera, prism.block)
             else:
-                _draw_block(screen, prism, corners, turn)
+                if not camera.is_map:
+                    _draw_walls(screen, prism, corners, turn)
+                _draw_roof(screen, prism, corners)
 
     def _find_prisms(self, camera: Camera) -> None:
         terrain = self._sim.table(air.Terrain).single()
@@ -187,18 +205,20 @@ def _runs(edges: list[tuple[int, int]]) -> list[list[int]]:
     return runs
 
 
-def _draw_block(screen: pygame.Surface, prism: _Prism, corners: list[list[float]], turn: int) -> None:
-    block, draw = prism.block, pygame.draw
-    colors = _wall_colors(block.wall)
+def _draw_walls(screen: pygame.Surface, prism: _Prism, corners: list[list[float]], turn: int) -> None:
+    colors = _wall_colors(prism.block.wall)
     for (a, b, c, d), direction in zip(prism.walls, prism.directions, strict=True):
         _, (x, y), (next_x, next_y), (top_x, top_y) = outline = corners[a], corners[b], corners[c], corners[d]
         if (next_x - x) * (top_y - y) > (next_y - y) * (top_x - x):  # It faces us.
             color = colors[(direction + turn) % len(colors)]
-            draw.polygon(screen, color, outline)
+            pygame.draw.polygon(screen, color, outline)
             # Twice as quick as `thin_lines`, which is kept for the parapet: its corners glide between pixels.
             pygame.gfxdraw.aapolygon(screen, outline, color)
+
+
+def _draw_roof(screen: pygame.Surface, prism: _Prism, corners: list[list[float]]) -> None:
     for roof in prism.roofs:
-        draw.polygon(screen, block.roof, corners[roof])
-    color = _shaded(block.roof, WHITE, 0.45)
+        pygame.draw.polygon(screen, prism.block.roof, corners[roof])
+    color = _shaded(prism.block.roof, WHITE, 0.45)
     for parapet in prism.parapets:
         thin_lines(screen, color, False, [corners[index] for index in parapet])
