@@ -4,12 +4,15 @@ A zone's `occupants` cannot say: they count a wing tip as inside, and are a tick
 """
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints, Vectors, dot, some, spread
+from ..arrays import Flags, Floats, Ints, Vectors, are, dot, some, spread
 from ..components import BoundaryZone, Surface, ZoneType
+from ..core.memo import Memo
 from ..core.tables import Tables
 from .boxes import points_in_boxes
 
@@ -24,11 +27,15 @@ class Surfaces:
 
     def __init__(self, tables: Tables) -> None:
         self._tables, self._outlines = tables, _Outlines([])
+        self._ceilings = Memo(_ceilings)
 
     def at(self, points: Vectors, heights: Floats, roofs: Ints) -> Ints:
         """The entity of the `Surface` at each point, or 0. `roofs` has the entity that each stands on, or 0."""
         found, surfaces = np.zeros(len(points), np.int64), self._tables.get(Surface)
         zones = self._tables.get(BoundaryZone, surfaces.entities)
+        ceiling = self._ceilings(surfaces["liquid"], zones["zone_type"], zones["ceiling"])
+        if not some((heights <= ceiling.max(initial=-np.inf) + LEVEL) | (roofs != 0)):
+            return found  # as on an island, whose only surface is the sea
         shapes = [each or [] for each in zones["shapes"].tolist()]
         if shapes != self._outlines.lists or self._outlines.next_shape_has_changed():
             self._outlines = _Outlines(shapes)
@@ -36,12 +43,16 @@ class Surfaces:
         if not len(rows):
             return found
 
-        at_sea_level = surfaces["liquid"] | (zones["zone_type"] == ZoneType.WATER)
-        ceiling = np.where(np.isnan(zones["ceiling"]), np.where(at_sea_level, 0, np.inf), zones["ceiling"])
         entities, roof = surfaces.entities[zone_rows], roofs[rows]
         on_it = np.where(roof == 0, heights[rows] <= ceiling[zone_rows] + LEVEL, roof == entities)
         np.maximum.at(found, rows, entities * on_it)
         return found
+
+
+def _ceilings(liquid: Flags, zone_type: NDArray[Any], ceiling: Floats) -> Floats:
+    """The highest ground that each surface covers. Unless its zone says otherwise, water is at sea level."""
+    at_sea_level = liquid | are(zone_type, ZoneType.WATER)
+    return np.where(np.isnan(ceiling), np.where(at_sea_level, 0, np.inf), ceiling)
 
 
 class _Outlines:

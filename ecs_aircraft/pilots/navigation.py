@@ -81,7 +81,7 @@ class Navigator:
             velocity=bodies.velocity * self._meters_per_unit,
             airspeed=aircraft["airspeed"],
             height=height,
-            above_floor=self._above_floor(position, height),
+            above_floor=self._above_floor(position, height, altitude["grounded"]),
             climb=altitude["climb_rate"],
             grounded=altitude["grounded"],
             afloat=self._sim.surfaces_under(aircraft.entities)["liquid"]
@@ -147,14 +147,13 @@ class Navigator:
         upwind = now.position + offset * np.exp(-1j * crab)
         return replace(goal, target=np.where(goal.on_course & ~now.grounded, upwind, goal.target))
 
-    def _above_floor(self, position: Vectors, height: Floats) -> Floats:
+    def _above_floor(self, position: Vectors, height: Floats, grounded: Flags) -> Floats:
         terrain, obstacles = self._sim.table(Terrain), self._sim.table(Obstacle)
         if not (terrain or obstacles):
             return height
-        above = height.copy()
-        if some(
-            low := height < max(terrain.cached(_highest_ground), obstacles.cached(_highest_roof)) + NEAR_FLOOR
-        ):
+        highest = max(terrain.cached(_highest_ground), obstacles.cached(_highest_roof))
+        above: Floats = height * ~grounded
+        if some(low := ~grounded & (height < highest + NEAR_FLOOR)):
             above[low] -= self._sim.physics.floor_heights(position[low], below=height[low] + 0.5)
         return above
 

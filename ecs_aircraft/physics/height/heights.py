@@ -108,35 +108,41 @@ class Heights:
         spans.roof_rise[:-1] = rise
         spans.rate[:-1] += rate
 
-    def ground_probes(
-        self, paths: Paths, spans: HeightSpans, can_clamp: Callable[[Ints], Flags]
-    ) -> GroundProbes | None:
-        """Those of the bodies that may touch steep ground in this step, and that it can stop."""
+    def near_steep_ground(self, paths: Paths, spans: HeightSpans) -> Ints:
+        """The rows that may touch steep ground in this step."""
         if not self.ground.terrain:
-            return None
+            return NO_ROWS
         lowest = (spans.bottom + np.minimum(spans.climb, 0) - STEP_HEIGHT)[:-1]
-        rows = ((lowest < self.ground.highest()) & (lowest > -np.inf) & self._bodies.moving).nonzero()[0]
+        rows = ((lowest < self.ground.highest()) & (lowest > -np.inf)).nonzero()[0]
         if not len(rows):
-            return None
+            return NO_ROWS
         radius = paths.reach[rows] + np.abs(paths.travel[rows])
-        rows = rows[lowest[rows] < self.ground.highest_steep(paths.start[rows], radius)]
+        return rows[lowest[rows] < self.ground.highest_steep(paths.start[rows], radius)]
+
+    def ground_probes(
+        self, paths: Paths, near_steep: Ints, can_clamp: Callable[[Ints], Flags]
+    ) -> GroundProbes | None:
+        """Those of the bodies that are near steep ground, and that it can stop."""
+        rows = near_steep[self._bodies.moving[near_steep]]
         if not len(rows) or not len(rows := rows[can_clamp(rows)]):
             return None
         return GroundProbes.of(self.ground, self._bodies, rows, paths.pivot)
 
-    def ground_hits(self, paths: Paths, spans: HeightSpans, probes: GroundProbes | None) -> GroundHits:
+    def ground_hits(
+        self, paths: Paths, spans: HeightSpans, near_steep: Ints, probes: GroundProbes | None
+    ) -> GroundHits:
         """Where each row first meets the ground, with its centre or with one of its probes."""
         count = len(self._bodies.entries)
         height, climb, standing = spans.bottom[:count], spans.climb[:count], spans.standing[:count]
         if not some(low := np.minimum(height, height + climb) <= self.ground.highest() + HEIGHT_TOLERANCE):
             return NO_HITS
-        low &= height > -np.inf
-        if not self.ground.terrain:
-            low &= ~standing & (height > HEIGHT_TOLERANCE)
+        rolls_on = standing.copy()  # what stands on the ground follows it, unless it rises steeply
+        rolls_on[near_steep] = False
+        low &= ~rolls_on & (height > (-np.inf if self.ground.terrain else HEIGHT_TOLERANCE))
         if not len(rows := low.nonzero()[0]):
             return NO_HITS
         if self.ground.terrain:
-            standing = standing | self.altitudes["sliding"]  # both follow the ground, unless it rises steeply
+            standing = standing | self.altitudes["sliding"]  # which follows the ground too
         hits = self.ground.body_hits(
             paths.start[rows], paths.travel[rows], height[rows], climb[rows], standing[rows]
         )

@@ -64,13 +64,14 @@ class VerticalStep:
     def run(self, candidates: CandidatePairs, paths: Paths, spans: HeightSpans, dt: float) -> Floats:
         """Shortens `paths` and `spans` where they meet something, and returns the height at which each row ends."""
         # 1. What each body may meet: the ground, a roof, or another body.
-        probes = self._heights.ground_probes(paths, spans, self._clamps.can_clamp)
+        near_steep = self._heights.near_steep_ground(paths, spans)
+        probes = self._heights.ground_probes(paths, near_steep, self._clamps.can_clamp)
         if depenetrations := probes.depenetrations(paths, spans.bottom) if probes else {}:
             assert probes
             probes = probes.where(~np.isin(probes.rows, list(depenetrations)))
             paths.travel = paths.travel.copy()
             paths.travel[list(depenetrations)] += [move for _, move in depenetrations.values()]
-        hits, blocked = self._heights.ground_hits(paths, spans, probes), _NONE
+        hits, blocked = self._heights.ground_hits(paths, spans, near_steep, probes), _NONE
         is_close = self._close_in_height(candidates, paths, spans, dt) if len(candidates.rows) else _NONE
         stacked: list[StackedContact] = []
         touching: list[tuple[int, int]] = []

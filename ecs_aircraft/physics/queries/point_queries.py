@@ -21,6 +21,9 @@ from ..narrow_phase.outline import POINT
 from .level_shots import ALLOWANCE, allowances, lift_off_ground
 from .rays import hit_on
 
+CENTRE_AND_RIM = np.array([[0], [1], [-1], [1j], [-1j]])
+"""Where the ground in a circle is sampled."""
+
 
 class PointHit(NamedTuple):
     """What one of the points given to `Physics.sweep_points` has hit."""
@@ -189,10 +192,10 @@ class PointQueries:
     def floors(self, points: Vectors, below: Floats, radius: Floats) -> Floats:
         """The highest ground or roof within about `radius` of each point."""
         bodies, ground = self._bodies, self._heights.ground
-        floor = ground.height_at(points)
         if ground.terrain and some(radius > 0):
-            for way in (1, -1, 1j, -1j):
-                floor = np.maximum(floor, ground.height_at(points + radius * way))
+            floor: Floats = ground.height_at(points + radius * CENTRE_AND_RIM).max(axis=0)
+        else:
+            floor = ground.height_at(points)
         bottom, top = self._heights.now()
         if not some(is_roof := (bottom == -np.inf) & (top < np.inf)):
             return floor
@@ -202,6 +205,8 @@ class PointQueries:
         )
         roof = np.append(np.where(is_roof, top, -np.inf), -np.inf)[colliders.rows[candidates.colliders]]
         wanted = (roof > floor[candidates.rows]) & (roof <= below[candidates.rows] + HEIGHT_TOLERANCE)
+        if not some(wanted):
+            return floor
         candidates, roof = candidates.where(wanted), roof[wanted]
         distinct, places = np.unique(candidates.colliders, return_inverse=True)
         if (parts := _parts(CandidatePairs(distinct, distinct), colliders)) is None:
