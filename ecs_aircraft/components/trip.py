@@ -59,6 +59,8 @@ class TripCommand(NamedTuple):
     """One that can hover is to stop over its target."""
     landing: bool
     """It is coming down to land."""
+    time: float = 0.0
+    """The `sim.time` of the decision. A target that moves has gone on since."""
 
 
 @dataclass(slots=True, eq=False)

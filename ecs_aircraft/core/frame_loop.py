@@ -6,11 +6,13 @@ from typing import Any, Protocol
 
 import esper
 
+from ..validation import NOT_NEGATIVE
 from .esper_world import switched_to
 from .event_queue import EventQueue
 from .memo import Memo
 from .requirements import check_requirements
 from .schedule import Schedule, ScheduleEntry
+from .system import System
 from .tables import Tables
 from .timestep import Timestep
 
@@ -110,14 +112,23 @@ class FrameLoop:
         for entry in self.schedule.each_tick[:]:
             if entry.kind is self.schedule.impacts_known_before and entry.built_in:
                 self._announce_impacts()
-            if entry.system is not None:
-                self._call(entry.system, entry.system.process, dt)
+            if entry.system is not None and (seconds := self._seconds_due(entry.system, dt)):
+                self._call(entry.system, entry.system.process, seconds)
             if self._interrupted:
                 return
         if self.is_current():
             self._hooks.after_tick()
         if not self._errors:
             self._deliver()
+
+    def _seconds_due(self, system: esper.Processor, dt: float) -> float:
+        """The `dt` to give a system in this tick, or 0 if it waits. It goes by the clock, so nothing is saved."""
+        if not (isinstance(system, System) and system.run_every):
+            return dt
+        asked = NOT_NEGATIVE.accept(f"{type(system).__name__}.run_every", system.run_every)
+        if (period := self.timestep.in_whole_ticks(asked)) <= dt:
+            return dt
+        return period * (int(self.time / period + 1e-6) - int((self.time - dt) / period + 1e-6))
 
     def _announce_impacts(self) -> None:
         for system in self.schedule.impact_listeners():

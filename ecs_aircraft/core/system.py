@@ -19,6 +19,11 @@ class System(esper.Processor):
     Nothing then has to be read again after it has run. A subclass does not inherit the promise.
     """
 
+    run_every: float = 0.0
+    """Set it to run in only some ticks: once in so many simulated seconds, rounded to whole ticks, which is then its
+    `dt`. It suits rules and pilots. It does nothing for a system that runs once a frame.
+    """
+
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
         """The simulation that it runs in."""

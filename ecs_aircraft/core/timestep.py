@@ -39,6 +39,10 @@ class Timestep:
         """The length of the next tick, which is then no longer owed."""
         raise NotImplementedError
 
+    def in_whole_ticks(self, seconds: float) -> float:
+        """The nearest time that is a whole number of ticks, if ticks have one length."""
+        return seconds
+
     @property
     def behind(self) -> float:
         """The share of the last tick that has yet to be shown."""
@@ -110,6 +114,9 @@ class FixedTimestep(Timestep):
     def take(self) -> float:
         self.owed -= self._length
         return self._length
+
+    def in_whole_ticks(self, seconds: float) -> float:
+        return round(seconds / self._length) * self._length
 
     @property
     def behind(self) -> float:

@@ -11,13 +11,12 @@ from ..arrays import Flags, Floats, Vectors, clamp, some
 from ..components import Autopilot
 from ..core.tables import Table
 from ..flight.guidance import Goal, turn_to
-from .steering import Steering
+from .steering import FAR, Steering
+from .turns import seconds_to_turn
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-SCAN_INTERVAL = 0.5
-"""Seconds between one aircraft's scans of the ground ahead."""
 HORIZON = 120.0
 """How far ahead it scans, in seconds of flight."""
 WARNING = 30.0
@@ -99,27 +98,25 @@ def keep_clear(sim: Simulation, aircraft: Table[Any], steering: Steering) -> Goa
     wait = pilots["next_look"] - steering.dt
     if some(due := active & (wait <= 0)):
         _scan_ahead(sim, aircraft, steering, due)
-        wait = np.where(
-            due, SCAN_INTERVAL * (1 - pilots.entities % 4 / 8), wait
-        )  # spreads the scans over ticks
+        wait = np.where(due, seconds_to_turn(pilots.entities, sim.time, steering.dt), wait)
     pilots["next_look"] = wait * active
 
     safe = pilots["safe_height"]
     raised = active & (safe > np.where(goal.heightless, now.height - 1, goal.height))
     turning = active & ~np.isnan(pilots["detour"])
-    aside = now.position + 1e4 * np.exp(1j * np.nan_to_num(pilots["detour"]))
-    landing = goal.landing
+    target, landing = goal.target, goal.landing
+    if some(turning):
+        target = np.where(turning, now.position + FAR * np.exp(1j * np.nan_to_num(pilots["detour"])), target)
     if some(held_up := raised & landing & (np.abs(goal.target - now.position) < FINAL_APPROACH)):
-        landing = landing & ~(
-            held_up & (steering.performance.climb_speed == 0)
-        )  # it flies on over what is there
+        # One that can stop flies on over what is there.
+        landing = landing & ~(held_up & (steering.performance.climb_speed == 0))
     limit = np.where(active, np.fmin(pilots["safe_speed"], np.inf), np.inf)
     return replace(
         goal,
         landing=landing,
         height=np.where(raised, safe, goal.height),
         climb_rate=np.where(raised, np.nan, goal.climb_rate),
-        target=np.where(turning, aside, goal.target),
+        target=target,
         target_velocity=None if goal.target_velocity is None else goal.target_velocity * ~turning,
         speed_limit=limit if goal.speed_limit is None else np.minimum(limit, goal.speed_limit),
     )
@@ -153,9 +150,8 @@ def _scan_ahead(sim: Simulation, aircraft: Table[Any], steering: Steering, due: 
         least_clearance=0.5 * np.minimum(clearance, now.above_floor),
     ).select((due, None))
     floors = way.floors(sim)
-    if some(
-        hovering_in := goal.landing & ~cannot_stop
-    ):  # at the end, only what stands above its pad is in its way
+    if some(hovering_in := goal.landing & ~cannot_stop):
+        # At the end, only what stands above its pad is in its way.
         at_the_end = hovering_in[due, None] & (np.abs(offset[due, None]) - FINAL_APPROACH < NEAR_EDGES)
         floors[at_the_end & (floors < goal.height[due, None] + 1)] = -np.inf
     height, limit = way.safe_height(floors), way.safe_speeds(floors).min(axis=1)

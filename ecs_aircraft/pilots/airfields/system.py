@@ -21,30 +21,26 @@ from .traffic import Traffic
 if TYPE_CHECKING:
     from ...simulation import Simulation
 
-DECISIONS = 5
-"""In each second."""
-
 
 class AirfieldSystem(SteeringSystem):
     """Takes each `Autopilot` to its `destination`, and shares out the runways and taxiways between them."""
 
     tables_only = True
+    run_every = 0.2
 
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
         self._layout = Layout(sim)
 
     def process(self, dt: float) -> None:
-        """Have every trip decide what to do next, if it is time. It goes by the clock, so there is nothing to save."""
-        now = self.sim.time
-        if int((now + dt) * DECISIONS + 1e-6) == int(now * DECISIONS + 1e-6):
-            return
+        """Have every trip decide what to do next."""
         if not self.sim.table(Autopilot).cached(_any_trips):
             return
         self._layout.refresh()
         traffic = Traffic(self.sim, self._layout)
         for flight in traffic.flights:
-            flight.pilot.trip_command = decide(flight, *traffic.towers_of(flight))
+            command = decide(flight, *traffic.towers_of(flight))
+            flight.pilot.trip_command = command._replace(time=self.sim.time)
 
     def steer(self, steering: Steering) -> None:
         """Put each trip's last command in the place of its autopilot's other orders."""
@@ -59,7 +55,7 @@ class AirfieldSystem(SteeringSystem):
             target_velocity = np.where(
                 rows, command.target_velocity, 0 if target_velocity is None else target_velocity
             )
-            target = target + command.target_velocity * (self.sim.time % (1 / DECISIONS))
+            target = target + command.target_velocity * (self.sim.time - command.time)
         asked = {
             "target": target,
             "speed": command.speed,

@@ -11,6 +11,7 @@ from ...components import Autopilot
 from ...core.tables import Table
 from ...flight.model import flight_models
 from ..steering import Steering, SteeringSystem
+from ..turns import group_due, group_of
 from .conflicts import Pairs, intrusion_across, intrusion_in_height, may_meet, urgency, watched_pairs
 from .dodges import choose_dodges
 from .tracks import TIMES, predict_heights, predict_places
@@ -19,8 +20,6 @@ from .traffic import Orders, Plan, Traffic, read_orders, read_traffic, wants_to_
 if TYPE_CHECKING:
     from ...simulation import Simulation
 
-LOOK_INTERVAL, GROUPS = 0.5, 3
-"""Each pilot looks round once in so many seconds. They do it in so many groups, one after another."""
 MOST_WATCHED = 16
 """A pilot plans around so many aircraft at most, the most pressing first."""
 DODGE_FIELDS = "dodge_course", "dodge_speed", "dodge_height"
@@ -46,7 +45,7 @@ class AvoidanceSystem(SteeringSystem):
         dodge, dodging = pilots.cached(_dodges)
         if not (some(dodging) or some(steering.goal.aimed) or self._orders):
             return
-        if (group := self._group_due(steering.dt)) is not None:
+        if (group := group_due(self.sim.time, steering.dt)) is not None:
             self._orders.append(read_orders(self.sim, steering))
             self._group = group
         if some(dodging):
@@ -59,12 +58,6 @@ class AvoidanceSystem(SteeringSystem):
                 for field in DODGE_FIELDS:
                     pilots[field] = np.where(stale, np.nan, pilots[field])
 
-    def _group_due(self, dt: float) -> int | None:
-        """The group whose turn begins in this tick. It goes by the clock, so that there is nothing to save."""
-        rate = GROUPS / LOOK_INTERVAL
-        turn, last = (int((self.sim.time + shift) * rate + 1e-6) for shift in (dt, 0))
-        return None if turn == last else turn % GROUPS
-
     def process(self, dt: float) -> None:
         """Have one group of pilots look round, if it is their turn."""
         given, self._orders = self._orders, []
@@ -73,7 +66,7 @@ class AvoidanceSystem(SteeringSystem):
         traffic, orders = read_traffic(self.sim, given)
         pilots = self.sim.table(Autopilot, traffic.entities)
         begun = Plan(*(np.where(orders.gives_way, pilots[field], np.nan) for field in DODGE_FIELDS))
-        due = orders.gives_way & (_group_of(traffic.entities) == self._group)
+        due = orders.gives_way & (group_of(traffic.entities) == self._group)
         chosen = Plan(*(np.where(due, np.nan, each) for each in (begun.course, begun.speed, begun.height)))
         if some(due) and len(due) > 1:
             self._look(traffic, orders, begun, np.flatnonzero(due), chosen)
@@ -109,11 +102,6 @@ class AvoidanceSystem(SteeringSystem):
                 chosen.course[rows], chosen.speed[rows] = dodge.course, dodge.speed
                 chosen.height[rows] = dodge.height
                 places[rows], heights[rows] = _predict(traffic.select(rows), orders.select(rows), dodge)
-
-
-def _group_of(entities: Ints) -> Ints:
-    """Scrambled, since aircraft with several engines have ids that go up in equal steps."""
-    return (entities * 2654435761 >> 16) % GROUPS
 
 
 def _dodges(pilots: Table[Autopilot]) -> tuple[Plan, Flags]:

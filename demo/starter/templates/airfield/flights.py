@@ -20,6 +20,8 @@ class Flight:
 
 
 class Airline(air.System):
+    run_every = 0.25
+
     def __init__(self, sim, level):
         super().__init__(sim)
         self.level, self.money, self.next_flight = level, 0, 0
