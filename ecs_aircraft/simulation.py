@@ -6,14 +6,14 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from random import Random
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import esper
 import numpy as np
 import pymunk
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, Vectors, some
+from .arrays import NO_ROWS, Flags, Floats, Ints, Vectors, some
 from .audio import ClipLike, Mixer, Voice
 from .components import (
     Airframe,
@@ -42,6 +42,7 @@ from .core.timestep import CATCH_UP
 from .diagnostics import find_mistakes
 from .environment.surfaces import Surfaces
 from .environment.wind import WindField, Winds
+from .flight.model import FlightModel, flight_models
 from .physics.api import Physics
 from .physics.bodies.body_arrays import BodyArrays
 from .physics.bodies.interpolation import pose_of
@@ -404,6 +405,21 @@ class Simulation:
         with self.world():
             self._tables.sync_if_untrusted()
             return self._tables.get(kind, entities)
+
+    def fleets(self) -> list[tuple[FlightModel, Table[Any]]]:
+        """Each flight model that has aircraft, with the table of its component."""
+        return [(model, aircraft) for model in flight_models() if (aircraft := self.table(model.component))]
+
+    def all_aircraft(self) -> Ints:
+        """The entities of every fleet, one fleet after another."""
+        return np.concatenate([NO_ROWS, *(aircraft.entities for _, aircraft in self.fleets())])
+
+    def are_aircraft(self, entities: Entities) -> Flags:
+        """Which of these entities have the component of a flight model."""
+        found = np.zeros(len(entities), bool)
+        for model, _ in self.fleets():
+            found |= self.table(model.component, entities).found
+        return found
 
     def bodies(self, entities: Entities | None = None) -> BodyArrays:
         """The motion of every `RigidBody`, or of these entities' bodies, as arrays."""

@@ -114,9 +114,6 @@ class Performance(NamedTuple):
     """How briskly its `guide` steers: it turns at the angle to its target over this many seconds."""
     turn_lag: Floats | float = 1.5
     """The seconds that a turn takes to build up once the controls have moved."""
-    wind_drift: Floats | float = 1.0
-    """1 if its `guide` points the nose at a target and drifts with the wind, so that navigation has to aim upwind.
-    0 if it steers its track over the ground."""
     taxi_radius: Floats | float = 6.0
     """The radius of its tightest turn on the ground, m."""
     corner_speed: Floats | float = 0.0

@@ -37,6 +37,8 @@ class FlightModel(ABC):
     """The axes of `Controls` to smooth into `Motion.stick`. The throttle is not one: it acts through the engines."""
     governed: ClassVar[bool] = False
     """Its engines run flat out whatever the throttle, at the load in its component's `load` field."""
+    allows_for_wind: ClassVar[bool] = False
+    """Its `guide` steers its track over the ground. Otherwise it only points the nose, so navigation aims it upwind."""
     design: ClassVar[Callable[..., Airframe] | None] = None
     """A function that makes an airframe from keyword arguments, which a preset file gives under `[design]`."""
 

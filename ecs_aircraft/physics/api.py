@@ -18,7 +18,7 @@ from .queries.rays import floor_at
 from .stepping.stepper import Stepper
 from .zones.zones import NO_VISITS
 
-MAX_SINGLE_LOOKUPS = 8
+MAX_SINGLE_LOOKUPS = 3
 """Look up this many floors singly; for more, use arrays."""
 HIGH_UP = 20.0
 """Metres. `check` looks into impacts above this with things that have no height."""
@@ -154,16 +154,15 @@ class Physics:
         self._tables.sync_if_untrusted()
         world = self._world
         world.refresh()
-        flat, below, radius = (np.ravel(each) for each in np.broadcast_arrays(points, below, radius))
+        zeros = np.zeros(np.shape(points))
+        flat, below, radius = ((zeros + each).ravel() for each in (points, below, radius))
         if len(flat) <= MAX_SINGLE_LOOKUPS and not np.count_nonzero(radius):
             floors = [
                 floor_at(world.bodies, world.ground, Vec2d(point.real, point.imag), limit)
                 for point, limit in zip(flat.tolist(), below.tolist(), strict=True)
             ]
-            return np.array(floors, float).reshape(np.shape(points))
-        return world.points.floors(flat.astype(complex), below, radius.astype(float)).reshape(
-            np.shape(points)
-        )
+            return np.array(floors, float).reshape(zeros.shape)
+        return world.points.floors(flat.astype(complex), below, radius).reshape(zeros.shape)
 
     def sweep_points(
         self, start: Vectors, travel: Vectors, height: Floats, climb: Floats, dt: float, ignore: Ints

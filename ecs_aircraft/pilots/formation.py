@@ -11,7 +11,6 @@ from ..arrays import Flags, Floats, Ints, Vectors, clamp, dot, some, spread
 from ..components import Altitude, Autopilot, Tether
 from ..components.airframes import GRAVITY
 from ..core.tables import Table
-from ..flight.model import flight_models
 from ..flight.motion import smoothing_factor
 from .hulls import hull_radii
 from .steering import Steering, SteeringSystem
@@ -235,7 +234,7 @@ def _places_in_trail(sim: Simulation, entities: Ints) -> tuple[Ints, Floats, Flo
     order = np.lexsort((pilots.entities, np.abs(slots), -slots.real, leaders))
     _, first, counts = np.unique(leaders[order], return_index=True, return_counts=True)
     flight, rank = spread(counts)
-    radius = sum(hull_radii(sim, sim.table(model.component, pilots.entities)) for model in flight_models())
+    radius = sum(hull_radii(sim, sim.table(model.component, pilots.entities)) for model, _ in sim.fleets())
     spacing = 2 * TRAIL_SPACING * np.maximum.reduceat(np.asarray(radius)[order], first)
     behind = np.abs(slots[order][first])[flight] + rank * spacing[flight]
     back, own = order.argsort(), sim.table(Autopilot, entities)

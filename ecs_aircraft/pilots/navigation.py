@@ -111,7 +111,7 @@ class Navigator:
             system.steer(steering)
         if some(steering.clearance >= 0):
             steering.goal = keep_clear(self._sim, aircraft, steering)
-        return self._aim_upwind(steering)
+        return steering.goal if model.allows_for_wind else self._aim_upwind(steering.goal, now)
 
     def _navigate(self, pilots: Table[Autopilot], orders: _Orders, steering: Steering) -> Goal:
         """The goal, with following, landing and routes worked in."""
@@ -133,17 +133,14 @@ class Navigator:
             self._pass_waypoints(pilots.entities[legs.advance(routed, steering.dt)])
         return goal
 
-    def _aim_upwind(self, steering: Steering) -> Goal:
+    def _aim_upwind(self, goal: Goal, now: Situation) -> Goal:
         """Turns the target into the wind, for a model that only points its nose at it."""
-        goal, now = steering.goal, steering.now
-        if not (
-            np.count_nonzero(goal.on_course) and np.count_nonzero(drift := steering.performance.wind_drift)
-        ):
+        if not np.count_nonzero(goal.on_course):
             return goal
         wind, _ = self._sim.winds_at(now.position / self._meters_per_unit, now.height)
         offset = goal.target - now.position
         across = (wind * offset.conj()).imag / np.maximum(np.abs(offset), 1e-9)
-        crab = np.arcsin(clamp(drift * across / np.maximum(now.airspeed, 1), -MOST_CRAB, MOST_CRAB))
+        crab = np.arcsin(clamp(across / np.maximum(now.airspeed, 1), -MOST_CRAB, MOST_CRAB))
         upwind = now.position + offset * np.exp(-1j * crab)
         return replace(goal, target=np.where(goal.on_course & ~now.grounded, upwind, goal.target))
 

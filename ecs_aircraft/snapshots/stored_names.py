@@ -225,7 +225,7 @@ CLASSES = {
     "air.Performance": Stored(
         "flight.guidance.Performance",
         "climb_rate climb_speed turn_acceleration turn_rate min_speed max_speed sink_rate turn_time "
-        "turn_lag wind_drift taxi_radius corner_speed",
+        "turn_lag taxi_radius corner_speed",
     ),
     "air.RunwayPerformance": Stored(
         "flight.runway_performance.RunwayPerformance",

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..arrays import Floats, Ints
 from ..components import Altitude, Atmosphere, Engine
 from ..core.system import System
-from ..flight.model import flight_models
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
@@ -30,9 +29,8 @@ class AtmosphereSystem(System):
         if atmosphere is None and not self._may_be_thin:
             return
         self._may_be_thin = atmosphere is not None
-        for model in flight_models():
-            if aircraft := self.sim.table(model.component):
-                aircraft["density_ratio"] = self._density(atmosphere, aircraft.entities)
+        for _, aircraft in self.sim.fleets():
+            aircraft["density_ratio"] = self._density(atmosphere, aircraft.entities)
         engines = self.sim.table(Engine)
         density = self._density(atmosphere, self.sim.aircraft_of(engines.entities))
         engines["power_available"] = density ** engines["power_lapse"]

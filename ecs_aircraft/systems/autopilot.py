@@ -12,7 +12,6 @@ from ..components.axes import AXES
 from ..core.system import System
 from ..core.tables import Table
 from ..flight.guidance import Commands
-from ..flight.model import flight_models
 from ..flight.motion import LONGEST_TICK
 from ..pilots.navigation import Navigator
 
@@ -33,9 +32,7 @@ class AutopilotSystem(System):
         self._navigator = Navigator(sim)
 
     def process(self, dt: float) -> None:
-        fleets = [
-            (model, aircraft) for model in flight_models() if (aircraft := self.sim.table(model.component))
-        ]
+        fleets = self.sim.fleets()
         # One more tick after the last Autopilot has gone, to centre its stick.
         if not (self.sim.table(Autopilot) or any(some(aircraft["on_autopilot"]) for _, aircraft in fleets)):
             return

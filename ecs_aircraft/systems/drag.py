@@ -8,7 +8,6 @@ from ..arrays import Flags, Ints, Vectors
 from ..components import AirDrag, Altitude, Atmosphere, RigidBody, Tether
 from ..components.airframes import AIR_DENSITY
 from ..core.system import System
-from ..flight.model import flight_models
 
 CRATE_DENSITY = 250.0
 """kg/m³. A slung load with no `AirDrag` has that of a cube this dense: 0.19 m² for 20 kg."""
@@ -64,7 +63,6 @@ class DragSystem(System):
     def _slung_loads(self) -> Ints:
         """What hangs on a rope by its own weight. An aircraft on tow has its airframe's drag."""
         entities = self.sim.table(Tether).entities
-        hangs = self.sim.table(Altitude, entities)["falls"]
-        for model in flight_models():
-            hangs = hangs & ~self.sim.table(model.component, entities).found
-        return entities.compress(hangs)
+        return entities.compress(
+            self.sim.table(Altitude, entities)["falls"] & ~self.sim.are_aircraft(entities)
+        )

@@ -9,7 +9,6 @@ from ..core.system import System
 from ..core.tables import Table
 from ..events import EngineStateChanged
 from ..flight.engines import EngineStatus
-from ..flight.model import flight_models
 from ..flight.motion import Lag
 
 FRICTION = 0.36
@@ -86,8 +85,8 @@ class EngineSystem(System):
             felt = AXES["throttle"].after_damage(throttle, self.sim.table(ControlDamage, owners))
             throttle = np.where(follows, felt, throttle)
         load = throttle
-        for model in flight_models():
-            if model.governed and self.sim.table(model.component):
+        for model, _ in self.sim.fleets():
+            if model.governed:
                 aircraft = self.sim.table(model.component, owners)
                 throttle = np.where(aircraft.found & follows, 1.0, throttle)
                 load = np.where(aircraft.found, aircraft["load"], load)

@@ -8,7 +8,6 @@ from ..components.airframes import GRAVITY
 from ..core.system import System
 from ..core.tables import Table
 from ..flight.ground import DIGGING_LAG
-from ..flight.model import flight_models
 
 GROUND_FRICTION = 0.6
 SPIN_FRICTION = 6.0
@@ -29,9 +28,7 @@ class FallingSystem(System):
         if not len(entities):
             return
         altitude, bodies = sim.table(Altitude, entities), sim.bodies(entities)
-        falls = bodies.moving
-        for model in flight_models():  # which apply weight themselves
-            falls = falls & ~sim.table(model.component, entities).found
+        falls = bodies.moving & ~sim.are_aircraft(entities)  # whose flight models apply their weight
         altitude["climb_rate"] = altitude["climb_rate"] - GRAVITY * dt * falls
 
         floor = sim.physics.floor_velocity(entities)
@@ -49,7 +46,5 @@ class FallingSystem(System):
         if not self.sim.table(Surface):
             return GROUND_FRICTION, 0.0
         surface = self.sim.surfaces_under(entities)
-        on_land = GROUND_FRICTION * surface.get("grip", 1.0)
-        return np.where(surface["liquid"], surface["rolling_friction"], on_land), surface[
-            "liquid"
-        ] / DIGGING_LAG
+        liquid, on_land = surface["liquid"], GROUND_FRICTION * surface.get("grip", 1.0)
+        return np.where(liquid, surface["rolling_friction"], on_land), liquid / DIGGING_LAG

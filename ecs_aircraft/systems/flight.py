@@ -15,7 +15,7 @@ from ..core.system import System
 from ..core.tables import Table
 from ..flight.actuators import travel_position
 from ..flight.engines import EngineOutput
-from ..flight.model import FlightModel, flight_models
+from ..flight.model import FlightModel
 from ..flight.motion import LONGEST_TICK, Lag, Motion, smoothing_factor
 
 if TYPE_CHECKING:
@@ -47,9 +47,8 @@ class FlightSystem(System):
     def process(self, dt: float) -> None:
         dt = min(dt, LONGEST_TICK)
         self._blow(dt)
-        for model in flight_models():
-            if aircraft := self.sim.table(model.component):
-                self._fly(model, aircraft, dt)
+        if fleets := self.sim.fleets():
+            self._fly(fleets, dt)
 
     def _blow(self, dt: float) -> None:
         """Move the gust on."""
@@ -60,37 +59,45 @@ class FlightSystem(System):
         gust = kept * complex(*wind.current_gust) + math.sqrt((1 - kept**2) / 2) * kick
         wind.current_gust = gust.real, gust.imag
 
-    def _fly(self, model: FlightModel, aircraft: Table[Any], dt: float) -> None:
-        sim, entities = self.sim, aircraft.entities
+    def _fly(self, fleets: list[tuple[FlightModel, Table[Any]]], dt: float) -> None:
+        """Read and write all aircraft together, and give each model its own rows in between."""
+        sim, entities = self.sim, self.sim.all_aircraft()
         bodies, altitude = sim.bodies(entities), sim.table(Altitude, entities)
         heading, floor, meters = bodies.heading, sim.physics.floor_velocity(entities), 1 / sim.units_per_meter
-        to_nose = heading.conj()
-        velocity = (bodies.velocity if floor is None else bodies.velocity - floor) * to_nose
+        to_nose, grounded = heading.conj(), altitude["grounded"]
+        velocity = (bodies.velocity if floor is None else bodies.velocity - floor) * to_nose * meters
         wind, updraft = sim.winds_at(bodies.position, altitude["height"])
-        updraft *= ~altitude["grounded"]
-        motion = Motion(
-            velocity=velocity * meters,
-            climb=altitude["climb_rate"] - updraft,
-            spin=bodies.angular_velocity,
-            airspeed=aircraft["airspeed"],
-            wind=(wind if floor is None else wind - floor * meters) * to_nose,
-            grounded=altitude["grounded"],
-            crashed=sim.table(DamageState, entities).cached(DamageState.crashed_rows),
-            stick=self._smooth_controls(model, aircraft, dt),
-            updraft=updraft,
-            surface=self._surfaces(entities),
-            above_floor=partial(self._above_floor, entities),
-        )
-        model.fly(aircraft, motion, EngineOutput(sim, aircraft), dt)
-        if some(motion.crashed):
-            excess = 1 - PLOUGHING_SPEED / np.maximum(np.abs(motion.velocity), PLOUGHING_SPEED)
-            lost = excess * smoothing_factor(dt, PLOUGHING_LAG) * (motion.crashed & motion.grounded)
-            motion.velocity = motion.velocity * (1 - lost)
+        wind = (wind if floor is None else wind - floor * meters) * to_nose
+        updraft *= ~grounded
+        climb, spin = altitude["climb_rate"] - updraft, bodies.angular_velocity.copy()
+        crashed = sim.table(DamageState, entities).cached(DamageState.crashed_rows)
 
-        velocity, active = motion.velocity * heading * sim.units_per_meter, bodies.moving & altitude.found
-        bodies.set_motion(velocity if floor is None else velocity + floor, motion.spin, where=active)
-        altitude["climb_rate"] = np.where(active, motion.climb + updraft, altitude["climb_rate"])
-        aircraft["airspeed"] = motion.airspeed
+        rows = slice(0, 0)
+        for model, aircraft in fleets:
+            rows = slice(rows.stop, rows.stop + len(aircraft))
+            motion = Motion(
+                velocity=velocity[rows],
+                climb=climb[rows],
+                spin=spin[rows],
+                airspeed=aircraft["airspeed"],
+                wind=wind[rows],
+                grounded=grounded[rows],
+                crashed=crashed[rows],
+                stick=self._smooth_controls(model, aircraft, dt),
+                updraft=updraft[rows],
+                surface=self._surfaces(aircraft.entities),
+                above_floor=partial(self._above_floor, aircraft.entities),
+            )
+            model.fly(aircraft, motion, EngineOutput(sim, aircraft), dt)
+            velocity[rows], climb[rows], spin[rows] = motion.velocity, motion.climb, motion.spin
+            aircraft["airspeed"] = motion.airspeed
+
+        if some(crashed):
+            excess = 1 - PLOUGHING_SPEED / np.maximum(np.abs(velocity), PLOUGHING_SPEED)
+            velocity *= 1 - excess * smoothing_factor(dt, PLOUGHING_LAG) * (crashed & grounded)
+        velocity, active = velocity * heading * sim.units_per_meter, bodies.moving & altitude.found
+        bodies.set_motion(velocity if floor is None else velocity + floor, spin, where=active)
+        altitude["climb_rate"] = np.where(active, climb + updraft, altitude["climb_rate"])
 
     def _surfaces(self, entities: Ints) -> Table[Surface] | None:
         if not self.sim.table(Surface):

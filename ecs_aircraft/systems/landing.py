@@ -12,7 +12,6 @@ from ..components import Altitude, Obstacle, RigidBody, Runway
 from ..core.system import System
 from ..core.tables import Table
 from ..events import Landed, TookOff
-from ..flight.model import flight_models
 
 AIRBORNE = 1.0
 """Seconds off the ground that make a take-off."""
@@ -32,22 +31,20 @@ class LandingSystem(System):
     def process(self, dt: float) -> None:
         runways = self.sim.table(Runway)
         any_wire = bool(runways) and some(runways["wire"] >= 0)
-        for model in flight_models():
-            if aircraft := self.sim.table(model.component):
-                grounded = self.sim.table(Altitude, aircraft.entities)["grounded"]
-                if some(aircraft["flight_time"] != AIRBORNE * ~grounded):
-                    self._report(aircraft, grounded, dt)
-                if any_wire:
-                    self._catch(aircraft, grounded, dt)
-                    self._pull(aircraft, grounded, dt)
+        for _, aircraft in self.sim.fleets():
+            grounded = self.sim.table(Altitude, aircraft.entities)["grounded"]
+            if some(aircraft["flight_time"] != AIRBORNE * ~grounded):
+                self._report(aircraft, grounded, dt)
+            if any_wire:
+                self._catch(aircraft, grounded, dt)
+                self._pull(aircraft, grounded, dt)
 
     def _report(self, aircraft: Table[Any], grounded: Flags, dt: float) -> None:
         before = aircraft["flight_time"]
         after = np.minimum(np.maximum(before, 0) + dt, AIRBORNE) * ~grounded
         placed = before < 0
-        if some(
-            aloft := placed & ~grounded
-        ):  # it was put in the air, unless it has left the ground in this tick
+        if some(aloft := placed & ~grounded):
+            # It was put in the air, unless it has left the ground in this tick.
             entities = aircraft.entities
             height = self.sim.table(Altitude, entities)["height"][aloft]
             floor = self.sim.physics.floor_heights(self.sim.bodies(entities).position[aloft], below=height)

@@ -9,7 +9,6 @@ from ..arrays import some
 from ..components import Fuel, Payload, RigidBody
 from ..core.system import System
 from ..core.tables import Table
-from ..flight.model import flight_models
 
 TOLERANCE = 1e-3
 """The share by which a load may change before it is weighed again, so that burning fuel costs little."""
@@ -26,9 +25,8 @@ class WeightSystem(System):
 
     def process(self, dt: float) -> None:
         loads = bool(self.sim.table(Fuel) or self.sim.table(Payload))
-        for model in flight_models():
-            aircraft = self.sim.table(model.component)
-            if aircraft and (loads or aircraft.cached(_any_loaded)):
+        for _, aircraft in self.sim.fleets():
+            if loads or aircraft.cached(_any_loaded):
                 self._weigh(aircraft)
 
     def _weigh(self, aircraft: Table[Any]) -> None:

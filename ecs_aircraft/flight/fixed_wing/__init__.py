@@ -60,6 +60,7 @@ class FixedWingModel(FlightModel):
 
     component, airframe = FixedWing, WingAirframe
     axes = "pitch", "roll", "yaw", "brake", "flaps", "gear"
+    allows_for_wind = True
     design = staticmethod(design_airframe)
 
     def design_for(self, keys: Collection[str]) -> Callable[..., WingAirframe]:

@@ -156,7 +156,6 @@ def performance(aircraft: Table[FixedWing], power: Floats) -> Performance:
         sink_rate=-tuning.max_descent,
         turn_time=tuning.turn_time,
         turn_lag=tuning.turn_lag,
-        wind_drift=0.0,
         taxi_radius=coeffs.taxi_radius,
         corner_speed=coeffs.stall_speed / np.sqrt(lift * coeffs.hands_off_lift * np.cos(tuning.max_bank)),
     )

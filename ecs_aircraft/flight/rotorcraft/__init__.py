@@ -34,7 +34,7 @@ class RotorcraftModel(FlightModel):
 
     component, airframe = Rotorcraft, RotorAirframe
     axes = "pitch", "roll", "yaw", "collective", "gear"
-    governed = True
+    governed = allows_for_wind = True
     design = staticmethod(design_helicopter)
 
     def fly(self, aircraft: Table[Rotorcraft], motion: Motion, engines: EngineOutput, dt: float) -> None:
@@ -73,7 +73,6 @@ class RotorcraftModel(FlightModel):
             sink_rate=coeffs.sink_rate,
             turn_time=turn_time,
             turn_lag=turn_lag,
-            wind_drift=0.0,
         )
 
     def reset(self, aircraft: Rotorcraft, speed: float) -> None:

@@ -21,7 +21,7 @@ from ...components import (
 )
 from ...core.tables import Table
 from ...flight.engines import EngineOutput
-from ...flight.model import FlightModel, flight_models
+from ...flight.model import FlightModel
 from ..hulls import hull_radii
 from .flight import PAVED, Body, Flight
 from .layout import Airfield, Frame, Layout, is_flat
@@ -48,9 +48,8 @@ class Traffic:
         self._sim, self._layout = sim, layout
         self.flights: list[Flight] = []
         self._others: list[Body] = []
-        for model in flight_models():
-            if aircraft := sim.table(model.component):
-                self._read_aircraft(model, aircraft)
+        for model, aircraft in sim.fleets():
+            self._read_aircraft(model, aircraft)
         self.flights.sort(key=lambda each: each.entity)
         self._towers = {each: Tower(sim, each, self._frame(each)) for each in layout.airfields}
         self._read_vehicles()
@@ -119,8 +118,7 @@ class Traffic:
         entities: Ints = sim.table(RigidBody).entities
         bodies, altitude = sim.bodies(entities), sim.table(Altitude, entities)
         rows = bodies.moving & altitude.get("grounded", True) & ~sim.table(Obstacle, entities).found
-        for model in flight_models():
-            rows &= ~sim.table(model.component, entities).found
+        rows &= ~sim.are_aircraft(entities)
         if some(rows):
             floor = sim.physics.floor_velocity(entities)
             velocity = bodies.velocity if floor is None else bodies.velocity - floor

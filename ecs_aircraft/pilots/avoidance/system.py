@@ -9,7 +9,6 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, Vectors, some, spread
 from ...components import Autopilot
 from ...core.tables import Table
-from ...flight.model import flight_models
 from ..steering import Steering, SteeringSystem
 from ..turns import group_due, group_of
 from .conflicts import Pairs, intrusion_across, intrusion_in_height, may_meet, urgency, watched_pairs
@@ -61,7 +60,7 @@ class AvoidanceSystem(SteeringSystem):
     def process(self, dt: float) -> None:
         """Have one group of pilots look round, if it is their turn."""
         given, self._orders = self._orders, []
-        if not given or not any(self.sim.table(model.component) for model in flight_models()):
+        if not given or not self.sim.fleets():
             return
         traffic, orders = read_traffic(self.sim, given)
         pilots = self.sim.table(Autopilot, traffic.entities)

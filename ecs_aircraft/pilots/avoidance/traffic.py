@@ -10,7 +10,6 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, Vectors
 from ...components import Altitude, Autopilot, Controls, Tether
 from ...core.tables import Table
-from ...flight.model import flight_models
 from ..formation import leaders_of
 from ..hulls import hull_radii
 from ..steering import Steering
@@ -160,8 +159,7 @@ def read_orders(sim: Simulation, steering: Steering) -> Orders:
 
 def read_traffic(sim: Simulation, given: list[Orders]) -> tuple[Traffic, Orders]:
     """Every aircraft, and its orders. One whose model has no autopilots has none."""
-    fleets = [aircraft for model in flight_models() if (aircraft := sim.table(model.component))]
-    entities = np.concatenate([aircraft.entities for aircraft in fleets])
+    entities = sim.all_aircraft()
     bodies, altitude, pilots = (
         sim.bodies(entities),
         sim.table(Altitude, entities),
@@ -179,7 +177,7 @@ def read_traffic(sim: Simulation, given: list[Orders]) -> tuple[Traffic, Orders]
         height=altitude["height"],
         climb=altitude["climb_rate"],
         grounded=altitude["grounded"],
-        radius=np.concatenate([hull_radii(sim, aircraft) for aircraft in fleets]),
+        radius=np.concatenate([hull_radii(sim, aircraft) for _, aircraft in sim.fleets()]),
         thickness=altitude["thickness"],
         separation=pilots["separation"],
         leader=pilots.cached(leaders_of),
