@@ -32,20 +32,16 @@ from ecs_aircraft import presets
 class Tracks(air.System):
     """Notes where every aircraft is, once a second."""
 
-    tables_only = True
+    tables_only, run_every = True, 1
 
     def __init__(self, sim):
         super().__init__(sim)
-        self.points, self._next = defaultdict(list), 0.0
+        self.points = defaultdict(list)
 
     def process(self, dt):
-        if self.sim.time >= self._next:
-            self._next += 1
-            entities = self.sim.table(air.Autopilot).entities
-            for entity, place in zip(
-                entities.tolist(), self.sim.bodies(entities).position.tolist(), strict=True
-            ):
-                self.points[entity].append(place)
+        entities = self.sim.table(air.Autopilot).entities
+        for entity, place in zip(entities.tolist(), self.sim.bodies(entities).position.tolist(), strict=True):
+            self.points[entity].append(place)
 
     def plot(self, path):
         from matplotlib import pyplot
@@ -169,10 +165,12 @@ def main():
     parser.add_argument("--minutes", type=float, default=20, help="simulated")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--tick-rate", type=float, default=30)
+    parser.add_argument("--pilots-every", type=float, default=0, help="AutopilotSystem.run_every")
     parser.add_argument("--plot", type=Path, help="a picture of the tracks; it needs matplotlib")
     options = parser.parse_args()
     for seed in options.seeds:
         sim = air.install(audio=air.Silent(), tick_rate=options.tick_rate, seed=seed)
+        sim.get_system(air.AutopilotSystem).run_every = options.pilots_every
         if options.plot:
             sim.add_system(tracks := Tracks(sim))
         trials[options.trial](sim, seed, options)

@@ -9,8 +9,9 @@ Exits with 1 if the whole frame's 95th percentile is over the limit of 10 ms, or
 turns puts the formation's length up the screen, so its ends are out of view, and only the time counts. So it is with
 --fight, in which they chase the camera's aircraft at many heights, and the projectiles are theirs and can hit.
 
---airfield measures the starter of that name instead: its map view with forty flights under way, at a --tick-rate of
-30 and a `time_scale` of 8. Its limit is 60 frames a second, on average.
+--airfield measures the starter of that name instead: its map view with forty flights under way, at 30 ticks a
+second and a `time_scale` of 8. Its limit is 60 frames a second, on average. Its pilots act ten times a second; with
+--every-tick they act in every tick, as they do by default.
 
 Much of a frame is spent waiting for memory, so on a shared host the figures move by a tenth from minute to minute.
 """
@@ -122,6 +123,8 @@ def measure_airfield(options):
         sim, airline = game.sim, sys._getframe(1).f_globals["airline"]
         game.menus.clear()
         sim.time_scale = 8
+        if options.every_tick:
+            sim.get_system(air.AutopilotSystem).run_every = 0
         while sim.time < 300:  # until the first flights are landing
             fill_the_airfields(sim, airline)
             game.update(1 / 15)
@@ -139,8 +142,8 @@ def measure_airfield(options):
             pygame.image.save(game.window.surface(), options.picture)
 
     sys.path.insert(0, str(folder))
-    install = partial(air.install, audio=air.Recorder(), seed=1, tick_rate=options.tick_rate)
-    with patch.object(kit.Game, "frames", timed_frames), patch.object(air, "install", lambda **_: install()):
+    install = partial(air.install, audio=air.Recorder(), seed=1)
+    with patch.object(kit.Game, "frames", timed_frames), patch.object(air, "install", install):
         runpy.run_path(str(folder / "game.py"))
     print("{:.0f} flights on average, {:.0f} of them in the air".format(*np.mean(counts, axis=0)))
     return int(report(rows).mean() > 1000 / 60)
@@ -164,7 +167,7 @@ def main():
     parser.add_argument("--speakers", action="store_true", help="with sound in real time")
     parser.add_argument("--fight", action="store_true", help="with a chase, and projectiles that hit")
     parser.add_argument("--airfield", action="store_true", help="the airfield starter, with forty flights")
-    parser.add_argument("--tick-rate", type=float, default=30, help="for --airfield")
+    parser.add_argument("--every-tick", action="store_true", help="with --airfield: pilots act in every tick")
     parser.add_argument("--picture", help="save the last frame")
     options = parser.parse_args()
     if options.airfield:

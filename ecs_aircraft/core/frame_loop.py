@@ -125,8 +125,12 @@ class FrameLoop:
         """The `dt` to give a system in this tick, or 0 if it waits. It goes by the clock, so nothing is saved."""
         if not (isinstance(system, System) and system.run_every):
             return dt
-        asked = NOT_NEGATIVE.accept(f"{type(system).__name__}.run_every", system.run_every)
-        if (period := self.timestep.in_whole_ticks(asked)) <= dt:
+        try:
+            asked = NOT_NEGATIVE.accept(f"{type(system).__name__}.run_every", system.run_every)
+        except (TypeError, ValueError) as error:
+            self._errors.append(error)  # it waits, as an error in `process` does
+            return 0.0
+        if not (period := self.timestep.in_whole_ticks(asked)):
             return dt
         return period * (int(self.time / period + 1e-6) - int((self.time - dt) / period + 1e-6))
 

@@ -154,15 +154,15 @@ class Physics:
         self._tables.sync_if_untrusted()
         world = self._world
         world.refresh()
-        zeros = np.zeros(np.shape(points))
-        flat, below, radius = ((zeros + each).ravel() for each in (points, below, radius))
-        if len(flat) <= MAX_SINGLE_LOOKUPS and not np.count_nonzero(radius):
-            floors = [
-                floor_at(world.bodies, world.ground, Vec2d(point.real, point.imag), limit)
-                for point, limit in zip(flat.tolist(), below.tolist(), strict=True)
-            ]
-            return np.array(floors, float).reshape(zeros.shape)
-        return world.points.floors(flat.astype(complex), below, radius).reshape(zeros.shape)
+        shape, flat = np.shape(points), np.asarray(points, complex).ravel()
+        limits, radii = np.full(shape, below, float).ravel(), np.full(shape, radius, float).ravel()
+        if len(flat) > MAX_SINGLE_LOOKUPS or np.count_nonzero(radii):
+            return world.points.floors(flat, limits, radii).reshape(shape)
+        floors = [
+            floor_at(world.bodies, world.ground, Vec2d(point.real, point.imag), limit)
+            for point, limit in zip(flat.tolist(), limits.tolist(), strict=True)
+        ]
+        return np.array(floors, float).reshape(shape)
 
     def sweep_points(
         self, start: Vectors, travel: Vectors, height: Floats, climb: Floats, dt: float, ignore: Ints

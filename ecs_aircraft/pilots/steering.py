@@ -31,7 +31,7 @@ class SteeringSystem(System):
     """
 
     def steer(self, steering: Steering) -> None:
-        """Call `steering.send`. It is called in each tick, once for each flight model that has an `Autopilot`.
+        """Call `steering.send`. It is called whenever `AutopilotSystem` runs, once for each model with an `Autopilot`.
 
         It runs inside `AutopilotSystem`, so change components here only through tables. Do the rest in `process`.
         """
@@ -61,7 +61,7 @@ class Steering:
         self.clearance: Floats = sim.table(Autopilot, aircraft.entities)["clearance"]
         """The metres that each is to keep above the ground ahead, or NaN. Assign a new array to change it."""
         self.dt: float = dt
-        """The length of the tick, s."""
+        """The seconds until they are next steered: a tick, unless `AutopilotSystem` has a `run_every`."""
 
     @cached_property
     def performance(self) -> Performance:

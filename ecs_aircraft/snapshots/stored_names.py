@@ -171,7 +171,7 @@ CLASSES = {
     ),
     "air.TripCommand": Stored(
         "components.trip.TripCommand",
-        "target speed height climb_rate heading clearance target_velocity taxiing stopping landing",
+        "target speed height climb_rate heading clearance target_velocity taxiing stopping landing time",
     ),
     "air.TyreSound": Stored(
         "components.TyreSound",

@@ -5,7 +5,7 @@ import esper
 from ..components import DamageState, DamageStatus
 from ..components.airframes import GEAR_LIMIT
 from ..core.system import System
-from ..flight.model import models_of
+from ..flight.model import flight_models
 
 
 class PhysicsSystem(System):
@@ -21,6 +21,7 @@ class PhysicsSystem(System):
         damage = esper.try_component(entity, DamageState)
         if damage and damage.status is DamageStatus.CRASHED:
             return False
-        for model, aircraft in models_of(entity):
-            return model.lands_on_gear(aircraft, sink_rate)
+        for model in flight_models():
+            if aircraft := esper.try_component(entity, model.component):
+                return model.lands_on_gear(aircraft, sink_rate)
         return sink_rate <= GEAR_LIMIT

@@ -1,7 +1,6 @@
 """The game's rules: flights wait for your clearances, and their fares fall with time, and fast in a storm."""
 
 from dataclasses import dataclass
-from math import dist
 
 import esper
 
@@ -20,11 +19,10 @@ class Flight:
 
 
 class Airline(air.System):
-    run_every = 0.25
-
     def __init__(self, sim, level):
         super().__init__(sim)
         self.level, self.money, self.next_flight = level, 0, 0
+        self.run_every = 0.25  # seconds; these rules need not be checked in every tick
         sim.on(air.Arrived, lambda e: self.close(e.entity, esper.component_for_entity(e.entity, Flight).fare))
         sim.on(air.Crashed, lambda e: self.close(e.entity, -CRASH_FINE))
 
@@ -37,7 +35,7 @@ class Airline(air.System):
             storm.position = (storm.position[0] + 6 * dt) % self.level.bounds.right, storm.position[1]
         for _, (flight, pilot, rigid) in esper.get_components(Flight, air.Autopilot, air.RigidBody):
             is_high, at = pilot.phase in (None, air.Phase.CRUISE, air.Phase.HOLDING), rigid.body.position
-            flight.in_storm = is_high and any(dist(at, storm.position) < storm.radius for storm in storms)
+            flight.in_storm = is_high and any(abs(at - storm.position) < storm.radius for storm in storms)
             flight.fare = max(flight.fare - (STORM_LOSS if flight.in_storm else LOSS) * dt, 0)
             if pilot.destination is None and not pilot.route:  # A drawn route comes first.
                 pilot.destination = flight.stand

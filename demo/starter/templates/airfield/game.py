@@ -13,7 +13,8 @@ KEYS = {"faster": ["2"], "slower": ["1"], "take_over": ["Enter"]}
 HELP = "Click to clear a flight    Drag from it to steer    [take_over] fly it    [slower][faster] time"
 TOWNS = {"Alder": (255, 150, 200), "Brae": (130, 225, 255), "Cove": (190, 245, 130)}
 
-sim = air.install(tick_rate=15)  # few ticks, so that fast forward is cheap
+sim = air.install(tick_rate=30)
+sim.get_system(air.AutopilotSystem).run_every = 0.1  # so that fast forward is cheap
 level = air.load_level(Path(__file__).parent / "map.tmx", sim)
 sim.add_system(airline := Airline(sim, level))
 esper.create_entity(air.Wind((5, 1), gust=1.5))
@@ -76,8 +77,7 @@ for _ in game.frames():
     for _, storm in esper.get_component(air.LocalWind):
         game.overlay.ring(storm.position, storm.radius, (44, 48, 66), fill=0.6)
     for runway in level.find("runway"):
-        x, y = runway.centre
-        game.overlay.label(runway.layer, (x, y - 500), TOWNS.get(runway.layer, "white"))
+        game.overlay.label(runway.layer, runway.centre - (0, 500), TOWNS.get(runway.layer, "white"))
     if (pointed := game.map.click or game.map.drag) and esper.has_component(pointed.entity or 0, Flight):
         selected = pointed.entity
     selected = selected if selected and esper.entity_exists(selected) else None
