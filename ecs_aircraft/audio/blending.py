@@ -10,10 +10,12 @@ from .sources import CROWD, HYSTERESIS
 CROSS_FADED = 4
 """How many layered sources, the loudest, cross-fade their layers; in a crowd, one. The rest play their strongest."""
 _UNNOTICED = np.array([[0.001], [0.01], [0.1]])
-"""Shares of RPM, load and gain within which the blends stay as they are. Each is well under a step of its own."""
+"""The blends are chosen again when a source's RPM, load or gain changes by more than these shares."""
 
 
 class Blender:
+    """Remembers its last choice, which in most updates still holds."""
+
     def __init__(self, layered: dict[int, LayeredClip]) -> None:
         """`layered` has the clip of each layered source by its slot, and is kept up to date by its owner."""
         self._layered = layered

@@ -1,4 +1,4 @@
-"""Spreads the making of waves over frames."""
+"""Spreads the work of preparing clips for playback (see `dsp.wave`) over frames, so that none has a hitch."""
 
 from .dsp.wave import Wave
 
@@ -25,7 +25,7 @@ class WorkBudget:
         self._left -= PER_UPDATE - TIGHT
 
     def spend(self, cost: int) -> bool:
-        """Take `cost` if there is room for it. Work that is larger than any budget has room at the start."""
+        """Take `cost` if there is room for it. An update's first job always fits, however large it is."""
         if cost > self._left and self._left < PER_UPDATE - NEW_WAVE:
             return False
         self._left -= cost

@@ -76,18 +76,17 @@ class Spatializer:
         outwards = offset / np.maximum(distance, 0.1)
         if self._scale is not None:
             outwards *= self._scale
-        met: Floats | float = SPEED_OF_SOUND
+        # The Doppler shift is the sound's speed relative to the ear, over its speed relative to the source.
+        at_ear: Floats | float = SPEED_OF_SOUND
         if self._velocity is not None:
-            met = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
-        sent = np.maximum(SPEED_OF_SOUND + _SUM.dot(outwards * data[field.VX : field.CLIMB + 1, slots]), 1.0)
-        return pan, clamp(met / sent, 1 / MAX_DOPPLER, MAX_DOPPLER)
+            at_ear = np.maximum(SPEED_OF_SOUND + self._velocity.dot(outwards), 1.0)
+        receding = _SUM.dot(outwards * data[field.VX : field.CLIMB + 1, slots])
+        return pan, clamp(at_ear / np.maximum(SPEED_OF_SOUND + receding, 1.0), 1 / MAX_DOPPLER, MAX_DOPPLER)
 
     def _follow(self, ear: Ear) -> None:
         """Check the ear's figures and make arrays of them, if they have changed."""
-        position, velocity = (
-            _POINT.accept("Ear.position", ear.position),
-            _POINT.accept("Ear.velocity", ear.velocity),
-        )
+        position = _POINT.accept("Ear.position", ear.position)
+        velocity = _POINT.accept("Ear.velocity", ear.velocity)
         stated = (*position, *velocity, ear.height, ear.climb_rate, ear.angle)
         if stated == self._stated:
             return

@@ -46,7 +46,7 @@ class Mix:
         self._sources = sources
         self._limiter = Limiter()
         self._rendered: tuple[Indices, Floats] | None = None
-        """The inputs' slots and figures at the last render, if its look-ahead can be played as it is."""
+        """The inputs' slots and settings at the last render. None if its look-ahead cannot stand in for a render."""
         self._rendered_choice = b""
         self._drifted_to: Floats = np.zeros((field.FIELDS, 0))
         """The inputs' figures when `has_drifted` was last true."""
@@ -61,7 +61,7 @@ class Mix:
         in_one_go = first == frames and frames + tail <= self.inputs.resampler.most_frames
         columns = self._sources.columns(self.inputs.slots)
         block = self._finish(self._glide(columns, first, tail if in_one_go else TAIL, rate), first, rate)
-        # The filter and the limiter would have to be moved on through a look-ahead that is played.
+        # Playing a look-ahead would not advance the filter or the limiter, so both must be idle.
         plain = self.inputs.settled and self.low_pass.bypassed and self._limiter.untouched
         self._rendered = (self.inputs.slots, columns) if plain and in_one_go and not self.due else None
         self._rendered_choice = self.chosen.tobytes()
@@ -88,7 +88,7 @@ class Mix:
         return _are_alike(self._sources.columns(slots), then)
 
     def has_drifted(self) -> bool:
-        """Whether it has changed, however slowly, since this last said so."""
+        """Whether the mix has changed, however slowly, since the last call that returned True."""
         columns = self._sources.columns(self.inputs.slots)
         if drifted := not _are_alike(columns, self._drifted_to):
             self._drifted_to = columns

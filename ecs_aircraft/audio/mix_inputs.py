@@ -56,6 +56,8 @@ class MixInput(NamedTuple):
 
 @dataclass(slots=True)
 class _Playing:
+    """The waves that one source reads now."""
+
     variant: int
     """Its pitch step and its brightness step, as one number."""
     blend: Blend | None
@@ -138,7 +140,7 @@ class MixInputs:
         One whose waves are not ready stays as it is, and is tried again in the next update.
         """
         before, self._playing, changed = self._playing, {}, False
-        _held_until_done, self._preparing = self._preparing, []
+        _keep_alive, self._preparing = self._preparing, []  # the wave cache may hold these only weakly
         for slot, variant in zip(slots, variants, strict=True):
             playing, blend = before.get(slot), blends.get(slot)
             if playing and playing.variant == variant and _parts(playing.blend) == _parts(blend):
@@ -192,6 +194,7 @@ class MixInputs:
                 wave.keep_only(in_use)
 
     def _arrange(self, wanted: dict[MixInput, Wave]) -> None:
+        """Rebuild the arrays for these inputs, and for the old ones that are still fading out."""
         reached = dict(zip(self._waves, self.gain.T.tolist(), strict=True))
         waves = {item: wave for item, wave in self._waves.items() if any(reached[item])} | wanted
         # One numpy call serves a run of one wave. Sorting by `id` would make the sum's rounding vary between runs.

@@ -95,9 +95,9 @@ class Mixer:
         self._mix = Mix(self._sources, self._budget, self.output.look_ahead)
         self._voices: list[Voice] = []
         self._waiting: list[tuple[Voice, Hashable]] = []
-        """One-shots that skip the coming update, with their labels."""
+        """One-shots played with `next_update` since the last update, each with its label."""
         self._starting: list[tuple[Voice, Hashable]] = []
-        """Those that have skipped the last, and begin with the coming one."""
+        """Those that have waited for one update, and begin in the next."""
         self._unprepared: dict[tuple[Clip, bool], None] = {}
         self._time = 0.0
         self._closed = False
@@ -151,12 +151,12 @@ class Mixer:
                 self._sources.data[field.STARTED, voice._slot] = 0
                 self._waiting.append((voice, entity))
             else:
-                self._note(entity, voice._slot)
+                self._log_played(entity, voice._slot)
         return voice
 
     def loops(self, group: str, *, scatter: bool = False) -> Loops:
         """A crowd of loops driven by arrays. With `scatter`, each starts at its own place in its clip."""
-        on_begin = None if self.output.played is None else self._note
+        on_begin = None if self.output.played is None else self._log_played
         return Loops(self._sources, self._group_number(group), scatter, on_begin)
 
     def prepare(self, clip: ClipLike | LayeredClip, *, loop: bool = False) -> None:
@@ -182,7 +182,7 @@ class Mixer:
         for voice, entity in self._starting:
             if not voice._ended:
                 self._sources.data[field.STARTED, voice._slot] = 1
-                self._note(entity, voice._slot)
+                self._log_played(entity, voice._slot)
         self._starting, self._waiting = self._waiting, []
         self._time += dt
         if self._voices and (ended := [voice for voice in self._voices if not voice.playing]):
@@ -230,32 +230,9 @@ class Mixer:
     def _listen(self) -> None:
         """Choose the sources to mix, and work out how each reaches the ear."""
         data, ear, mix = self._sources.data, self.listener, self._mix
-        master = NOT_NEGATIVE.accept("Mixer.volume", self.volume)
-        if ear:
-            master = master * NOT_NEGATIVE.accept("Ear.gain", ear.gain)
-        volumes = [
-            0.0 if group.muted else master * NOT_NEGATIVE.accept(f"The volume of group {name}", group.volume)
-            for name, group in self._groups.items()
-        ]
+        gain = self._gains()
         mix.low_pass.cutoff = _CUTOFF.accept("Ear.cutoff", ear.cutoff) if ear else None
         mix.loops_paused = self.paused
-
-        gain = data[field.VOLUME] * np.sign(data[field.PITCH])
-        if len(set(volumes)) > 1:
-            gain *= np.array(volumes).take(self._sources.groups)
-        elif volumes and volumes[0] != 1:
-            gain *= volumes[0]
-        if self.paused:
-            gain *= data[field.ONCE]
-        if NOT_NEGATIVE.accept("Mixer.time_scale", self.time_scale) > 1:
-            gain *= self.time_scale ** (-0.5 * data[field.ONCE] * data[field.PLACED])
-        if ear:
-            nearness = self._spatializer.attenuation(ear, data)
-            if self.second_listener:
-                nearness = np.maximum(
-                    nearness, self._second_spatializer.attenuation(self.second_listener, data)
-                )
-            gain *= nearness
         slots = mix.chosen = self._most_audible(gain * data[field.STARTED] if self._starting else gain)
         mix.due = slots[data[field.ONCE][slots] > 0].tolist() if self._voices else []
         if waiting := [voice._slot for voice, _ in self._starting if voice.playing and gain[voice._slot]]:
@@ -269,6 +246,32 @@ class Mixer:
             shift = shift * _pitch_at(self.time_scale) ** data[field.PLACED, mixed]
         data[field.HEARD_PITCH, mixed] = data[field.PITCH, mixed] * shift
         data[field.LEFT : field.RIGHT + 1, mixed] = gain[mixed] * pan
+
+    def _gains(self) -> Floats:
+        """How loud each source is at the nearer ear, before panning."""
+        data, ear = self._sources.data, self.listener
+        master = NOT_NEGATIVE.accept("Mixer.volume", self.volume)
+        if ear:
+            master = master * NOT_NEGATIVE.accept("Ear.gain", ear.gain)
+        volumes = [
+            0.0 if group.muted else master * NOT_NEGATIVE.accept(f"The volume of group {name}", group.volume)
+            for name, group in self._groups.items()
+        ]
+        gain: Floats = data[field.VOLUME] * np.sign(data[field.PITCH])  # pitch 0 is silent
+        if len(set(volumes)) > 1:
+            gain *= np.array(volumes).take(self._sources.groups)
+        elif volumes and volumes[0] != 1:
+            gain *= volumes[0]
+        if self.paused:
+            gain *= data[field.ONCE]
+        if NOT_NEGATIVE.accept("Mixer.time_scale", self.time_scale) > 1:
+            gain *= self.time_scale ** (-0.5 * data[field.ONCE] * data[field.PLACED])
+        if ear:
+            nearness = self._spatializer.attenuation(ear, data)
+            if second := self.second_listener:
+                nearness = np.maximum(nearness, self._second_spatializer.attenuation(second, data))
+            gain *= nearness
+        return gain
 
     def _pan_and_doppler(self, slots: Indices | slice) -> tuple[Floats | float, Floats | float]:
         if not self.listener:
@@ -290,13 +293,12 @@ class Mixer:
         once = [voice._slot for voice in self._voices if not voice.loop and score.item(voice._slot) > 0]
         for slot in sorted(once, key=score.item, reverse=True)[: (most + 2) // 4]:
             score[slot] = np.inf
-        loudest: Indices = sounding[
-            score[sounding].argpartition(-most)[-most:]
-        ]  # it is slow among many equal zeros
+        # Only among the sounding, since argpartition is slow on many equal zeros.
+        loudest: Indices = sounding[score[sounding].argpartition(-most)[-most:]]
         loudest.sort()
         return loudest
 
-    def _note(self, entity: Hashable, slot: int) -> None:
+    def _log_played(self, entity: Hashable, slot: int) -> None:
         clip = self._sources.clips[slot]
         if self.output.played is not None and clip:
             volume, pitch = self._sources.data[field.VOLUME : field.PITCH + 1, slot].tolist()

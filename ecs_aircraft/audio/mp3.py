@@ -30,9 +30,8 @@ def with_length_header(content: bytes) -> bytes | None:
     if not frames or any(tag in frames[0][:48] for tag in (b"Xing", b"Info")):
         return None
     first = frames[0]
-    header = bytes(
-        [0xFF, first[1] | 1, 0x90 | first[2] & 0x0C, first[3]]
-    )  # no checksum, and room for the tag
+    # The first frame's header, but with no checksum, and at a bit rate that leaves room for the tag.
+    header = bytes([0xFF, first[1] | 1, 0x90 | first[2] & 0x0C, first[3]])
     mpeg1, mono = first[1] & 0x18 == 0x18, first[3] >> 6 == 3
     side_information = (17 if mono else 32) if mpeg1 else (9 if mono else 17)
     xing = header + bytes(side_information) + b"Xing" + struct.pack(">2I", 1, len(frames))

@@ -11,11 +11,11 @@ from .clip import Clip
 from .dsp.common import MAX_PITCH
 from .layers import LayeredClip
 
-# What the owner of a source says. Horizontal figures are in the game's units.
+# The rows of `Sources.data`. These are `STATED` by the source's owner. X, Y, VX and VY are in the game's units.
 X, Y, HEIGHT, VX, VY, CLIMB, PLACED, REFERENCE, VOLUME, PITCH, BRIGHTNESS, RPM, LOAD = range(13)
-# What its clip says: RMS, highest frequency, and 1 for a sound that plays once.
+# From its clip: RMS, highest frequency, and 1 for a sound that plays once.
 LEVEL, BANDWIDTH, ONCE = range(13, 16)
-# What the mixer keeps: seconds into the clip, the rate at which that last moved, and what the ear gets.
+# Kept by the mixer: seconds into the clip, the rate at which that last moved, and the pitch and gains at the ear.
 CURSOR, RATE, HEARD_PITCH, LEFT, RIGHT = range(16, 21)
 # 0 for a one-shot that waits for a later update, and otherwise 1.
 STARTED = 21
@@ -27,7 +27,7 @@ REFERENCE_DISTANCE = 30.0
 PITCH_RANGE = Range(0, MAX_PITCH)
 DISTANCE_RANGE = Range(1e-6)
 CROWD = 16
-"""With more sources than this in the mix, each gets less care."""
+"""A mix of more sources than this is a crowd, and gets cheaper cross-fades, filters and stall buffers."""
 HYSTERESIS = 1.25
 """How much louder a source must be to displace another, so that equals do not take turns."""
 ANY_BANDWIDTH = 1e12

@@ -1,4 +1,4 @@
-"""Lets a few loops of a crowd stand for them all, in sound that is unlikely to be heard."""
+"""Renders a crowd's stall buffer, which is seldom heard, from only its loudest few loops."""
 
 from collections import defaultdict
 from math import sqrt

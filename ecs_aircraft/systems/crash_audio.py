@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import esper
 
 from ..audio import Preloader, Voice
-from ..components import RIM_COLLIDER, Acoustics, Altitude, CrashSound, Impact
+from ..components import RIM_COLLIDER, Acoustics, CrashSound, Impact
 from ..core.system import System
+from .loop_emitter import USUAL_ACOUSTICS
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
-USUAL_ACOUSTICS = Acoustics()
 SOFTEST = 0.5 - 1e-9
 """The slowest impact that sounds, m/s, less what rounding may take from it."""
 VOLUME_PER_SPEED = 0.025
 TAKES_OVER = 2.0
 """An impact more than this many times as loud as the sound that is playing takes its place."""
-_SPEED = attrgetter("speed")
 
 
 class _Noted(NamedTuple):
@@ -46,7 +45,7 @@ class CrashAudioSystem(System):
     def __init__(self, sim: Simulation) -> None:
         super().__init__(sim)
         self._random = sim.random("crash sounds")
-        # Each by its entity and the simulation's generation.
+        # These three are keyed by entity and `sim.generation`, since a restore reuses entities' ids.
         self._noted: dict[tuple[int, int], _Noted] = {}
         self._blocked: dict[tuple[int, int], _Noted] = {}
         """To be played in the next frame, if the sound in their way has ended by then."""
@@ -60,11 +59,8 @@ class CrashAudioSystem(System):
             sound, impact = esper.try_component(entity, CrashSound), _hardest_heard(rigid.impacts)
             known = self._noted.get(key := (entity, generation))
             if sound and impact and (known is None or impact.speed > known.impact.speed):
-                altitude = esper.try_component(entity, Altitude)
                 acoustics = esper.try_component(entity, Acoustics) or USUAL_ACOUSTICS
-                self._noted[key] = _Noted(
-                    entity, impact, altitude.height if altitude else 0.0, sound, acoustics
-                )
+                self._noted[key] = _Noted(entity, impact, self.sim.height_of(entity), sound, acoustics)
 
     def process(self, dt: float) -> None:
         blocked, noted, self._blocked, self._noted = self._blocked, self._noted, {}, {}
@@ -103,4 +99,4 @@ class CrashAudioSystem(System):
 def _hardest_heard(impacts: list[Impact]) -> Impact | None:
     rolled_on = {impact.other for impact in impacts if impact.collider == RIM_COLLIDER}
     heard = [impact for impact in impacts if impact.speed >= SOFTEST and impact.other not in rolled_on]
-    return max(heard, key=_SPEED) if heard else None
+    return max(heard, key=attrgetter("speed"), default=None)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 UNLOADED_VOLUME, UNLOADED_BRIGHTNESS = 0.6, 0.5
 """With no load, as shares of what they are at full load."""
 ROAR = 3.0
-"""The load that is heard for each share of idle RPM that a running engine lacks."""
+"""A running engine below idle RPM sounds as if its load were this times `1 - rpm / idle_rpm`."""
 DETUNE = 0.012
 """The spread of pitch among engines at the same RPM, so that they beat as real ones do and never cancel."""
 _LAYERED: WeakValueDictionary[tuple[Layer, ...], LayeredClip] = WeakValueDictionary()

@@ -7,6 +7,7 @@ from ..components import Acoustics, Altitude, Listener, RigidBody
 
 
 def ear_of(listener: Listener, units_per_meter: float) -> Ear:
+    """At the listener's own place, or muffled in the aircraft that it is `inside`."""
     (x, y), aircraft = listener.velocity, listener.inside
     ear = Ear(
         listener.position, (x * units_per_meter, y * units_per_meter), listener.height, angle=listener.angle

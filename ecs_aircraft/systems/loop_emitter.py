@@ -27,8 +27,8 @@ class LoopEmitter:
 
     Each loop is heard from its entity's body, or from its `Mount` on an aircraft, with Doppler and `Acoustics`.
     With `scatter`, each starts at its own place in the clip, so that a crowd does not sound like one.
-    If the clips are not in `clip`, `clips` gets them from the component's table: the same array until one
-    changes. An entity whose clip is None has no loop.
+    To play another field than `clip`, pass `clips`: a function from the component's table to an array of clips. It
+    should return the same array until a clip changes. An entity whose clip is None has no loop.
     """
 
     def __init__(
@@ -72,43 +72,20 @@ class LoopEmitter:
             self.stop()
             return
         if self._scatter and every(has_clip) and 0.8 * len(volume) < len(playing) < len(volume):
-            # A few silent loops cost less than leaving them out. What was given for those may be anything.
+            # Playing a few loops at volume 0 is cheaper than picking out the rest. Their settings may be invalid.
             playing, sounding = np.arange(len(volume)), volume != 0
             pitch, brightness = np.where(sounding, pitch, 1.0), np.where(sounding, brightness, 1.0)
             rpm, load = (None if each is None else np.where(sounding, each, 0.0) for each in (rpm, load))
-        if playing.tobytes() != self._playing.tobytes():
+        if playing.tobytes() != self._playing.tobytes():  # the Memo compares by identity
             self._playing = playing
         self._assign_loops(sounds.entities, clips, self._playing, sim.generation)
 
-        mounted = bool(sim.table(Mount))
-        aircraft = sim.aircraft_of(sounds.entities) if mounted else sounds.entities
-        bodies, altitude = sim.bodies(aircraft), sim.table(Altitude, aircraft)
-        position = bodies.position
-        if mounted:
-            position = position + sim.table(Mount, sounds.entities)["offset"] * bodies.heading
-        stated: dict[str, Any] = {
-            "volume": volume,
-            "pitch": np.minimum(pitch, MAX_PITCH),
-            "brightness": brightness,
-            "rpm": rpm,
-            "load": load,
-            "position": position,
-            "placed": bodies.found,
-            "height": altitude["height"],
-            "velocity": bodies.velocity,
-            "climb_rate": altitude["climb_rate"],
-        }
-        if sim.table(Acoustics):
-            acoustics = sim.table(Acoustics, aircraft)
-            stated["volume"] = volume * acoustics.get("volume", USUAL_ACOUSTICS.volume)
-            stated["reference_distance"] = acoustics.get(
-                "reference_distance", USUAL_ACOUSTICS.reference_distance
-            )
+        settings = self._place_and_volume(sounds.entities, volume)
+        settings.update(pitch=np.minimum(pitch, MAX_PITCH), brightness=brightness, rpm=rpm, load=load)
         if len(playing) < len(volume):
-            stated = {
-                name: each[playing] if isinstance(each, np.ndarray) else each for name, each in stated.items()
-            }
-        self._loops.set(**stated)
+            for name, each in settings.items():
+                settings[name] = each[playing] if isinstance(each, np.ndarray) else each
+        self._loops.set(**settings)
 
     def stop(self) -> None:
         """Fade every loop out. It also keeps new clips ready, so call it in a frame with nothing to play."""
@@ -116,6 +93,28 @@ class LoopEmitter:
         if len(self._playing):
             self._loops.assign([], [])
             self._playing = NO_ROWS
+
+    def _place_and_volume(self, entities: Ints, volume: Floats) -> dict[str, Any]:
+        """The arguments of `Loops.set` that come from each entity's aircraft."""
+        sim = self._sim
+        mounted = bool(sim.table(Mount))
+        aircraft = sim.aircraft_of(entities) if mounted else entities
+        bodies, altitude = sim.bodies(aircraft), sim.table(Altitude, aircraft)
+        settings = {
+            "volume": volume,
+            "position": bodies.position,
+            "placed": bodies.found,
+            "height": altitude["height"],
+            "velocity": bodies.velocity,
+            "climb_rate": altitude["climb_rate"],
+        }
+        if mounted:
+            settings["position"] = bodies.position + sim.table(Mount, entities)["offset"] * bodies.heading
+        if sim.table(Acoustics):
+            acoustics, usual = sim.table(Acoustics, aircraft), USUAL_ACOUSTICS
+            settings["volume"] = volume * acoustics.get("volume", usual.volume)
+            settings["reference_distance"] = acoustics.get("reference_distance", usual.reference_distance)
+        return settings
 
     def _assign(self, entities: Ints, clips: NDArray[Any], playing: Ints, generation: int) -> None:
         self._loops.assign(entities[playing] | generation << 32, clips[playing], entities[playing])

@@ -46,7 +46,7 @@ class TyreAudioSystem(System):
         self._washing = LoopEmitter(sim, TyreSound, "Wind", clips=itemgetter("water_clip"))
         self._may_be_wet = False  # so that a world with no Surface never loads the sounds of water
         self._chirps: dict[tuple[int, int], Voice] = {}
-        """By the entity and the simulation's generation."""
+        """By entity and `sim.generation`, since a restore reuses entities' ids."""
         self._preloader, self._splash_preloader = Preloader(sim.mixer), Preloader(sim.mixer)
 
     def on_impacts(self) -> None:
@@ -82,8 +82,9 @@ class TyreAudioSystem(System):
             self.stop()
             return
         # Neither a wreck nor an aircraft with its gear up is on its wheels.
-        for model in flight_models():
-            moving = moving & (sim.table(model.component, sounds.entities).get("gear_position", 1.0) == 1)
+        aircraft = [sim.table(model.component, sounds.entities) for model in flight_models()]
+        for each in aircraft:
+            moving = moving & (each.get("gear_position", 1.0) == 1)
         speed *= moving & ~sim.table(DamageState, sounds.entities).cached(DamageState.crashed_rows)
         share = speed / sounds["reference_speed"]
         pitch = np.minimum(LOWEST_PITCH + (1 - LOWEST_PITCH) * share, HIGHEST_PITCH)
@@ -92,9 +93,7 @@ class TyreAudioSystem(System):
         if self._may_be_wet:  # spray gets louder with speed, but hardly higher
             self._washing.update(volume * surface["liquid"], 0.75 + 0.25 * np.minimum(share, 1.0))
 
-        brake = sum(
-            sim.table(model.component, sounds.entities)["smoothed_brake"] for model in flight_models()
-        )
+        brake = sum(each["smoothed_brake"] for each in aircraft)
         squeal = _ramp(np.asarray(brake), HARD_BRAKING, 1.0) * _ramp(speed, *SQUEAL_SPEEDS)
         squeal *= _ramp(surface.get("grip", 1.0), SQUEAL_GRIP, 1.0) * ~surface["liquid"]
         self._braking.update(sounds["brake_volume"] * squeal, 0.85 + 0.15 * np.minimum(share, 1.0))
@@ -129,12 +128,11 @@ class TyreAudioSystem(System):
             if volume <= voice.volume:
                 return
             voice.stop()
-        altitude = esper.try_component(entity, Altitude)
         self._chirps[key] = self.sim.mixer.play(
             clip,
             group="Wind",
             position=impact.point,
-            height=altitude.height if altitude else 0.0,
+            height=self.sim.height_of(entity),
             volume=volume,
             pitch=0.8 + 0.2 * spin,
             reference_distance=acoustics.reference_distance,

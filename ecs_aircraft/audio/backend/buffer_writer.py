@@ -5,8 +5,8 @@ stall buffer: how the mix would go on if nothing changed, ending in a fade. It i
 
 A render costs much the same however short it is. So while the mix is steady, each one runs on for a few more
 frames of the game. That look-ahead is committed if the mix stays steady, and written over if it does not.
-A stall buffer that has just been rendered serves as a longer one. That of a changing mix will only ever be heard
-in a stall, so it need not be exact.
+A freshly rendered stall buffer doubles as a longer look-ahead. The exception is a crowd that keeps changing: its
+stall buffer is thinned out to save time, and is played only in a real stall.
 """
 
 from collections import deque
@@ -22,8 +22,8 @@ from .stall_buffer import FADE_OUT, StallBuffer, splice
 
 SAFETY = 0.008
 """Seconds ahead of the device within which nothing is written."""
-BRIDGED = 0.16
-"""Seconds of stall buffer that are always left."""
+LEAST_STALL_BUFFER = 0.16
+"""The stall buffer is renewed before it has fewer seconds left than this."""
 CALM = 0.3
 """Seconds for which a crowd must have been steady before its stall buffer is worth rendering exactly."""
 LOOK_AHEAD = 0.064
@@ -74,25 +74,36 @@ class BufferWriter:
 
         `stale` says that something else has written over the stall buffer since then.
         """
-        rate, start = self._rate, self.catch_up(signal, head)
+        start = self.catch_up(signal, head)
         interrupted, self._interrupted = self._interrupted or stale, False
         self._gaps.append(gap)
-        self.frame_time = sorted(self._gaps)[-3]  # a lone hitch is for the stall buffer, and adds no delay
-        wanted = head + (SAFETY + 1.2 * self.frame_time + 0.004) * rate - start
+        self.frame_time = sorted(self._gaps)[-3]  # a lone hitch adds no delay: the stall buffer covers it
+        wanted = head + (SAFETY + 1.2 * self.frame_time + 0.004) * self._rate - start
         if wanted <= 0 and not interrupted:
             return
-        frames = max(ceil(wanted / STEP) * STEP, SHORTEST_GLIDE)
-        end = self.committed = start + frames
+        self.committed = start + max(ceil(wanted / STEP) * STEP, SHORTEST_GLIDE)
         steady = not interrupted and signal.is_steady()
-        running_out = self._running_out(buffers)
-        if steady and end <= self._look_ahead_end and not running_out:
-            signal.skip(frames, rate)
+        if steady and self.committed <= self._look_ahead_end and not self._running_out(buffers):
+            signal.skip(self.committed - start, self._rate)  # the buffers hold these frames already
             self._played_ahead = True
-            return
+        else:
+            self._render(signal, buffers, start, steady, interrupted, stale)
+
+    def _render(
+        self,
+        signal: Signal,
+        buffers: list[ChannelBuffer],
+        start: int,
+        steady: bool,
+        interrupted: bool,
+        stale: bool,
+    ) -> None:
+        """Render and write from frame `start` to `committed`, and keep a fitting stall buffer behind that."""
+        rate, end, frames = self._rate, self.committed, self.committed - start
         new_one_shots = signal.one_shots(beginning=True)
         may_stay_steady = self._may_stay_steady(signal, start, steady)
         # A crowd is too slow to render far ahead in one go.
-        looks_ahead = may_stay_steady and not (running_out or signal.is_crowd())
+        looks_ahead = may_stay_steady and not (self._running_out(buffers) or signal.is_crowd())
         block = signal.render(frames, rate, ceil(LOOK_AHEAD * rate / STEP) * STEP if looks_ahead else TAIL)
         self._look_ahead_end, self._played_ahead = start + block.shape[2] - TAIL, False
         self._levels = signal.levels()
@@ -150,7 +161,10 @@ class BufferWriter:
 
     def _running_out(self, buffers: list[ChannelBuffer]) -> bool:
         """Whether any sounding group has too little stall buffer left."""
-        return any(buffers[group].written - self.committed < BRIDGED * self._rate for group in self._levels)
+        return any(
+            buffers[group].written - self.committed < LEAST_STALL_BUFFER * self._rate
+            for group in self._levels
+        )
 
 
 def fade_out(buffers: list[ChannelBuffer], at: int) -> None:

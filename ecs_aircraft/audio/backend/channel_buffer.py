@@ -70,7 +70,8 @@ class ChannelBuffer:
         missing = end - self.edge - len(self._views[1])
         if missing <= 0:
             return
-        extra = ceil((missing + self._rate) / LARGEST_BUFFER) * LARGEST_BUFFER  # a second spare, to be rare
+        # A second more than is needed, so that this is seldom done.
+        extra = ceil((missing + self._rate) / LARGEST_BUFFER) * LARGEST_BUFFER
         longer = self._add_sound(len(self._views[1]) + extra)
         used = slice(max(min(self.written - self.edge, len(self._views[1])), 0))
         self._views[2][used] = self._views[1][used]
@@ -137,9 +138,10 @@ class ChannelBuffer:
         return sound
 
     def _growing_lengths(self, number: int) -> Iterator[int]:
-        """Sounds end with one of the device's buffers, and seldom on two channels at once.
+        """The length in frames of each of a channel's Sounds.
 
-        The exception is the second channel's first, which corrects the clock sooner if buffers are smaller.
+        Each ends where one of the device's buffers ends, and seldom together with another channel's. Channel 1's
+        first Sound is only half a buffer long, which corrects the clock sooner on a device with small buffers.
         """
         first = LARGEST_BUFFER // 2 if number == 1 else LARGEST_BUFFER * max(number, 1)
         yield first

@@ -19,7 +19,7 @@ class DeviceHeartbeat:
 
     SDL sets the volume of a fading channel each time that it mixes. So we fade silence in slowly, set
     the volume to a mark, and look whether it has changed. Two marks take turns, so that no volume which the
-    game sets in every frame can pass for a stopped device.
+    game sets in every frame is mistaken for a stopped device.
     """
 
     def __init__(self, mixer: Any, now: float) -> None:
@@ -63,7 +63,7 @@ class DeviceHeartbeat:
         return sdl.is_paused(self._mixer, self.claim.index)
 
     def _play(self, channel: Any, now: float) -> None:
-        # It fades up to half volume. A slower fade would stay at 0, and SDL's fadeout passes such channels by.
+        # It reaches half volume in its life. A slower fade would stay at 0, and SDL's fadeout skips a channel at 0.
         channel.set_volume(1.0)
         channel.play(self.claim.sounds[0], loops=-1, maxtime=int(LIFE * 1000), fade_ms=int(LIFE * 2000))
         self._set_mark(channel)

@@ -45,7 +45,7 @@ class Signal(Protocol):
         """Whether the last look-ahead can stand in for another render."""
 
     def has_drifted(self) -> bool:
-        """Whether it has changed since this last said so."""
+        """Whether it has changed since the last call that returned True."""
 
     def is_crowd(self) -> bool:
         """Whether a preview is slow to render."""

@@ -28,10 +28,11 @@ class Remainder:
 
     shots: OneShots
     origin: int | None = None
-    """The frame that their cursors stand for. With None, they begin as soon as the stall is noticed."""
+    """The device's frame at the time of their cursors. With None, they begin as soon as the stall is noticed."""
     takes_over: int = 0
     """The frame at which they fade out of the stall buffer."""
     written: int = 0
+    """The frame up to which the thread has written them."""
     player: Player | None = None
 
 
@@ -56,12 +57,8 @@ class PlayOut:
     ) -> None:
         """Play these once the device's frame, which `head` gives, has reached `stalled_at`."""
         with self._lock:
-            self._remainders, self._buffers, self._head, self._stalled_at = (
-                remainders,
-                buffers,
-                head,
-                stalled_at,
-            )
+            self._remainders, self._buffers = remainders, buffers
+            self._head, self._stalled_at = head, stalled_at
             if not self._thread:
                 self._thread = threading.Thread(target=self._run, name="ecs-aircraft one-shots", daemon=True)
                 self._thread.start()

@@ -4,14 +4,14 @@ import os
 import wave
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Samples
 from ...validation import Range
 from ..mix import TAIL
-from ..one_shots import OneShots
-from .output import Levels, Output, Played, Signal
+from .output import Output, Played, Signal
 
 
 class Recorder(Output):
@@ -95,18 +95,6 @@ class _Tape:
         self._keep(block[:, :, :frames], rate)
         return block
 
-    def is_steady(self) -> bool:
-        return self.signal.is_steady()
-
-    def has_drifted(self) -> bool:
-        return self.signal.has_drifted()
-
-    def is_crowd(self) -> bool:
-        return self.signal.is_crowd()
-
-    def preview(self, frames: int, rate: int, exact: bool = True, after: int = 0) -> Samples:
-        return self.signal.preview(frames, rate, exact, after)
-
     def skip(self, frames: int, rate: int) -> None:
         self._keep(self.signal.preview(frames, rate), rate)
         self.signal.skip(frames, rate)
@@ -123,17 +111,9 @@ class _Tape:
         self._keep(silence, self._rate)
         self.signal.wait(seconds)
 
-    def one_shots(self, beginning: bool = False) -> OneShots:
-        return self.signal.one_shots(beginning)
-
-    def seek(self, shots: OneShots, seconds: float) -> None:
-        self.signal.seek(shots, seconds)
-
-    def has_sound(self) -> bool:
-        return self.signal.has_sound()
-
-    def levels(self) -> Levels:
-        return self.signal.levels()
+    def __getattr__(self, name: str) -> Any:
+        """The calls that play no frames go straight to the mix."""
+        return getattr(vars(self).get("signal"), name)  # `self.signal` would recurse until it is set
 
     def _keep(self, block: Samples, rate: int) -> None:
         self._rate = rate

@@ -17,7 +17,7 @@ LONGEST_GAP = 0.25
 OUT_OF_STEP = 0.15
 """A Sound that ends more seconds than this from when it should has been tampered with."""
 FADE_HEARD = 0.06
-"""Seconds, beyond one of the device's buffers, by which it has read a fade written now."""
+"""Seconds to wait, on top of one device buffer, until the device has played a fade that is written now."""
 LARGE_BUFFER = 0.12
 """Seconds. A sound server may ask for a buffer longer than this as much as this early, so we write further ahead."""
 LATE = 0.1
@@ -139,8 +139,8 @@ class Stream:
         """Remember what the game has set our channels to, for when we next start one."""
         volumes = {number: buffer.claim.volume() for number, buffer in enumerate(self._buffers)}
         known = {number: volume for number, volume in volumes.items() if volume is not None}
-        # SDL leaves a channel at whatever a fade had reached when its Sound ended. That is no setting:
-        # a slider gives every channel the same volume, and does not end the heartbeat.
+        # When a Sound ends in mid-fade, SDL leaves its channel at that volume, which we must not keep. The game's
+        # own setting can be told apart: it is the same on every channel, and leaves the heartbeat playing.
         unfaded = self._heartbeat.claim.playing() or self._heartbeat.expired(self._polled)
         if len(set(known.values())) == 1 and (unfaded or len(known) > 1):
             for number, volume in known.items():

@@ -47,7 +47,7 @@ def actuator() -> Floats:
 def tyre_chirp() -> Floats:
     """A still tyre meeting the runway: a bump, and a squeak that falls as the wheel spins up."""
     s = Synth(0.4, seed=31)
-    falling = 2 * np.pi * (880 * s.time + 45 * (1 - np.exp(-s.time / 0.09))) + 1.1 * s.drift(70)
+    falling = s.falling(1380, 880, 0.09) + 1.1 * s.drift(70)
     squeak = harmonics(falling, [1, 0.5, 0.25]) * s.burst(0, 0.012, 0.075)
     scuff = s.noise(band(700, 3500)) * s.burst(0, 0.004, 0.06)
     bump = s.ring([(70, 0.045, 1), (150, 0.025, 0.5)], s.seconds)

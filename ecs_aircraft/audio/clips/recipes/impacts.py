@@ -12,7 +12,7 @@ def crash(number: int) -> Floats:
     s = Synth(1.28, seed=10 + number, rate=round(CRASHES[number].rate))
     wrecks = (1.0, 0.07, 1.0), (0.8, 0.1, 0.8), (1.25, 0.05, 1.3), (0.9, 0.085, 0.9)
     size, crumple, ringing = wrecks[number]
-    falling = 2 * np.pi * size * (125 * s.time + 3.2 * (1 - np.exp(-s.time / 0.02)))
+    falling = size * s.falling(285, 125, 0.02)
     bounces = np.array([0, 0.24, 0.47]) * s.uniform(0.85, 1.15, 3)
     blows = sum(force * s.burst(at, 0.001, 0.07) for at, force in zip(bounces, (1, 0.4, 0.2), strict=True))
     thud = np.sin(falling) * s.burst(0, 0.001, 0.055) + 0.4 * s.noise(band(130, 600)) * blows

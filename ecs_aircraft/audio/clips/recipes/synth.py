@@ -64,6 +64,11 @@ class Synth:
         """The phase, in radians, of the nearest tone that fits the length."""
         return 2 * np.pi * round(hertz * self.seconds) / self.seconds * self.time
 
+    def falling(self, start: float, end: float, seconds: float) -> Floats:
+        """The phase, in radians, of a tone that drops from `start` to `end` Hz with that time constant."""
+        cycles: Floats = end * self.time + (start - end) * seconds * (1 - np.exp(-self.time / seconds))
+        return 2 * np.pi * cycles
+
     def burst(self, start: float, attack: float, decay: float) -> Floats:
         """An envelope that rises from `start` and dies away."""
         since = np.maximum(self.time - start, 0)

@@ -20,7 +20,7 @@ def starter() -> Floats:
 def light_off() -> Floats:
     """The thump of the fuel catching, and a rumble that swells and gives way to the engine."""
     s = Synth(2.4, seed=21)
-    thump = np.sin(2 * np.pi * (48 * s.time + 3 * (1 - np.exp(-s.time / 0.08)))) * s.burst(0, 0.015, 0.14)
+    thump = np.sin(s.falling(85.5, 48, 0.08)) * s.burst(0, 0.015, 0.14)
     whoosh = s.noise(band(200, 1400)) * s.burst(0, 0.06, 0.3)
     flame = s.noise(band(50, 380)) * (1 + 0.3 * s.drift(14)) * s.burst(0.02, 0.35, 0.8)
     return s.fade_out(s.finish(2 * thump + 0.5 * whoosh + 1.1 * flame, 2, 7000))
