@@ -15,7 +15,6 @@ from .control_damage import ControlDamage
 from .damage import DamageState, DamageStatus
 from .engine import Controls, Engine, EngineState, Mount
 from .flight import Aircraft, Autopilot, FixedWing, Rotorcraft, Wind
-from .light_off import LightOffSound
 from .loads import Fuel, Payload
 from .moving_air import AirDrag, LocalWind
 from .projectile import Projectile
@@ -23,6 +22,7 @@ from .sound import (
     Acoustics,
     ActuatorSound,
     CrashSound,
+    LightOffSound,
     Listener,
     RotorSound,
     RunningSound,

@@ -143,12 +143,13 @@ class Altitude(Validated):
     standing_on: int = field(default_factory=int, init=False, repr=False)
     """The entity that it stands on, or 0."""
     floor_height: float = field(default_factory=float, init=False, repr=False)
+    """The height of the floor that it stands on, m."""
     floor_rate: float = field(default_factory=float, init=False, repr=False)
-    """The height of that floor, and the rate at which it rises under the body, m/s."""
+    """How fast that floor rises under the body, m/s."""
     sliding: bool = field(default_factory=bool, init=False, repr=False)
     """It touches a slope or an edge that does not hold it, so it is not `grounded`."""
     time_since_filter_check: float = field(default_factory=float, init=False, repr=False)
-    """Since the filters of its shapes and of the roof that it stands on were read, s."""
+    """Seconds since we last checked that the collision filters let it stand on its roof."""
     expected_position: tuple[float, float] | None = field(
         default_factory=lambda: None, init=False, repr=False
     )
@@ -168,9 +169,10 @@ class Obstacle:
     height: Annotated[float, NOT_NEGATIVE]
     """Above sea level, m. Change it a little in each frame to move the roof."""
     rise_rate: float = field(default_factory=float, init=False, repr=False)
-    """How fast it has lately been changed, m/s."""
+    """How fast the game has lately been changing `height`, m/s."""
     previous_height: float = field(init=False, repr=False)
     time_since_move: float = field(default_factory=float, init=False, repr=False)
+    """What `height` was when last read, and the seconds since it changed. They give the `rise_rate`."""
     expected_position: tuple[float, float] | None = field(
         default_factory=lambda: None, init=False, repr=False
     )

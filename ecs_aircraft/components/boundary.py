@@ -28,7 +28,7 @@ class ZoneType(Enum):
 @watched(plain=("occupants",))
 @dataclass(slots=True, eq=False)
 class BoundaryZone:
-    """A zone pushes nothing and decides nothing. Its shapes are made sensors, and need not be in the space.
+    """An area that reports who enters and leaves it. Its shapes are made sensors, and need not be in the space.
 
     A moving `RigidBody` enters once, however many shapes either has, and has left when it is 1 m clear. Starting in
     a zone or being reposed into one is an entry; being reposed across one is not. Deleting the zone, or removing
@@ -53,7 +53,7 @@ class BoundaryZone:
         ) -> None: ...
 
     def __post_init__(self) -> None:
-        # A shape holds its body weakly, and reads freed memory once that has gone.
+        # Keeps the bodies alive: a pymunk shape holds its body weakly, and reads freed memory once that has gone.
         self._bodies = [shape.body for shape in self.shapes]
 
 

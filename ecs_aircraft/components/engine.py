@@ -10,7 +10,7 @@ from ..validation import NOT_NEGATIVE, POSITIVE, Instance, Range, Validated
 from .body import POINT, EntityId
 
 RADIANS_PER_SECOND = math.tau / 60
-"""In one RPM."""
+"""One RPM, in rad/s."""
 
 
 class EngineState(Enum):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class LevelPart:
-    """On each entity that `load_level` makes. Ids will not do: a restore gives them to other entities."""
+    """On each entity that `load_level` makes, so that `unload` finds them even after a restore has reused ids."""
 
     map_name: str
     """The name of the map's file."""
     first_entity: int
-    """The first that this loading made, which tells it from another loading of the same map."""
+    """The first entity that this call of `load_level` made. It tells two copies of one map apart."""

@@ -1,4 +1,4 @@
-"""What is fired."""
+"""Bullets, shells and other points that fly."""
 
 from dataclasses import dataclass, field
 from typing import Annotated

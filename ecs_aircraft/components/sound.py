@@ -1,8 +1,8 @@
 """What an aircraft sounds like, and who is listening. A clip field takes a `Clip`, or a path to load."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
 
 from ..audio import REFERENCE_DISTANCE, Clip, ClipLike, Layer, as_clip, clips
 from ..core.requirements import requires
@@ -12,29 +12,32 @@ from .body import POINT, Altitude, EntityId, RigidBody
 from .engine import Engine
 from .flight import Aircraft, FixedWing, Rotorcraft
 
-PITCH, VOLUME = Range(0, 2), Range(0, 1)
 
+class _OneClip(NamedTuple):
+    """The rule for a clip field. It loads a path."""
 
-class _OneClip:
-    def accept(self, label: str, value: Any) -> Clip:
+    optional: bool = False
+
+    def accept(self, label: str, value: Any) -> Clip | None:
+        if value is None and self.optional:
+            return None
         try:
             return as_clip(value)
         except (OSError, TypeError, ValueError) as error:
             raise type(error)(f"{label}: {error}") from None
 
 
+PITCH, VOLUME = Range(0, 2), Range(0, 1)
+_CLIP, _OPTIONAL_CLIP = _OneClip(), _OneClip(optional=True)
+
+
 class _SomeClips:
-    def accept(self, label: str, value: Any) -> tuple[Clip, ...]:
+    def accept(self, label: str, value: Any) -> tuple[Any, ...]:
         given = tuple(value) if isinstance(value, list | tuple) else (value,)
         if not given:
             raise ValueError(f"{label} must hold one clip or more, got {value!r}")
-        loaded = tuple(_OneClip().accept(label, each) for each in given)
+        loaded = tuple(_CLIP.accept(label, each) for each in given)
         return given if given == loaded else loaded  # a fleet goes on sharing one tuple
-
-
-class _OptionalClip:
-    def accept(self, label: str, value: Any) -> Clip | None:
-        return None if value is None else _OneClip().accept(label, value)
 
 
 class _Layers:
@@ -76,7 +79,7 @@ class StartSound:
     `light_off_rpm` on.
     """
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.STARTER
+    clip: Annotated[ClipLike, _CLIP] = clips.STARTER
     """The loop: a `Clip`, or the path of a sound file."""
     base_pitch: Annotated[float, PITCH] = 0.5
     """Playback rate at rest, 0 to 2."""
@@ -89,6 +92,23 @@ class StartSound:
 @requires(Engine)
 @watched()
 @dataclass(slots=True, eq=False)
+class LightOffSound:
+    """A turbine's fuel catching, in the `Engine` group.
+
+    It plays once in each start, as this entity's engine cranks past its `light_off_rpm`.
+    """
+
+    clip: Annotated[ClipLike, _CLIP] = clips.LIGHT_OFF
+    """The sound: a `Clip`, or the path of a sound file."""
+    base_volume: Annotated[float, VOLUME] = 0.1
+    """Its volume, 0 to 1."""
+    played: bool = field(default=False, kw_only=True, repr=False)
+    """Whether it has been played in this start."""
+
+
+@requires(Engine)
+@watched()
+@dataclass(slots=True, eq=False)
 class RunningSound:
     """This entity's engine, looped in the `Engine` group from when it catches or lights until it stops turning.
 
@@ -96,7 +116,7 @@ class RunningSound:
     and adds treble.
     """
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.PISTON
+    clip: Annotated[ClipLike, _CLIP] = clips.PISTON
     """The loop that is played if there are no `layers`: a `Clip`, or the path of a sound file. The built-in
     `PISTON` plays as `PISTON_LAYERS`, stretched to the engine's `max_rpm`."""
     base_volume: Annotated[float, VOLUME] = 0.1
@@ -123,7 +143,7 @@ class RotorSound:
     There is one slap for each blade that passes, whether or not an engine drives it.
     """
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.ROTOR
+    clip: Annotated[ClipLike, _CLIP] = clips.ROTOR
     """The loop: a `Clip`, or the path of a sound file."""
     base_volume: Annotated[float, VOLUME] = 0.1
     """The volume at full speed and load, 0 to 1."""
@@ -137,7 +157,7 @@ class RotorSound:
 class WindSound:
     """The air rushing over this entity's body, looped in the `Wind` group from 0.5 m/s of airspeed."""
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.WIND
+    clip: Annotated[ClipLike, _CLIP] = clips.WIND
     """The loop: a `Clip`, or the path of a sound file."""
     base_volume: Annotated[float, VOLUME] = 0.03
     """The volume at `reference_speed`, 0 to 1. No speed makes it more than twice that."""
@@ -154,25 +174,25 @@ class TyreSound:
     On water it is a splash and a rush of spray instead.
     """
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.TYRE_ROLL
+    clip: Annotated[ClipLike, _CLIP] = clips.TYRE_ROLL
     """Looped from 0.2 m/s over the ground, a roof or a deck, unless it is a wreck. Its pitch is 0.5 at rest, 1 at
     `reference_speed`, and at most 2."""
     base_volume: Annotated[float, VOLUME] = 0.04
     """The volume of rolling at `reference_speed` and above, 0 to 1. Below that it is in proportion to speed."""
     reference_speed: Annotated[float, POSITIVE] = 25.0
     """The speed over the floor at which each clip plays at pitch 1, m/s, above 0."""
-    touchdown_clip: Annotated[ClipLike | None, _OptionalClip()] = clips.TYRE_CHIRP
+    touchdown_clip: Annotated[ClipLike | None, _OPTIONAL_CLIP] = clips.TYRE_CHIRP
     """Played once at each touch-down on the gear, or None. Its pitch is 0.8 at rest."""
     touchdown_volume: Annotated[float, VOLUME] = 0.1
     """The chirp's volume at `reference_speed` and a sink rate of 3 m/s, 0 to 1. It is a quarter of that with no
     speed, and a quarter again with no sink."""
-    brake_clip: Annotated[ClipLike | None, _OptionalClip()] = clips.TYRE_SQUEAL
+    brake_clip: Annotated[ClipLike | None, _OPTIONAL_CLIP] = clips.TYRE_SQUEAL
     """Looped on the ground from 0.6 of full brake and 2 m/s, or None. Its pitch is 0.85 at rest."""
     brake_volume: Annotated[float, VOLUME] = 0.05
     """The squeal's volume at full brake and 10 m/s, 0 to 1. Tyres do not squeal on grass or ice."""
-    water_clip: Annotated[ClipLike | None, _OptionalClip()] = clips.WATER_WASH
+    water_clip: Annotated[ClipLike | None, _OPTIONAL_CLIP] = clips.WATER_WASH
     """Looped in the place of `clip` on a liquid `Surface`, or None."""
-    splash_clip: Annotated[ClipLike | None, _OptionalClip()] = clips.SPLASH
+    splash_clip: Annotated[ClipLike | None, _OPTIONAL_CLIP] = clips.SPLASH
     """Played in the place of `touchdown_clip` on a liquid `Surface`, or None."""
 
     @classmethod
@@ -187,7 +207,7 @@ class TyreSound:
 class ActuatorSound:
     """The motor of the flaps or the landing gear, looped in the `Wind` group while either moves."""
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.ACTUATOR
+    clip: Annotated[ClipLike, _CLIP] = clips.ACTUATOR
     """The loop: a `Clip`, or the path of a sound file."""
     base_volume: Annotated[float, VOLUME] = 0.05
     """Its volume, 0 to 1."""
@@ -207,7 +227,7 @@ class StallSound:
     the wing is `stalled`.
     """
 
-    clip: Annotated[ClipLike, _OneClip()] = clips.STALL_HORN
+    clip: Annotated[ClipLike, _CLIP] = clips.STALL_HORN
     """The loop: a `Clip`, or the path of a sound file."""
     base_volume: Annotated[float, VOLUME] = 0.05
     """Its volume, 0 to 1."""

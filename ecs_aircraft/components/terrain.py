@@ -12,7 +12,7 @@ from ..validation import POSITIVE
 from .body import POINT
 
 FEW_POINTS = 10
-"""So many are quicker in plain Python than as arrays."""
+"""For up to this many points, plain Python is quicker than numpy."""
 
 
 class _HeightGrid:
@@ -81,7 +81,7 @@ class Terrain:
         return heights
 
     def _cells(self, points: ArrayLike) -> tuple[tuple[Floats, Floats, Floats, Floats], Floats, Floats]:
-        """The four terms of each point's cell, and its place in that cell."""
+        """The four bilinear coefficients of each point's cell, and the point's x and y in that cell, 0 to 1."""
         grid, place = self.heights, (_complex(points) - complex(*self.origin)) * (1 / self.spacing)
         rows, columns = grid.shape
         x, y = clamp(place.real, 0, columns - 1), clamp(place.imag, 0, rows - 1)
