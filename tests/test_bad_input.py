@@ -1,5 +1,6 @@
 import dataclasses
 import functools
+import gc
 import math
 import re
 
@@ -224,3 +225,18 @@ def test_milliseconds_are_noticed_in_the_games_own_step():
         pytest.raises(ValueError, match=r"space\.step was given 17"),
     ):
         play(world)
+
+
+def test_a_concave_collider_is_refused_even_if_garbage_is_collected_during_the_check(monkeypatch):
+    area, bodies = pymunk.Poly.area.fget, []
+
+    def collect_and_reuse_the_memory(poly):
+        gc.collect()
+        for _ in range(3000):
+            bodies.append(pymunk.Body(1, 1))
+            bodies[-1].position = 500, 500
+        return area(poly)
+
+    monkeypatch.setattr(pymunk.Poly, "area", property(collect_and_reuse_the_memory))
+    with pytest.raises(ValueError, match=r"concave at \(2, 1\)"):
+        air.Preset(air.presets.TRAINER.airframe, colliders={"a": ((0, 0), (4, 0), (4, 4), (2, 1), (0, 4))})

@@ -93,12 +93,12 @@ def _gyration(name: str, outline: Polygon) -> float:
     """The moment of 1 kg spread over an outline, which has to be convex."""
     hull = None
     if len(outline) >= 3 and all(math.isfinite(x + y) for x, y in outline):  # pymunk aborts on a NaN
-        hull = pymunk.Poly(pymunk.Body(body_type=pymunk.Body.STATIC), outline)
+        hull = pymunk.Poly(None, outline)
     if hull is None or not hull.area > 0:
         raise ValueError(
             f"Preset.colliders must hold finite outlines with an area, but {name!r} is {outline}"
         )
-    size = hull.cache_bb()
+    size = hull.update(pymunk.Transform.identity())  # point_query needs this
     for corner in outline:
         if hull.point_query(corner).distance < -1e-3 * (size.right - size.left):
             raise ValueError(
