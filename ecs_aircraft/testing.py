@@ -82,7 +82,8 @@ class AirWorld:
         body = pymunk.Body(1100, pymunk.moment_for_box(1100, size))
         body.angle, body.position, body.velocity = angle, at, velocity
         rigid = RigidBody(body, {pymunk.Poly.create_box(body, size): "hull"})
-        usual = [each for each in (rigid, DamageState(), CrashSound()) if type(each) not in set(without)]
+        left_out = set(without)
+        usual = [each for each in (rigid, DamageState(), CrashSound()) if type(each) not in left_out]
         return esper.create_entity(*usual, *components)
 
     def body(self, entity: int) -> pymunk.Body:

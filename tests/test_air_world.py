@@ -27,3 +27,8 @@ def test_it_simulates_the_seconds_asked_for_at_any_frame_rate(space, seconds, fp
     with AirWorld(space=space(), audio=air.Silent()) as world:
         world.run(seconds, fps=fps)
         assert world.sim.time == pytest.approx(seconds)
+
+
+def test_the_components_to_leave_out_may_be_any_iterable(air_world):
+    box = air_world.aircraft(without=iter([air.DamageState, air.CrashSound]))
+    assert list(map(type, esper.components_for_entity(box))) == [air.RigidBody]
