@@ -140,30 +140,28 @@ def _destroy(sim: air.Simulation, entity: int, health: Health) -> None:
 
 
 def _nearest_engine(sim: air.Simulation, entity: int, point: tuple[float, float] | None) -> air.Engine | None:
-    """Of those that still work."""
+    """The working engine that is nearest to a point of the space, or to the aircraft's middle."""
     local = sim.body_of(entity).world_to_local(point) if point else Vec2d(0, 0)
     distances = {}
     for carrier in sim.engine_entities(entity):
-        engine, mount = (
-            esper.component_for_entity(carrier, air.Engine),
-            esper.try_component(carrier, air.Mount),
-        )
+        engine = esper.component_for_entity(carrier, air.Engine)
+        mount = esper.try_component(carrier, air.Mount)
         if engine.condition > 0:
             distances[engine] = local.get_distance(mount.offset if mount else (0, 0))
     return min(distances, key=distances.__getitem__, default=None)
 
 
 def _weaken_controls(entity: int, health: Health) -> None:
-    """Set the fields of `ControlDamage` that the hit parts name. The others are the game's."""
-    whole, values = air.ControlDamage(), dict[str, float]()
+    """Set the fields of `ControlDamage` that the hit parts name. The others are left to the game."""
+    undamaged, values = air.ControlDamage(), dict[str, float]()
     for name, lost in health.part_damage.items():
         if part := health.part(name):
             for field, ruined in part.controls.items():
-                change = (ruined - getattr(whole, field)) * min(lost / part.points, 1.0)
-                values[field] = values.get(field, getattr(whole, field)) + change
+                change = (ruined - getattr(undamaged, field)) * min(lost / part.points, 1.0)
+                values[field] = values.get(field, getattr(undamaged, field)) + change
     if values and esper.has_component(entity, air.Controls):
         if not esper.has_component(entity, air.ControlDamage):
-            esper.add_component(entity, whole)
+            esper.add_component(entity, undamaged)
         controls = esper.component_for_entity(entity, air.ControlDamage)
         for field, value in values.items():
             setattr(controls, field, min(max(value, -1.0 if field.endswith("bias") else 0.0), 1.0))

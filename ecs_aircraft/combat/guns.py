@@ -14,7 +14,7 @@ from .damaging import take_hit
 from .events import Fired
 from .sights import Sights
 from .teams import Team, is_alive
-from .weapons import Bullet, Gun
+from .weapons import Bullet, Gun, Warhead, has_ammo
 
 LOOK_INTERVAL = 0.5
 """Seconds between a turret's choices of target."""
@@ -39,7 +39,7 @@ class GunSystem(air.System):
             return
         shooters = sim.aircraft_of(guns.entities)
         self._check_bodies(guns, sim.table(air.RigidBody, shooters).found)
-        working = guns["enabled"] & guns.cached(_has_ammo) & is_alive(sim, shooters)
+        working = guns["enabled"] & guns.cached(has_ammo) & is_alive(sim, shooters)
         turrets = working & (guns["traverse"] > 0)
         wants_to_fire = working & guns["trigger"]
         reload = guns["reload"] - dt
@@ -65,7 +65,7 @@ class GunSystem(air.System):
         tracking, next_look = guns["tracking"].copy(), np.maximum(guns["next_look"] - dt, 0.0)
         if len(looking := rows[next_look[rows] == 0]):
             tracking[looking] = sights.choose(looking)
-            # Uneven, so that a battery does not look all in one tick.
+            # Staggered by entity, so that many turrets do not all choose in the same tick.
             next_look[looking] = LOOK_INTERVAL * (0.75 + guns.entities[looking] % 16 / 32)
             guns["tracking"] = tracking
         guns["next_look"] = next_look
@@ -121,7 +121,7 @@ class GunSystem(air.System):
             take_hit(self.sim, hit.entity, bullet.damage, owner, hit.collider, hit.point)
 
 
-def _payload(gun: Gun, shooter: int) -> object:
+def _payload(gun: Gun, shooter: int) -> Bullet | Warhead:
     if gun.warhead is None:
         return Bullet(gun.damage)
     team = esper.try_component(shooter, Team)
@@ -132,10 +132,6 @@ def _fill(whole: Lead, rows: Ints, part: Lead) -> None:
     values: Floats
     for column, values in zip(whole, part, strict=True):
         column[rows] = values
-
-
-def _has_ammo(guns: air.Table[Gun]) -> Flags:
-    return np.array([ammo != 0 for ammo in guns["ammo"]], bool)
 
 
 def _check_bodies(guns: air.Table[Gun], has_body: Flags) -> None:

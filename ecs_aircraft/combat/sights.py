@@ -10,18 +10,19 @@ import ecs_aircraft as air
 from ecs_aircraft.extending import GRAVITY, Flags, Floats, Ints
 
 from .aiming import Lead, solve_lead, turn_to
-from .teams import Combatants, Whereabouts, in_3d, is_alive
+from .teams import Combatants, Whereabouts, in_3d, is_alive, ordered_targets
 from .weapons import Gun
 
 FIXED_ELEVATION = 0.35
+"""How far a fixed gun tilts up or down by default, radians."""
 FIELD_OF_VIEW = 0.5
 """A fixed gun notices enemies this far either side of its line, radians."""
 ABOVE_ROOF = 1.0
 """Metres from a roof or deck to the muzzle of a gun on it."""
 FALL_SAMPLES = 64
 """The points of a bomb's path at which the ground and roofs are looked up."""
-SECOND_CHOICES = 3
-"""How many of the nearest enemies a turret tries, when it cannot see the first."""
+MAX_CHOICES = 3
+"""A turret looks for a clear line of sight to at most this many of its nearest enemies."""
 
 
 class Aim(NamedTuple):
@@ -46,7 +47,8 @@ def aim(
     guns = sim.table(Gun, [shooter])
     if speed is None and not guns.complete:
         raise ValueError(f"Entity {shooter!r} has no Gun, so give aim a speed")
-    sim.body_of(sim.aircraft_of([shooter]).item()), sim.body_of(target)  # raise if there is none
+    for entity in sim.aircraft_of([shooter]).item(), target:
+        sim.body_of(entity)  # raises if it has none
     sights, goal = Sights(sim, guns), Whereabouts(sim, np.array([target]))
     lead = solve_lead(
         goal.position - sights.position,
@@ -122,14 +124,13 @@ class Sights:
         order = order[self._reaches(gun, lead)[order]]
 
         choices: list[list[int]] = [[] for _ in rows]
-        if (ordered := guns.cached(_targets)[rows]).any():
+        if (ordered := guns.cached(ordered_targets)[rows]).any():
             for index in np.isfinite(self.lead(rows, ordered).seconds).nonzero()[0].tolist():
                 choices[index].append(ordered.item(index))
-        is_early = np.arange(len(order)) - which[order].searchsorted(which[order]) < SECOND_CHOICES
-        order = order[is_early]
-        for index, entity in zip(
-            which[order].tolist(), everyone.entities[enemy[order]].tolist(), strict=True
-        ):
+        rank = np.arange(len(order)) - which[order].searchsorted(which[order])  # among its gun's options
+        order = order[rank < MAX_CHOICES]
+        enemies = everyone.entities[enemy[order]]
+        for index, entity in zip(which[order].tolist(), enemies.tolist(), strict=True):
             choices[index].append(entity)
         return np.array(
             [self._first_seen(*each) for each in zip(rows.tolist(), choices, strict=True)], np.int64
@@ -149,7 +150,7 @@ class Sights:
         return reaches
 
     def _first_seen(self, row: int, targets: list[int]) -> int:
-        """A turret does not fire into a hill, a wall or a friend."""
+        """The first target, or 0. A turret skips those that are behind a hill, a wall or a friend."""
         if not targets or not self._guns["traverse"][row]:
             return targets[0] if targets else 0
         sim, shooter = self._sim, self.shooters.item(row)
@@ -165,10 +166,6 @@ class Sights:
     def _in_space(self, point: Floats) -> tuple[float, float, float]:
         x, y = Vec2d(point.item(0), point.item(1)) * self._sim.units_per_meter
         return x, y, point.item(2)
-
-
-def _targets(guns: air.Table[Gun]) -> Ints:
-    return np.array([target or 0 for target in guns["target"]], np.int64)
 
 
 def _limits(guns: air.Table[Gun]) -> tuple[Floats, Floats]:

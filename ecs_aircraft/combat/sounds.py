@@ -29,7 +29,7 @@ class _Sound(NamedTuple):
     position: Vec2d
     height: float
     volume: float
-    carries: float
+    reference_distance: float
     """Metres within which it is at full volume."""
     pitch: float = 1.0
     velocity: Vec2d = Vec2d(0, 0)
@@ -65,12 +65,11 @@ class CombatAudioSystem(air.System):
         """Play what this frame's ticks have noted."""
         if not self._noted:
             return
-        heard = sorted(
-            ((self._loudness(each), each) for each in self._noted.values()), key=lambda each: -each[0]
-        )
+        heard = sorted(self._noted.values(), key=self._loudness, reverse=True)
         self._noted.clear()
         self._playing = [each for each in self._playing if each.voice.playing]
-        for loudness, sound in heard[:NEW_IN_A_FRAME]:
+        for sound in heard[:NEW_IN_A_FRAME]:
+            loudness = self._loudness(sound)
             if loudness > FAINTEST and self._make_room(loudness):
                 self._playing.append(_Playing(self._play(sound), loudness, self.sim.time))
 
@@ -87,7 +86,11 @@ class CombatAudioSystem(air.System):
             math.hypot(math.dist(sound.position, ear.position) / scale, sound.height - ear.height)
             for ear in ears
         ]
-        return sound.volume * sound.carries / max(min(distances, default=0.0), sound.carries)
+        return (
+            sound.volume
+            * sound.reference_distance
+            / max(min(distances, default=0.0), sound.reference_distance)
+        )
 
     def _make_room(self, loudness: float) -> bool:
         """If every voice is in use, stop the quietest, unless the new sound is quieter still."""
@@ -109,23 +112,21 @@ class CombatAudioSystem(air.System):
             velocity=sound.velocity,
             volume=sound.volume,
             pitch=sound.pitch * self.sim.random("combat.sounds").uniform(0.95, 1.05),
-            reference_distance=sound.carries,
+            reference_distance=sound.reference_distance,
         )
 
     def _on_fired(self, event: Fired) -> None:
-        gun, shot = (
-            esper.try_component(event.entity, Gun),
-            esper.try_component(event.projectile, air.Projectile),
-        )
+        gun = esper.try_component(event.entity, Gun)
+        shot = esper.try_component(event.projectile, air.Projectile)
         if gun and shot and (gun.clip or gun.speed):
-            usual, carries = (air.clips.CANNON, 80.0) if gun.warhead else (air.clips.MACHINE_GUN, 40.0)
+            usual, distance = (air.clips.CANNON, 80.0) if gun.warhead else (air.clips.MACHINE_GUN, 40.0)
             shooter = esper.try_component(shot.owner or 0, air.RigidBody)
             self._noted[event.entity] = _Sound(
                 gun.clip or usual,
                 Vec2d(*shot.position),
                 shot.height,
                 0.25 * gun.volume,
-                carries,
+                distance,
                 velocity=shooter.body.velocity if shooter else Vec2d(0, 0),
             )
 
@@ -140,10 +141,10 @@ class CombatAudioSystem(air.System):
 
     def _on_exploded(self, event: Exploded) -> None:
         size = min(max(event.radius / USUAL_BLAST, 0.3), 4.0)
-        place, carries, pitch = (event.position, event.height), 70 * size, size**-0.35
-        self._noted["blast", event.entity] = _Sound(air.clips.EXPLOSION, *place, 0.4, carries, pitch)
+        place, distance, pitch = (event.position, event.height), 70 * size, size**-0.35
+        self._noted["blast", event.entity] = _Sound(air.clips.EXPLOSION, *place, 0.4, distance, pitch)
         if event.water:
-            self._noted["splash", event.entity] = _Sound(air.clips.SPLASH, *place, 0.25, carries, pitch)
+            self._noted["splash", event.entity] = _Sound(air.clips.SPLASH, *place, 0.25, distance, pitch)
 
     def _on_destroyed(self, event: Destroyed) -> None:
         rigid = esper.try_component(event.entity, air.RigidBody)

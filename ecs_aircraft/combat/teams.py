@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import pymunk
+from pymunk import Vec2d
 
 import ecs_aircraft as air
 from ecs_aircraft.extending import Flags, Floats, Instance, Ints, Vectors, pairs_within
@@ -74,9 +75,9 @@ class Combatants(Whereabouts):
         return self._numbers.get(name, len(self._numbers))
 
     def enemies_near(self, points: Floats, radius: Floats, teams: Ints) -> tuple[Ints, Ints]:
-        """Each of `points` with each living enemy of its team that is within its `radius`, in three dimensions.
+        """The living enemies within `radius` of each of `points`, in three dimensions. `teams` has each point's team.
 
-        It gives the pairs' rows in `points`, in order, and their rows here.
+        Returns two arrays with an item for each pair: the point's row, in ascending order, and the enemy's row here.
         """
         which, row = pairs_within(in_plane(points), in_plane(self.position), radius)
         hostile = (teams[which] != self.team[row]) & (teams[which] != NO_TEAM) & self.alive[row]
@@ -90,6 +91,17 @@ def is_alive(sim: air.Simulation, entities: Ints) -> Flags:
     wrecked = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
     destroyed: Flags = sim.table(Health, entities)["destroyed"]
     return sim.table(air.RigidBody, entities).found & ~wrecked & ~destroyed
+
+
+def middle_of(sim: air.Simulation, entity: int) -> tuple[Vec2d, float]:
+    """The middle of one body: its place in the space's units, and its height in metres."""
+    x, y, height = Whereabouts(sim, np.array([entity])).position[0].tolist()
+    return Vec2d(x, y) * sim.units_per_meter, height
+
+
+def ordered_targets(table: air.Table[Any]) -> Ints:
+    """The `target` that the game has set for each gun or pilot, or 0."""
+    return np.array([target or 0 for target in table["target"]], np.int64)
 
 
 def in_3d(plan: Vectors, up: Floats) -> Floats:

@@ -14,11 +14,11 @@ from ecs_aircraft.extending import Floats, Ints
 from .damaging import take_hit
 from .events import Destroyed, Exploded
 from .health import Health
-from .teams import Combatants, Whereabouts, in_3d
+from .teams import Combatants, Whereabouts, in_3d, middle_of
 from .weapons import Warhead
 
 CLEAR_OF_SURFACE = 0.3
-"""Metres. A blast is traced from this far off what it has hit, or that would shelter everything."""
+"""Metres. A blast's rays start this far off the surface that was hit, which would otherwise block them all."""
 
 
 class _Exposure(NamedTuple):
@@ -65,7 +65,7 @@ class WarheadSystem(air.System):
     def _passing_enemies(
         self, warheads: air.Table[Warhead], rows: Ints, dt: float
     ) -> list[tuple[int, list[float]]]:
-        """Those that were as near to an enemy in this tick as they will get, each with where it was then."""
+        """The warheads that made their closest approach to an enemy in this tick, each with where to burst."""
         everyone = Combatants(self.sim)
         position, velocity = (each[rows] for each in self._motion(warheads.entities))
         names = warheads["team"][rows].tolist()
@@ -78,15 +78,13 @@ class WarheadSystem(air.System):
         reach = warheads["proximity"][rows] + (np.linalg.norm(velocity, axis=1) + fastest) * dt
         shell, enemy = everyone.enemies_near(position, reach, teams)
 
-        offset, closing = (
-            everyone.position[enemy] - position[shell],
-            velocity[shell] - everyone.velocity[enemy],
-        )
+        offset = everyone.position[enemy] - position[shell]
+        closing = velocity[shell] - everyone.velocity[enemy]
         until_nearest = (offset * closing).sum(axis=1) / np.maximum((closing**2).sum(axis=1), 1e-9)
         when = np.clip(until_nearest, -dt, 0.0)[:, None]
         miss = np.linalg.norm(offset - closing * when, axis=1)
         bursts = (until_nearest <= 0) & (miss <= warheads["proximity"][rows[shell]])
-        # Placed by the enemy, which has flown on since.
+        # The enemy has flown on since, so put the burst at the same offset from where it is now.
         places = everyone.position[enemy] - (offset - closing * when)
         return list(
             zip(warheads.entities[rows[shell[bursts]]].tolist(), places[bursts].tolist(), strict=True)
@@ -123,8 +121,7 @@ class WarheadSystem(air.System):
         if shot := esper.try_component(entity, air.Projectile):
             self._burst(entity, Vec2d(*shot.position), shot.height)
         elif esper.has_component(entity, air.RigidBody):
-            x, y, height = Whereabouts(self.sim, np.array([entity])).position[0].tolist()
-            self._burst(entity, Vec2d(x, y) * self.sim.units_per_meter, height)
+            self._burst(entity, *middle_of(self.sim, entity))
         else:
             raise ValueError(f"Entity {entity} has a Warhead but no Projectile or RigidBody; add one to it")
 
@@ -145,7 +142,7 @@ class WarheadSystem(air.System):
 
 
 def _owner_of(entity: int) -> int:
-    """Whose team a warhead is on. One that nobody owns may have a `Team` of its own."""
+    """The entity whose `Team` a warhead is on: its owner, or else the warhead's own entity."""
     shot = esper.try_component(entity, air.Projectile)
     return esper.component_for_entity(entity, Warhead).owner or (shot.owner if shot else None) or entity
 

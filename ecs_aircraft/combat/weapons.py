@@ -4,8 +4,10 @@ import math
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any
 
+import numpy as np
+
 import ecs_aircraft as air
-from ecs_aircraft.extending import Count, EntityId, Instance
+from ecs_aircraft.extending import Count, EntityId, Flags, Instance
 
 _NOT_NEGATIVE, _POSITIVE = air.Range(0), air.Range(0, above=True)
 
@@ -144,3 +146,7 @@ class Gun:
             "action": "bomb",
         }
         return Gun(**usual | changes)
+
+
+def has_ammo(guns: air.Table[Gun]) -> Flags:
+    return np.array([ammo != 0 for ammo in guns["ammo"]], bool)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 import esper
-import numpy as np
 from pymunk import Vec2d
 
 import ecs_aircraft as air
@@ -13,7 +12,7 @@ from ecs_aircraft import kit
 
 from ..events import Damaged, Destroyed, Exploded
 from ..health import Health
-from ..teams import Whereabouts, is_alive
+from ..teams import is_alive, middle_of
 
 MARGIN = 150.0
 """Metres beyond the view within which particles are made."""
@@ -43,29 +42,20 @@ class EffectSystem(air.System):
         sim, engines = self.sim, self.sim.table(air.Engine)
         owners = sim.aircraft_of(engines.entities)
         for row in ((engines["condition"] < SMOKING) & is_alive(sim, owners)).nonzero()[0].tolist():
-            mount, body = (
-                esper.try_component(engines.entities.item(row), air.Mount),
-                sim.body_of(owners.item(row)),
-            )
-            place, harm = (
-                body.local_to_world(mount.offset if mount else (0, 0)),
-                1 - engines["condition"].item(row),
-            )
+            aircraft, mount = owners.item(row), esper.try_component(engines.entities.item(row), air.Mount)
+            body, harm = sim.body_of(aircraft), 1 - engines["condition"].item(row)
+            place = body.local_to_world(mount.offset if mount else (0, 0))
             # A fast aircraft needs more puffs to leave an unbroken trail.
             rate = (8 + min(abs(body.velocity) / sim.units_per_meter, 100) / 3) * (0.4 + 0.6 * harm)
             for particles in self._views_of(place):
-                particles.emit(
-                    kit.particles.SOOT, place, sim.height_of(owners.item(row)), rate * dt, spread=2
-                )
+                particles.emit(kit.particles.SOOT, place, sim.height_of(aircraft), rate * dt, spread=2)
 
     def _burn_ruins(self, dt: float) -> None:
-        """The kit burns wrecked aircraft already."""
+        """Fire on destroyed ships and buildings. The kit burns wrecked aircraft already."""
         healths = self.sim.table(Health)
         ruins = healths["destroyed"] & ~self.sim.table(air.DamageState, healths.entities).found
         for entity in healths.entities[ruins].tolist():
-            if esper.has_component(entity, air.RigidBody) and self._views_of(
-                self.sim.body_of(entity).position
-            ):
+            if (rigid := esper.try_component(entity, air.RigidBody)) and self._views_of(rigid.body.position):
                 place, height = self._top_of(entity)
                 for particles in self._views_of(place):
                     particles.emit(kit.particles.FIRE, place, height, 8 * dt, spread=12)
@@ -99,9 +89,9 @@ class EffectSystem(air.System):
                 _fireball(particles, place, height, 1.0)
 
     def _top_of(self, entity: int) -> tuple[Vec2d, float]:
-        x, y, middle = Whereabouts(self.sim, np.array([entity])).position[0].tolist()
+        place, middle = middle_of(self.sim, entity)
         roof = esper.try_component(entity, air.Obstacle)
-        return Vec2d(x, y) * self.sim.units_per_meter, roof.height if roof else middle
+        return place, roof.height if roof else middle
 
     def _views_of(self, place: Vec2d) -> list[kit.Particles]:
         margin = MARGIN * self.sim.units_per_meter

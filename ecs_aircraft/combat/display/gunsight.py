@@ -27,8 +27,8 @@ def draw_gunsight(screen: pygame.Surface, camera: kit.Camera) -> None:
     if not (aircraft and guns and is_alive(sim, np.array([aircraft])).item()):
         return
     canvas = kit.Canvas(screen, unit=camera.unit)
-    for entity, _ in [each for each in guns if each[1].speed][:1]:
-        _draw_lead(canvas, camera, aircraft, sim.table(Gun, [entity]))
+    if aimed := [entity for entity, gun in guns if gun.speed]:
+        _draw_lead(canvas, camera, aircraft, sim.table(Gun, aimed[:1]))
     if any(gun.falls and not gun.speed for _, gun in guns):
         _draw_bomb_sight(canvas, camera, aircraft)
 
@@ -50,7 +50,7 @@ def _draw_lead(canvas: kit.Canvas, camera: kit.Camera, aircraft: int, gun: air.T
         height = pose.height + (goal[2] - pose.height) * metres / max(distance, 1.0)
         return camera.to_screen(pose.position + Vec2d.from_polar(metres * sim.units_per_meter, angle), height)
 
-    # A gun reaches further than the view does, so both marks are drawn in until they show.
+    # A gun reaches further than the view does, so pull both marks in until they are on the screen.
     reach, start = distance, pixel(wanted, 0.0)
     for _ in range(3):
         way = pixel(wanted, reach) - start

@@ -11,12 +11,12 @@ from ecs_aircraft import kit
 from ecs_aircraft.extending import Flags, Vectors
 
 from ..health import Health
-from ..teams import NO_TEAM, Combatants, Team
+from ..teams import NO_TEAM, Combatants, Team, in_plane
 
 FRIEND, FOE = (90, 190, 255), (255, 72, 60)
 ENEMY_TRACER = (255, 84, 56)
 ARROWS = 8
-"""So many of the nearest enemies get an arrow while they are out of view."""
+"""This many of the nearest enemies get an arrow while they are out of view."""
 ABOVE = 9.0
 """Metres from an aircraft's middle to its badge, as it is drawn."""
 _FOE_MARKER = kit.Marker(FOE, radius=0)
@@ -33,7 +33,7 @@ class Sides:
         everyone, friends, foes = self._sides()
         sim, canvas = camera.sim, kit.Canvas(screen, unit=camera.unit)
         drawn = everyone.position - everyone.velocity * (sim.time - sim.drawn_time)
-        pixels, scales = camera.project(self._in_plan(drawn), drawn[:, 2])
+        pixels, scales = camera.project(self._in_space(drawn), drawn[:, 2])
         for row in ((friends | foes) & camera.shows_all(pixels)).nonzero()[0].tolist():
             x, y = pixels[row].real / camera.unit, pixels[row].imag / camera.unit
             y -= min(max(ABOVE * scales[row] * camera.enlargement / camera.unit, 14), 70)
@@ -51,7 +51,7 @@ class Sides:
         """The nearest foes, for the arrows. One with a `Marker` of its own has an arrow already."""
         everyone, _, foes = self._sides()
         rows = (foes & ~self._camera.sim.table(kit.Marker, everyone.entities).found).nonzero()[0]
-        places = self._in_plan(everyone.position[rows])
+        places = self._in_space(everyone.position[rows])
         for index in np.abs(places - complex(*self._camera.pose.position)).argsort()[:ARROWS]:
             yield (
                 _FOE_MARKER,
@@ -63,7 +63,7 @@ class Sides:
         """Every friend and foe, for the minimap."""
         everyone, friends, foes = self._sides()
         for rows, color in (friends, FRIEND), (foes, FOE):
-            for place in self._in_plan(everyone.position[rows]).tolist():
+            for place in self._in_space(everyone.position[rows]).tolist():
                 yield (place.real, place.imag), color
 
     def tracer_color(self, owner: int) -> tuple[int, int, int] | None:
@@ -75,13 +75,12 @@ class Sides:
         return ENEMY_TRACER if ours and theirs and ours.name != theirs.name else None
 
     def _sides(self) -> tuple[Combatants, Flags, Flags]:
-        """With no aircraft or no team of its own, the view is that of the first team in the world."""
+        """Everyone, and which are friends and foes. A player with no team takes the side of the world's first."""
         everyone, own = Combatants(self._camera.sim), self._camera.target or 0
         team = everyone.teams_of(np.array([own])).item()
         same = everyone.team == (0 if team == NO_TEAM else team)
         others = everyone.alive & (everyone.entities != own)
         return everyone, others & same, others & ~same
 
-    def _in_plan(self, positions: np.ndarray) -> Vectors:
-        places: Vectors = (positions[:, 0] + 1j * positions[:, 1]) * self._camera.sim.units_per_meter
-        return places
+    def _in_space(self, positions: np.ndarray) -> Vectors:
+        return in_plane(positions) * self._camera.sim.units_per_meter

@@ -13,7 +13,7 @@ BUTTONS = {"fire": ["pad A", "stick button 0"], "bomb": ["pad Y", "stick button 
 
 
 def bind_keys(game: kit.Game) -> None:
-    """Bind the actions that the game has not, to those of our keys and buttons that are free."""
+    """Bind "fire" and "bomb", unless the game has. Keys and buttons that are in use are left out."""
     taken = {name for player in game.players for names in player.input.bindings.values() for name in names}
     for player in game.players:
         for action, keys in KEYS.items():
@@ -41,7 +41,7 @@ class TriggerSystem(air.System):
         super().__init__(sim)
         self._inputs = inputs
         self._pulled: set[int] = set()
-        """So that they are released if the player leaves the aircraft, and a trigger that the game set is not."""
+        """The guns whose triggers it holds. It releases only these, even if the player has left the aircraft."""
 
     def process(self, dt: float) -> None:
         pulled = {

@@ -13,7 +13,7 @@ from ..teams import Combatants, in_plane
 from .pilot import CombatPilot, Skills, Tactic
 
 LOW = 40.0
-"""Below this height over the ground, a climb is a take-off and a descent to land is committed, m."""
+"""Below this height over the ground, a pilot that is climbing or landing does not start a fight, m."""
 FREE_PHASES = None, air.Phase.CRUISE, air.Phase.HOLDING, air.Phase.APPROACH
 """The parts of a trip to a `destination` that a fight may interrupt."""
 
@@ -61,7 +61,7 @@ class Fight:
 
         self.everyone = everyone = Combatants(sim)
         self.places = in_plane(everyone.position)
-        """Of everyone."""
+        """Where everyone is, in the plane."""
         altitudes = sim.table(air.Altitude, everyone.entities)
         self.flying: Flags = altitudes.found & ~altitudes["grounded"]
         """Which of everyone are in the air."""

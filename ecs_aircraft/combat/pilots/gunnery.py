@@ -10,14 +10,14 @@ from ecs_aircraft.extending import Flags, Floats, Ints, Vectors, pairs_within
 from ..aiming import Lead, solve_lead, turn_to
 from ..sights import FIXED_ELEVATION
 from ..teams import in_3d
-from ..weapons import Gun
+from ..weapons import Gun, has_ammo
 from .fight import Contact, Fight
 from .pilot import CombatPilot
 
 WANDER_SECONDS = 1.5
 """How long an error of aim lasts."""
 ANTICIPATION = 1.5
-"""It foresees how its aim will swing for so many of its aircraft's `turn_lag`."""
+"""A pilot predicts how its aim will swing over this many times its aircraft's `turn_lag`."""
 LATE_TO_FIRE = 0.7
 """The share of its reaction time by which it is late to open fire on an enemy that is closing."""
 TARGET_RADIUS = 7.0
@@ -73,14 +73,14 @@ def take_aim(fight: Fight, enemy: Contact, weapons: Weapons) -> Solution:
     soon = np.minimum(ANTICIPATION * fight.can.turn_lag, to_merge / 2)
     lead, later = (_lead(fight, enemy, weapons, after) for after in (np.zeros(len(soon)), soon))
     turn = np.where(np.isnan(lead.angle), enemy.off_nose, turn_to(lead.angle, fight.nose))
-    # As an aeroplane turns, so does the velocity that it lends to its rounds.
+    # Rounds inherit an aeroplane's velocity, which turns with it, so it has less to turn than the aim swings.
     own_share = weapons.speed / (weapons.speed + fight.airspeed * ~fight.hovers)
     drift = np.nan_to_num(turn_to(later.angle, lead.angle)) / soon * own_share
     return Solution(turn + error, drift, lead)
 
 
 def _lead(fight: Fight, enemy: Contact, weapons: Weapons, after: Floats) -> Lead:
-    """For a round that is fired after so many seconds."""
+    """The lead for a round that is fired `after` seconds from now."""
     flight_time = np.minimum(enemy.distance, weapons.range) / weapons.speed
 
     def closing(when: Floats) -> Vectors:
@@ -107,7 +107,7 @@ def fire_in_bursts(fight: Fight, enemy: Contact, weapons: Weapons, aim: Solution
 
 
 def triggers_to_pull(sim: air.Simulation) -> Flags:
-    """Which of the world's guns are being fired by a pilot. As a player's key does, it fires all of one `action`."""
+    """Which guns a pilot is firing. Like a player's key, a pilot fires all of its guns that share an `action`."""
     guns = sim.table(Gun)
     pilots = sim.table(CombatPilot, sim.aircraft_of(guns.entities))
     action = guns["action"][guns.rows_of(pilots["weapon"])]
@@ -148,7 +148,6 @@ def _is_friend_in_the_way(fight: Fight, rows: Ints, weapons: Weapons, aim: Solut
 
 def _can_be_aimed(guns: air.Table[Gun]) -> Flags:
     """Loaded, and fixed along the nose."""
-    loaded = np.array([ammo != 0 for ammo in guns["ammo"]], bool)
     forward = (guns["traverse"] == 0) & (np.cos(guns["angle"]) > 0.99)
-    can_be_aimed: Flags = loaded & forward & guns["enabled"] & (guns["speed"] > 0)
+    can_be_aimed: Flags = has_ammo(guns) & forward & guns["enabled"] & (guns["speed"] > 0)
     return can_be_aimed

@@ -17,19 +17,19 @@ HEIGHT_GAP = 22.0
 FIRING_RANGE = 0.5
 """The share of its gun's range that it closes to."""
 CLOSING_GAIN = 0.15
-"""m/s for each metre that it has yet to close."""
+"""It closes at this many m/s for each metre that it is beyond its firing range."""
 CREEP = 3.0
-"""The least that a helicopter flies at, m/s."""
+"""A helicopter's lowest speed in a fight, m/s."""
 SPARE_SPEED = 1.04
 """An aeroplane turns at this much of its corner speed, since a hard turn bleeds some."""
 AHEAD = 0.6
-"""What is within this of the nose is being attacked, not turned towards, radians."""
+"""An enemy within this angle of the nose counts as ahead, radians."""
 RUN_IN = 2.2
-"""An aeroplane extends for so many radii of its turn, besides the room that it needs to take aim."""
+"""An aeroplane extends for this many turn radii, besides the room that it needs to take aim."""
 DODGE_TURNS = 3.0
-"""Getting out of a line of fire takes so many of an aircraft's `turn_time`."""
+"""Getting out of a line of fire takes this many times an aircraft's `turn_time`."""
 PATIENCE, LEAVING_SECONDS = 2.0, 4.0
-"""After so many full circles without a shot, it flies straight for so long."""
+"""After `PATIENCE` full circles without a shot, it flies straight for `LEAVING_SECONDS`."""
 
 
 class View(NamedTuple):
@@ -168,7 +168,7 @@ def _turning_speed(fight: Fight) -> Floats:
 
 
 def _least_range(fight: Fight, view: View) -> Floats:
-    """Any nearer, and the gun could not tilt far enough."""
+    """The nearest range at which the gun can still tilt to the enemy's height."""
     nearest = np.abs(view.enemy.height - fight.height) / np.tan(np.maximum(view.weapons.elevation, 0.01))
     least: Floats = np.minimum(nearest, 0.6 * view.weapons.range)
     return least

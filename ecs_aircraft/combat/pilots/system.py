@@ -16,7 +16,7 @@ from .pilot import CombatPilot, Tactic
 from .targets import choose_enemies, notice_fire
 
 DECISIONS = 6
-"""A second."""
+"""How many times a second the pilots decide."""
 CLEARANCE = 50.0
 """Metres that it keeps above the ground in a fight, unless its `Autopilot` has a `clearance`."""
 DAMPING = 0.5
@@ -24,7 +24,7 @@ DAMPING = 0.5
 NEARLY_ON = 0.05
 """It learns its trim only while it is this near to its aim, radians."""
 TRIM_GAIN, MOST_TRIM = 0.25, 0.3
-"""How fast it learns that its aircraft turns less than it asks, per second, and the share that it may add."""
+"""How fast its `trim` corrects a steady error of aim, per second, and the most trim, as a share of `turn_rate`."""
 LOOK_AHEAD = 20.0
 """Seconds of flight for which it watches the ground ahead."""
 
@@ -114,9 +114,8 @@ def _course_for(fight: Fight, maneuver: Maneuver) -> tuple[Floats, Floats]:
     trim = fight.pilots["trim"] = np.clip(trim, -most, most)
     # A wing's autopilot steers its track, which a crosswind takes away from its nose.
     direction = np.where(fight.hovers, fight.nose, np.angle(fight.velocity))
-    return direction + (rate / fight.roll_authority + trim) * fight.can.turn_time, np.where(
-        rate == wanted, maneuver.drift, fight.spin
-    )
+    course = direction + (rate / fight.roll_authority + trim) * fight.can.turn_time
+    return course, np.where(rate == wanted, maneuver.drift, fight.spin)
 
 
 def _is_fighting(pilots: air.Table[CombatPilot]) -> Flags:

@@ -8,6 +8,7 @@ import ecs_aircraft as air
 from ecs_aircraft.extending import Flags, Floats, Ints, pairs_within
 
 from ..health import Health
+from ..teams import ordered_targets
 from ..weapons import Gun
 from .fight import Contact, Fight
 from .pilot import CombatPilot
@@ -15,6 +16,7 @@ from .pilot import CombatPilot
 LOOK_INTERVAL = 1.0
 """Seconds between an ace's choices of enemy."""
 SIGHT_SECONDS, LEAST_SIGHT, LET_GO = 30.0, 1500.0, 1.5
+"""See `CombatPilot.sight`."""
 
 # An enemy's cost is the seconds that it would take to get at it, plus these.
 SHARED_COST = 12.0
@@ -24,7 +26,7 @@ GROUND_COST = 20.0
 SAME_ENEMY_COST, ATTACKER_COST = -6.0, -8.0
 
 NEAR_MISS = 60.0
-"""A pilot notices a round within so many metres. A bullet flies about 90 m between two decisions."""
+"""A pilot notices a round within this many metres. A bullet flies about 90 m between two decisions."""
 BREAK_SECONDS = 2.5
 
 
@@ -50,7 +52,7 @@ def notice_fire(fight: Fight) -> Contact:
 
 def choose_enemies(fight: Fight, armed: Flags) -> Contact:
     """Each pilot's `target`, or else the enemy that it has, until it is time to look for a better one."""
-    pilots, ordered = fight.pilots, _ordered_targets(fight)
+    pilots, ordered = fight.pilots, _ordered_enemies(fight)
     enemy = np.where(ordered.found, fight.everyone.entities[ordered.row], pilots["enemy"])
     lost = (enemy != 0) & ~(armed & fight.contact(enemy).found)
     enemy[lost] = 0
@@ -88,11 +90,11 @@ def _options(fight: Fight, looking: Ints) -> Options:
     cost += ATTACKER_COST * (entity == pilots["attacker"][own])
 
     in_sight = is_current | (distance**2 + above**2 < sight[own] ** 2)
-    can_harm = _punch(fight)[own] > fight.sim.table(Health, everyone.entities)["armor"][row]
+    can_harm = _round_damage(fight)[own] > fight.sim.table(Health, everyone.entities)["armor"][row]
     return Options(*(each[in_sight & can_harm] for each in (which, row, cost)))
 
 
-def _punch(fight: Fight) -> Floats:
+def _round_damage(fight: Fight) -> Floats:
     """The damage of a round from each pilot's weapon. Harmless rounds, as in a drill, are still fired."""
     guns = fight.sim.table(Gun, fight.pilots["weapon"])
     blasts = np.array([warhead.damage if warhead else np.nan for warhead in guns["warhead"]], float)
@@ -100,7 +102,7 @@ def _punch(fight: Fight) -> Floats:
 
 
 def _share_out(fight: Fight, looking: Ints, options: Options) -> Ints:
-    """One after another, each takes its cheapest enemy, which makes that one dearer for the rest."""
+    """Each pilot in turn picks the enemy with the lowest cost, which adds `SHARED_COST` to it for the rest."""
     everyone = fight.everyone
     taken = everyone.rows_of(fight.sim.table(CombatPilot)["enemy"])
     pursuers = np.bincount(taken[taken >= 0], minlength=len(everyone.entities))
@@ -118,17 +120,13 @@ def _share_out(fight: Fight, looking: Ints, options: Options) -> Ints:
     return chosen
 
 
-def _ordered_targets(fight: Fight) -> Contact:
-    targets = fight.pilots.cached(_targets)
+def _ordered_enemies(fight: Fight) -> Contact:
+    targets = fight.pilots.cached(ordered_targets)
     contact = fight.contact(targets)
     if (teamless := (contact.row < 0) & fight.sim.table(air.RigidBody, targets).found).any():
         pilot, target = fight.entities[teamless][0], targets[teamless][0]
         raise ValueError(f"Entity {pilot}: CombatPilot.target is {target}, which has no Team; give it one")
     return contact
-
-
-def _targets(pilots: air.Table[CombatPilot]) -> Ints:
-    return np.array([target or 0 for target in pilots["target"]], np.int64)
 
 
 def _shooters_nearby(fight: Fight) -> Ints:
