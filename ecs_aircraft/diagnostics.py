@@ -28,10 +28,9 @@ from .runtime import Runtime
 FASTEST = 300.0
 """Nothing is missed up to this speed, m/s."""
 FAST_FOR_METERS = 150.0
+"""A body that is faster than this suggests a game in pixels, m/s."""
 LARGEST = 90.0
-"""Across, m: more than any aircraft."""
-
-
+"""So does an aircraft that is wider than this, m."""
 SMALL = 5.0
 """Across, m: a bullet or a crate, which is not meant to reach the sky."""
 PATIENCE = 3.0
@@ -77,9 +76,8 @@ def _in_world() -> Iterator[str]:
 
 def _in_component_types(runtime: Runtime) -> Iterator[str]:
     """esper finds a component only by the exact type that it was added as."""
-    ours = {getattr(components, name) for name in components.__all__} | {
-        model.component for model in flight_models()
-    }
+    ours = {getattr(components, name) for name in components.__all__}
+    ours |= {model.component for model in flight_models()}
     for entity, own in runtime.world.entities.items():
         for kind, component in own.items():
             if isinstance(component, type) and component in ours:
@@ -122,8 +120,8 @@ def _in_body(entity: int, rigid: RigidBody, physics: PhysicsWorld) -> Iterator[s
         return
 
     speed, size = body.velocity.length / scale, 2 * max(map(_reach, solid), default=0) / scale
-    hurt = esper.has_component(entity, DamageState) or esper.has_component(entity, CrashSound)
-    if scale == 1 and (speed > FAST_FOR_METERS or (hurt and size > LARGEST)):
+    can_crash = esper.has_component(entity, DamageState) or esper.has_component(entity, CrashSound)
+    if scale == 1 and (speed > FAST_FOR_METERS or (can_crash and size > LARGEST)):
         yield (
             f"it is {size:.0f} m across and moves at {speed:.0f} m/s, which suggests pixels. "
             "Pass units_per_meter, the pixels in a metre, to install."

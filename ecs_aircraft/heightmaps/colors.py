@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from .heightmap import HIGHEST_GROUND, Heightmap, NotInMetresError
 
 TINT = 0.03
@@ -35,7 +36,7 @@ def from_colors(pixels: NDArray[Any]) -> Heightmap:
         for lowest, step in TERRAIN_RGB, TERRARIUM:
             metres = lowest + step * counts
             is_earthly = np.nanmin(metres) >= DEEPEST_SEA and -500 < np.nanmax(metres) <= HIGHEST_GROUND
-            # Many a plain colour would be a plateau in Terrarium. Its tiles of open sea are plain too.
+            # Many pictures of one colour would pass for a Terrarium plateau. Accept only height 0, the open sea.
             is_plain = (lowest, step) == TERRARIUM and np.nanmin(metres) == np.nanmax(metres) != 0
             if is_earthly and not is_plain and _carries_into_red(counts):
                 return Heightmap(metres)
@@ -45,8 +46,8 @@ def from_colors(pixels: NDArray[Any]) -> Heightmap:
     )
 
 
-def _carries_into_red(counts: NDArray[np.float64]) -> bool:
-    """Where red goes up by one in a code for heights, green starts again from 0. In a picture it does not."""
+def _carries_into_red(counts: Floats) -> bool:
+    """Whether green wraps round where red changes, as digits of one number do. In a picture it does not."""
     red = counts // 65536
     jumps = np.concatenate(
         [np.diff(counts, axis=axis)[abs(np.diff(red, axis=axis)) > 0] for axis in (0, 1)],

@@ -11,7 +11,7 @@ HIGHEST_GROUND = 9000
 
 
 class NotInMetresError(ValueError):
-    """The file is a sound image, but of grey levels with no height for them, or only a picture."""
+    """The file is a valid image with no metres in it: grey levels with no `height` given, or just a picture."""
 
 
 class Heightmap(NamedTuple):

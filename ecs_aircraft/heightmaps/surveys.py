@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from .heightmap import HIGHEST_GROUND, Heightmap, check_size
 
 EARTH_RADIUS = 6_371_000
@@ -67,7 +68,7 @@ def from_numbers(samples: NDArray[Any], tags: Mapping[int, Any]) -> Heightmap:
     return Heightmap(metres, cell=cell)
 
 
-def _with_voids(samples: NDArray[Any], nodata: float = math.nan) -> NDArray[np.float64]:
+def _with_voids(samples: NDArray[Any], nodata: float = math.nan) -> Floats:
     numbers = samples.astype(float)
     is_known = (numbers > LOW_VOID) & (numbers < HIGH_VOID)
     is_sea = nodata == 0 and ((numbers > 0) & (numbers < SHORE)).any()

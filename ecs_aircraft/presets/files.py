@@ -90,7 +90,7 @@ def _call(make: Callable[..., Any], given: Mapping[str, Any], where: str) -> Any
 
 
 def _check_numbers(given: Mapping[str, Any], make: Callable[..., Any], where: str) -> None:
-    """Python takes true for 1, which suits a key that works a control, and does not suit a file."""
+    """Refuse true or false for a number. Python would take them for 1 and 0, but in a file they are a mistake."""
     for key, parameter in signature(make).parameters.items():
         if isinstance(given.get(key), bool) and without_rule(parameter.annotation) in _NUMBERS:
             raise TypeError(f"{where} {key} must be a number, got {str(given[key]).lower()}")

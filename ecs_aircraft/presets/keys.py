@@ -1,4 +1,4 @@
-"""Names the key that was meant."""
+"""Refuses unknown keys, and suggests the one that was meant."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""Parses a TOML file, and explains the slips that people make in typing one."""
+"""Parses a TOML file, and explains the mistakes that people make in typing one."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ MAX_KILOBYTES = 100
 BACKSLASH = (
     "In double quotes a backslash starts an escape: write the path with forward slashes, or in single quotes"
 )
-SLIPS = {
+TYPOS = {
     r'"[^"]*\\': BACKSLASH,
     r"[^\S \t]": "It has a no-break or other special space, as from a web page: type a plain one",
     "[“”‘’]": "Use straight quotes",
@@ -35,5 +35,5 @@ def read_toml(file: Path) -> dict[str, Any]:
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1].strip(" \t")[:200]
         code = line.partition("#")[0]
-        cure = next((f". {cure}" for slip, cure in SLIPS.items() if re.search(slip, code)), "")
-        raise ValueError(f"{error}: {line}{cure}" if line else str(error)) from None
+        fix = next((f". {fix}" for pattern, fix in TYPOS.items() if re.search(pattern, code)), "")
+        raise ValueError(f"{error}: {line}{fix}" if line else str(error)) from None

@@ -57,7 +57,7 @@ def check_units(model: str, table: str, figures: Mapping[str, Any]) -> None:
 
 
 def check_power(model: str, airframe: Any) -> None:
-    """Raise ValueError if an airframe's power is a thousandth of what it needs. A glider's may be next to none."""
+    """Raise ValueError if an airframe's power looks like kW or horsepower. Far less than that is a glider's."""
     power = (airframe.power or 0) if model in QUANTITIES else 0
     if LEAST_POWER / 50 < power * airframe.engines / airframe.mass < LEAST_POWER:
         raise ValueError(

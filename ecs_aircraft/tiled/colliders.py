@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
+from ..arrays import Floats
 from ..components import BoundaryZone, Obstacle, RigidBody, Surface, Terrain, ZoneType
 from .classes import BUILDING, ZONE_TYPES, is_collider
 from .errors import LevelError, label, within
 from .fields import Record, normalize
 from .footprints import ground_under_object, ground_under_tiles
 from .level import LevelObject
-from .merging import Array, merge
+from .merging import merge
 from .outlines import Outline
 from .properties import metres
 from .reader import MapReader
@@ -21,7 +22,7 @@ from .shapes import object_shapes, piece_shapes
 from .triangles import CrossingError
 
 FLUSH = 0.5
-"""Metres. A roof that is no further under the ground is a pad that was meant to be level with it."""
+"""Metres. A roof that would be deeper underground than this has its height measured from the ground instead."""
 
 Planned = tuple[LevelObject | None, list[object]]
 """An entity's components, with the object that they come from."""
@@ -51,13 +52,13 @@ class Collider(NamedTuple):
         """Whether it is a building that can be flown over."""
         return self.kind == BUILDING and self.top is not None
 
-    def bases(self, ground: Array) -> Array:
-        """What `top` is measured from for each of some buildings, given a row of the ground under each."""
+    def bases(self, ground: Floats) -> Floats:
+        """The height that `top` is measured from, for each building. `ground` has a row of heights under each."""
         is_buried = np.median(ground, axis=1) > (self.top or 0) + FLUSH
         return np.where(self.stands_on_ground | is_buried, ground.max(axis=1), 0)
 
     def raised(self, base: float) -> "Collider":
-        """The same with its `top` measured from sea level, given what it was measured from."""
+        """A copy whose `top` is measured from sea level, and no longer from `base`."""
         return Collider(self.kind, None if self.top is None else base + self.top)
 
     def components(self, body: pymunk.Body, shapes: list[pymunk.Shape]) -> list[object]:
@@ -98,7 +99,7 @@ def _plan_objects(reader: MapReader, line_radius: float, terrain: Terrain | None
 def _plan_tiles(reader: MapReader, line_radius: float, terrain: Terrain | None) -> Iterator[Planned]:
     # An oblique map's cells line up in rows only without its shear.
     unshear, to_space = reader.grid.shear.inverted(), reader.to_space @ reader.grid.shear
-    placed: dict[Collider, list[tuple[Outline, Array]]] = defaultdict(list)
+    placed: dict[Collider, list[tuple[Outline, Floats]]] = defaultdict(list)
     for tiles, layers in reader.tile_layers:
         # Tiles that differ only in their pictures are placed together.
         groups: dict[tuple[Collider, tuple[Outline, ...]], list[int]] = defaultdict(list)

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pymunk import Vec2d
 
-from ..arrays import Vectors
+from ..arrays import Floats, Vectors
 from ..components import Terrain
 from ..heightmaps import MAX_SAMPLES
 from .distances import distances_to_line
 from .errors import LevelError
 from .outlines import box_round
-
-Array = NDArray[np.float64]
 
 MAX_DISTANCES = 100_000_000
 # Without a `spacing`, the smallest contour gets this many samples across, as far as the limits below allow.
@@ -26,7 +24,7 @@ MIN_SAMPLES_ACROSS, MAX_SAMPLES_ACROSS = 256, 1024
 class Contour(NamedTuple):
     """A closed outline, as (x, y) rows with the first repeated at the end, and the height along it."""
 
-    points: Array
+    points: Floats
     height: float
 
     def area(self) -> float:
@@ -73,7 +71,7 @@ def from_contours(contours: list[Contour], spacing: float | None) -> Terrain:
     return Terrain(heights, Vec2d(float(xs[0]), float(ys[0])), spacing)
 
 
-def samples_inside(contour: Contour, xs: Array, ys: Array) -> tuple[tuple[slice, slice], NDArray[np.bool_]]:
+def samples_inside(contour: Contour, xs: Floats, ys: Floats) -> tuple[tuple[slice, slice], NDArray[np.bool_]]:
     """The part of the grid round a contour, and which of its samples are inside by the even-odd rule."""
     (left, bottom), (right, top) = contour.points.min(axis=0), contour.points.max(axis=0)
     window = slice(*np.searchsorted(ys, [bottom, top])), slice(*np.searchsorted(xs, [left, right]))
@@ -85,12 +83,12 @@ def samples_inside(contour: Contour, xs: Array, ys: Array) -> tuple[tuple[slice,
     return window, np.logical_xor.accumulate(crossings[:, :-1], axis=1)
 
 
-def _between(contours: list[Contour], points: Vectors, spacing: float) -> Array:
+def _between(contours: list[Contour], points: Vectors, spacing: float) -> Floats:
     """Heights weighted by inverse distance, which between two contours is an even slope."""
     weighted, weights = np.zeros(len(points)), np.zeros(len(points))
     for contour in contours:
         line = contour.points @ [1, 1j]
-        # Of a run of corners that the grid cannot tell apart, the first will do.
+        # Drop each corner that is in the same half cell of the grid as the one before.
         is_new = np.diff(np.round(line / (spacing / 2)), prepend=np.inf) != 0
         weight = 1 / (distances_to_line(points, np.append(line[is_new], line[0])) + 1e-9)
         weighted += contour.height * weight

@@ -31,7 +31,7 @@ def ground_under_object(item: LevelObject, terrain: Terrain) -> Floats:
 
 
 def _grid_lines(span: Floats, origin: float, spacing: float) -> Floats:
-    """The terrain's grid lines across a span, carried on past its edge. Every so many, if the span is huge."""
+    """The terrain's grid lines across a span, carried on past its edge. A huge span gets only every nth."""
     first, last = (span.min() - origin) // spacing, (span.max() - origin) // spacing
     return np.asarray(origin + spacing * np.arange(first, last + 1, (last - first) // MAX_GRID_LINES + 1))
 

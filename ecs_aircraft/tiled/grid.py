@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pymunk import BB, Transform, Vec2d
 
+from ..arrays import Floats
 from .errors import LevelError
 from .fields import Record, choice, number, vector, wrong
 from .outlines import Outline, box_round, outline_of, rectangle
@@ -59,7 +60,7 @@ class Grid:
         projection = self._objects._replace(tx=0, ty=0)
         return outline_of(fields).transformed(pose(*self.object_pose(fields)) @ projection)
 
-    def anchors(self, columns: NDArray[np.int32], rows: NDArray[np.int32]) -> NDArray[np.float64]:
+    def anchors(self, columns: NDArray[np.int32], rows: NDArray[np.int32]) -> Floats:
         """For each cell, the (x, y) where the bottom left corner of its tile's picture goes."""
         a, b, c, d, _, _ = self._cells
         x, y = self._cells @ Vec2d(0, 0) + self._to_anchor
@@ -98,7 +99,7 @@ class StaggeredGrid(Grid):
         self._height = self._side + 2 * self._tip
         self._to_anchor = Vec2d(0, self._axes(Vec2d(2 * self._half_width, self._height)).y)
 
-    def anchors(self, columns: NDArray[np.int32], rows: NDArray[np.int32]) -> NDArray[np.float64]:
+    def anchors(self, columns: NDArray[np.int32], rows: NDArray[np.int32]) -> Floats:
         if self._shifts_columns:
             columns, rows = rows, columns
         x = (2.0 * columns + (rows % 2 == self._shifted_parity)) * self._half_width

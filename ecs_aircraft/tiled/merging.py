@@ -11,13 +11,11 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..arrays import Floats
 from .errors import LevelError
 from .outlines import Outline, centre_of
 from .seams import STRAIGHT, Point, Stack, cover_seams
-
-Array = NDArray[np.float64]
 
 # A trapezoid is a column of six numbers: the y of its top and bottom, the x of its left side at those two
 # levels, and the x of its right side. These are their axes.
@@ -26,7 +24,7 @@ AXES = [1, 1, 0, 0, 0, 0]
 # Coordinates are rounded to a power of two, so that sums are exact and shared edges compare equal.
 PRECISION = 2.0**-20
 MAX_PIECES = 2_000_000
-"""Before rows are stacked. It stops a tiny file of compressed checkerboard from using up the memory."""
+"""Counted before rows are stacked. It stops a tiny file of compressed checkerboard from using up the memory."""
 
 
 class Piece(NamedTuple):
@@ -36,12 +34,12 @@ class Piece(NamedTuple):
     radius: float = 0.0
 
 
-def merge(placed: Iterable[tuple[Outline, Array]], seamless: bool) -> Iterator[Piece]:
+def merge(placed: Iterable[tuple[Outline, Floats]], seamless: bool) -> Iterator[Piece]:
     """Pieces that cover each outline at each of its (x, y) positions.
 
     With `seamless`, a few more pieces make the straight sides safe to slide along.
     """
-    rows: dict[bool, list[Array]] = {True: [], False: []}
+    rows: dict[bool, list[Floats]] = {True: [], False: []}
     count = 0
     for outline, positions in placed:
         if outline.radius:
@@ -71,7 +69,7 @@ def _checked(count: int) -> int:
     return count
 
 
-def _rounded(values: Array) -> Array:
+def _rounded(values: Floats) -> Floats:
     return np.round(values / PRECISION) * PRECISION
 
 
@@ -108,7 +106,7 @@ def _cut_area(points: list[Point]) -> Iterator[list[float]]:
                 yield [top, bottom, *left, *right]
 
 
-def _joined(trapezoids: Array) -> Array:
+def _joined(trapezoids: Floats) -> Floats:
     """Join each trapezoid to the one before, if it carries that one on to the right."""
     levels, lefts, rights = np.split(trapezoids, 3)
     continues = (
@@ -121,7 +119,7 @@ def _joined(trapezoids: Array) -> Array:
     return np.vstack([levels[:, first], lefts[:, first], rights[:, last]])
 
 
-def _sorted_and_uncovered(trapezoids: Array) -> Array:
+def _sorted_and_uncovered(trapezoids: Floats) -> Floats:
     """Sort by level and from left to right, and drop those that lie inside another, as on a second layer."""
     levels, lefts, rights = np.split(trapezoids, 3)
     trapezoids = trapezoids[:, np.lexsort((-rights.sum(axis=0), lefts.sum(axis=0), *levels[::-1]))]
@@ -133,7 +131,7 @@ def _sorted_and_uncovered(trapezoids: Array) -> Array:
     return trapezoids[:, ~covered | (furthest == np.arange(len(reach)))]
 
 
-def _stacked(batches: list[Array]) -> list[Stack]:
+def _stacked(batches: list[Floats]) -> list[Stack]:
     """Each convex stack of rows, from the top down."""
     if not batches:
         return []

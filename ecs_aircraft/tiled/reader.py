@@ -1,6 +1,5 @@
 """Turns a map file into a Level."""
 
-import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from pymunk import BB, Transform, Vec2d
 
+from ..validation import Point
 from .cells import CellDecoder
 from .classes import Classifier, Scope
 from .documents import Source, path_of, read_document
@@ -89,8 +89,7 @@ class MapReader:
         y_up: bool,
         project: str | os.PathLike[str] | None,
     ) -> None:
-        if len(offset) != 2 or not all(map(math.isfinite, offset)):
-            raise ValueError(f"offset must be two finite numbers, got {offset!r}")
+        offset = Point().accept("offset", offset)
         self._folder = folder = Path(os.path.abspath(path)).parent
         self.grid = grid = grid_of(document)
         self._properties = reader = PropertyReader(folder, read_classes(folder, project))

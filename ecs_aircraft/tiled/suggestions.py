@@ -36,17 +36,17 @@ def suggested_classes(reader: MapReader, contents: list[Scope], try_classes: Tri
 
 
 def misspelt_class(name: str) -> str | None:
-    """The class of ours that a name is a slip for, if any."""
+    """The built-in class that a name is a typo of, if any."""
     word = normalize(name)
     for ours, spelling in BUILT_IN.items():
         # Many real words are near a short one: waiter, later, wafer.
         is_close = len(ours) > SHORT_NAME and get_close_matches(word, [ours], 1, SIMILARITY)
-        if is_close or word in _slips(ours):
+        if is_close or word in _typos(ours):
             return spelling
     return None
 
 
-def _slips(word: str) -> Iterator[str]:
+def _typos(word: str) -> Iterator[str]:
     """The word, its plural, and the word with a letter dropped, doubled or swapped with the next."""
     yield from (word, word + "s")
     for index, letter in enumerate(word):

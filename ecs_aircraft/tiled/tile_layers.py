@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pymunk import BB, Transform, Vec2d
 
+from ..arrays import Floats
 from .cells import Cells
 from .grid import Grid
 from .outlines import Outline, box_round, rectangle
@@ -27,7 +28,7 @@ class PaintedTiles:
         self.tiles = [tilesets.tile(gid) for gid in self._gids.tolist()]
         """The tile of each variant."""
 
-    def anchors_of(self, groups: list[list[int]]) -> list[NDArray[np.float64]]:
+    def anchors_of(self, groups: list[list[int]]) -> list[Floats]:
         """For each group of variants, the anchors of the cells that hold one, in the file's order."""
         if not groups:
             return []
@@ -69,7 +70,7 @@ class PaintedTiles:
             yield replace(sprites[variant], centre=Vec2d(*centre))
 
     @cached_property
-    def _drawing(self) -> tuple[list[Sprite], NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+    def _drawing(self) -> tuple[list[Sprite], NDArray[np.intp], Floats, Floats]:
         """Each variant's sprite; then the cells' variants, centres and four edges, in drawing order."""
         order = self._grid.drawing_order(self._cells.columns, self._cells.rows)
         variants = self._variants()[order]
@@ -83,7 +84,7 @@ class PaintedTiles:
         """The variant in each cell."""
         return np.searchsorted(self._gids, self._cells.gids)
 
-    def _anchors(self, cells: NDArray[np.intp] | slice) -> NDArray[np.float64]:
+    def _anchors(self, cells: NDArray[np.intp] | slice) -> Floats:
         """The anchors of some cells, in map pixels."""
         return self._grid.anchors(self._cells.columns[cells], self._cells.rows[cells]) + self._offset
 

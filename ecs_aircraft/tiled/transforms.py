@@ -14,12 +14,12 @@ def pose(position: Vec2d, angle: float) -> Transform:
 
 def map_to_space(scale: float, offset: tuple[float, float], bottom: float, y_up: bool) -> Transform:
     """From map pixels to the space. `bottom` is the pixel y of the map's lower edge, which y_up puts at 0."""
-    x, y = map(float, offset)
-    return (
-        Transform(scale, 0, 0, -scale, x, y + bottom * scale) if y_up else Transform(scale, 0, 0, scale, x, y)
-    )
+    x, y = offset
+    if y_up:
+        return Transform(scale, 0, 0, -scale, x, y + bottom * scale)
+    return Transform(scale, 0, 0, scale, x, y)
 
 
 def angle_in_space(angle: float, to_space: Transform) -> float:
     """An angle of the map, which is reversed if y is up."""
-    return 0.0 - angle if to_space.d < 0 else angle
+    return 0.0 - angle if to_space.d < 0 else angle  # -angle would turn 0.0 into -0.0

@@ -97,6 +97,7 @@ class _Ring:
         return len(self.after)
 
     def cut(self, b: int) -> tuple[float, int, int, int]:
+        """The squared length of the cut that would remove corner `b`, or -1 if it is straight; and the triangle."""
         a, c = self.before[b], self.after[b]
         length = self._corners.points[a].get_distance_squared(self._corners.points[c])
         return length if self._corners.turn(a, b, c) else -1.0, a, b, c
