@@ -9,6 +9,8 @@ from .world_state import WorldState
 
 
 class _Describer(Encoder):
+    """Gives only the class of what a file could not hold, in place of an error."""
+
     def unstorable(self, item: object, place: str) -> tuple[str, Any]:
         return type(item).__name__, None
 
@@ -25,7 +27,10 @@ def first_difference(one: WorldState, other: WorldState) -> str | None:
 
 
 def _values(state: WorldState) -> Iterator[tuple[str, str]]:
-    """As text, so that NaN equals itself. What the physics and the systems keep shows in what they go on to do."""
+    """Each value as text, so that NaN equals itself.
+
+    The physics' and the systems' own state is left out: a difference there soon shows in the components.
+    """
     describer = _Describer(state)
     document = describer.document()
     yield "sim.time", repr(state.time)

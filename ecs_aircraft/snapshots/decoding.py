@@ -6,6 +6,7 @@ from typing import Any
 
 import pymunk
 
+from ..components.body import POINT
 from ..core.esper_world import RESERVED_IDS
 from ..core.event_queue import Event
 from ..physics.state import PhysicsState
@@ -17,7 +18,7 @@ from .graph import Group, Layouts
 from .layouts import flatten, ignored_fields, unpack_random_state
 from .objects import ObjectBuilder
 from .pairing import fingerprints_after_loading, pair_entities, pair_objects
-from .pymunk_state import VECTOR, UpToInfinity
+from .pymunk_state import UpToInfinity
 from .renaming import Renamed, Renamer
 from .space_state import SETTINGS, Members, SpaceState
 from .stored_names import MIGRATIONS, VERSION
@@ -28,7 +29,7 @@ _ENTITY_IDS = Range(1, 2**31 - 1)
 # Rounding can leave it a little below 0.
 _OWED = Range(-1e-5)
 _SETTING_RULES: dict[str, Any] = {
-    "gravity": VECTOR,
+    "gravity": POINT,
     "iterations": Range(1, 10_000),
     "sleep_time_threshold": UpToInfinity(),
     "collision_slop": FINITE,
@@ -36,7 +37,7 @@ _SETTING_RULES: dict[str, Any] = {
 
 
 class SavedWorld:
-    """A document that is known to be sound."""
+    """A document that has passed every check, by being built once into trial objects."""
 
     def __init__(
         self,
@@ -58,7 +59,7 @@ class SavedWorld:
         self.time = self._trial_state.time
 
     def restore(self, snapshots: Snapshots) -> None:
-        """Into the objects that the game already holds, wherever the file has their like."""
+        """Restore it, writing into the objects that the game already holds wherever they match the file's."""
         before, saved = snapshots.take(), self._trial_state
         with self._explained():
             _check_fits(saved, before, snapshots.system_names())
@@ -200,9 +201,9 @@ def _read_space(saved: dict[str, Any], builder: ObjectBuilder) -> SpaceState:
         or (asleep and settings["sleep_time_threshold"] == float("inf"))
     ):
         raise ValueError("its space does not hold together")
-    massive = {state.body for state in physical.shapes.values() if state.mass}
+    mass_from_shapes = {state.body for state in physical.shapes.values() if state.mass}
     for body in bodies:
-        if (state := physical.bodies[body]).body_type == pymunk.Body.DYNAMIC and body not in massive:
+        if (state := physical.bodies[body]).body_type == pymunk.Body.DYNAMIC and body not in mass_from_shapes:
             POSITIVE.accept("Body.mass", state.mass)
             POSITIVE.accept("Body.moment", min(state.moment, 1))
     return SpaceState(

@@ -30,11 +30,13 @@ _CONTAINERS = {kind: name for name, kind in (SEQUENCES | MAPPINGS).items()}
 
 
 def is_record(name: str, content: Any) -> bool:
-    """Whether an object is of a class with fields. A game's may be called `Counter` or `Generator` too."""
+    """Whether a stored object has fields. Its name cannot tell, since a game's class may be called `Counter` too."""
     return type(content) is dict and (name, *content) != ("Generator", "ref")
 
 
 class Encoder:
+    """Encodes one world. `listed` are the game's classes that may be stored although they are not plain data."""
+
     def __init__(self, state: WorldState, listed: Iterable[type] = ()) -> None:
         self._state, self._ignored = state, state.graph.layouts.ignored
         self._contents = state.graph.contents_by_id()
@@ -57,20 +59,16 @@ class Encoder:
 
     def document(self) -> Document:
         state, space = self._state, self._state.space
-        level, movers = space.static_and_moving()
-        members = *level.bodies, *movers.bodies, *level.shapes, *movers.shapes, *movers.joints
+        static, moving = space.static_and_moving()
+        members = *static.bodies, *moving.bodies, *static.shapes, *moving.shapes, *moving.joints
         try:
             document = {
                 "time": state.time,
                 "owed": state.owed,
                 "units_per_meter": float(state.units_per_meter),
                 "next_entity": state.next_entity,
-                "entities": tuple(
-                    (entity, self._components(entity, own)) for entity, own in state.entities.items()
-                ),
-                "departed": tuple(
-                    (entity, self._components(entity, own)) for entity, own in state.departed.items()
-                ),
+                "entities": self._entities(state.entities),
+                "departed": self._entities(state.departed),
                 "space": {
                     "static_body": self.value(space.static_body, "space.static_body"),
                     "settings": self._fields(space.settings, "space"),
@@ -99,10 +97,14 @@ class Encoder:
         return document | {"objects": tuple(self.objects), "classes": self._classes}
 
     def _held(self, mapping: object) -> dict[Any, Any]:
+        """What a dict held when the snapshot was taken."""
         return unflatten(self._contents.get(id(mapping), ()))
 
     def _is_ignored(self, item: object) -> bool:
         return bool(self._ignored) and ignored_fields(type(item), self._ignored) is None
+
+    def _entities(self, entities: dict[int, dict[type, Any]]) -> tuple[Any, ...]:
+        return tuple((entity, self._components(entity, own)) for entity, own in entities.items())
 
     def _components(self, entity: int, components: dict[type, Any]) -> dict[str, Any]:
         return {
@@ -123,7 +125,7 @@ class Encoder:
         }
 
     def value(self, value: Any, place: str) -> Any:
-        """What cannot change is written where it stands. Anything else is written once, and referred to."""
+        """An immutable value is written in place. Any other goes into `objects` once, and is referred to by index."""
         kind = type(value)
         if value is None or kind in (bool, float, str, bytes):
             return value
@@ -204,14 +206,10 @@ class Encoder:
     def unstorable(self, item: object, place: str) -> tuple[str, Any]:
         kind = type(item)
         listable = isinstance(self._state.graph.layouts[kind], RecordLayout)
+        listing = f"Make it a dataclass, or pass components=[{kind.__name__}]; or leave"
         raise SnapshotError(
             f"{place} holds a {'callback' if callable(item) else kind.__name__}, which cannot be saved. "
-            + (
-                f"Make it a dataclass, or pass components=[{kind.__name__}]; or leave"
-                if listable
-                else "Leave"
-            )
-            + ' it out with sim.snapshot_ignore(Class, "field")'
+            f'{listing if listable else "Leave"} it out with sim.snapshot_ignore(Class, "field")'
         )
 
     def _pymunk_object(self, item: Any, place: str) -> dict[str, Any]:

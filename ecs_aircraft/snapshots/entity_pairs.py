@@ -1,4 +1,9 @@
-"""Works out which entity of the running world each entity of a file is, from their fingerprints."""
+"""Matches the entities of a file to those of the running world, by their fingerprints.
+
+The first pass compares whole fingerprints. The second leaves out their numbers, since many games start things in
+random places. Each pass pairs equal ids first, and then look-alikes in order. What is left is paired by id, unless
+that could put a sprite, or anything else that snapshots ignore, on the wrong entity.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable
@@ -9,46 +14,43 @@ Key = Callable[[Fingerprint], Hashable]
 
 
 class EntityPairs:
-    def __init__(self, saved: Fingerprints, live: Fingerprints, as_first_seen: bool) -> None:
-        """Unless `as_first_seen`, the file had no fingerprints, and `saved` shows its entities in mid-play."""
-        self._saved, self._live, self._as_first_seen = (
-            dict(saved.by_entity),
-            dict(live.by_entity),
-            as_first_seen,
-        )
+    """One matching of a file to a world. Call `find` once."""
+
+    def __init__(self, saved: Fingerprints, live: Fingerprints, has_fingerprints: bool) -> None:
+        """Unless the file `has_fingerprints`, `saved` shows its entities in mid-play, and is trusted less."""
+        self._has_fingerprints = has_fingerprints
+        self._saved, self._live = dict(saved.by_entity), dict(live.by_entity)
         """The entities that have yet to be paired."""
-        self._start_up = min(saved.start_up, live.start_up) if as_first_seen else live.start_up
-        self._same_start = saved.start_up == live.start_up or not as_first_seen
+        self._start_up = min(saved.start_up, live.start_up) if has_fingerprints else live.start_up
+        self._same_start = saved.start_up == live.start_up or not has_fingerprints
         self._comparable = _comparable_keys(saved.by_entity.values(), live.by_entity.values())
         self._pairs: dict[int, int] = {}
 
     def find(self, with_ignored: dict[int, str]) -> dict[int, int]:
-        """From saved ids to live ones. `with_ignored` names something ignored on each live entity that has any."""
-        for key in self._everything, self._kind:
+        """The live id for each saved id. `with_ignored` names an ignored part of each live entity that has one."""
+        for key in self._whole, self._without_numbers:
             if self._same_start:
                 self._pair_by_id(key)
-            # What was made in play is like many others, so it takes an exact match to give it another id.
-            self._pair_in_order(key, anywhere=self._as_first_seen and key == self._everything)
+            # Entities that were made during play often look alike, so only an exact match may change their ids.
+            self._pair_in_order(key, anywhere=self._has_fingerprints and key == self._whole)
         shifted = [live for saved, live in self._pairs.items() if saved != live]
         live_ids = [self._pairs[saved] for saved in sorted(self._pairs)]
-        if not self._as_first_seen and live_ids != sorted(
-            live_ids
-        ):  # play may have made two look like each other
+        # Without fingerprints, pairs that are out of order may be two look-alikes that play has swapped.
+        if not self._has_fingerprints and live_ids != sorted(live_ids):
             for entity in with_ignored.keys() & shifted:
                 raise _ambiguity_error(entity, with_ignored[entity])
-        ids_hold = self._same_start and not any(entity <= self._start_up for entity in shifted)
+        ids_unchanged = self._same_start and not any(entity <= self._start_up for entity in shifted)
         for entity in sorted(self._saved.keys() & self._live.keys()):
-            if entity not in with_ignored or self._is_same_entity(entity, ids_hold):
+            if entity not in with_ignored or self._is_same_entity(entity, ids_unchanged):
                 self._pairs[entity] = entity
             elif entity <= self._start_up:
                 raise _ambiguity_error(entity, with_ignored[entity])
         return self._pairs
 
-    def _everything(self, fingerprint: Fingerprint) -> Hashable:
+    def _whole(self, fingerprint: Fingerprint) -> Hashable:
         return frozenset(item for item in fingerprint.items() if item[0] in self._comparable)
 
-    def _kind(self, fingerprint: Fingerprint) -> frozenset[tuple[str, object]]:
-        """Without numbers, since many games start things in random places."""
+    def _without_numbers(self, fingerprint: Fingerprint) -> frozenset[tuple[str, object]]:
         return frozenset(
             (key, value)
             for key, value in fingerprint.items()
@@ -65,7 +67,10 @@ class EntityPairs:
                 self._pair(entity, entity)
 
     def _pair_in_order(self, key: Key, anywhere: bool) -> None:
-        """Where both worlds have as many of one sort, the first is the first."""
+        """Where both worlds have equally many entities with one key, pair them in order of id.
+
+        Unless `anywhere`, only for a group that begins among the entities that the game made at start-up.
+        """
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, entities in enumerate((self._saved, self._live)):
             for entity in sorted(entities):
@@ -75,23 +80,23 @@ class EntityPairs:
                 for pair in zip(saved, live, strict=True):
                     self._pair(*pair)
 
-    def _is_same_entity(self, entity: int, ids_hold: bool) -> bool:
-        """For an id that looks different in the two worlds."""
-        saved, live = dict(self._kind(self._saved[entity])), dict(self._kind(self._live[entity]))
+    def _is_same_entity(self, entity: int, ids_unchanged: bool) -> bool:
+        """Whether an id whose fingerprint differs between the two worlds is still the same entity."""
+        saved, live = (dict(self._without_numbers(each[entity])) for each in (self._saved, self._live))
         saved_ignored, live_ignored = (
             {key: text for key, text in each.items() if key[0] == "~"} for each in (saved, live)
         )
         if saved_ignored == live_ignored and any(live_ignored.values()):
             return True  # whatever it is, it had a sprite just like this one
         gained_or_lost = saved.keys() <= live.keys() or live.keys() <= saved.keys()
-        if not self._as_first_seen:
-            return ids_hold and (gained_or_lost or entity <= self._start_up)
+        if not self._has_fingerprints:
+            return ids_unchanged and (gained_or_lost or entity <= self._start_up)
         agree = all(saved[key] == live[key] for key in saved.keys() & live.keys())
-        return ids_hold and gained_or_lost and agree and entity <= self._start_up
+        return ids_unchanged and gained_or_lost and agree and entity <= self._start_up
 
 
 def _comparable_keys(saved: Collection[Fingerprint], live: Collection[Fingerprint]) -> set[str]:
-    """All but what the game has gained since, and text that is new in each run, such as a random name."""
+    """The keys worth comparing: not those added since the save, nor text that differs in every run, like a UUID."""
     saved_values, live_values = _values_by_key(saved), _values_by_key(live)
     comparable = set()
     for key, values in saved_values.items():

@@ -48,7 +48,7 @@ def complete_fields(
 
 
 def _is_new(presence: Presence, name: str, saved_as: Mapping[str, int] | None) -> bool:
-    """Whether a new object would have this attribute, where the saved one had no way to."""
+    """Whether the class has gained this attribute since the save, or now sets it more surely than it did."""
     return (
         presence is Presence.ALWAYS if saved_as is None else presence > saved_as.get(name, Presence.OPTIONAL)
     )
@@ -98,7 +98,7 @@ def _check_number(label: str, value: Any, annotation: type) -> None:
 
 
 def check_values(kind: type, values: dict[str, Any]) -> None:
-    """Against each field's rule. Ours that have none are checked by their annotation; a game's may be loose."""
+    """Check each value against its field's rule. Our own fields that have no rule are checked by their type."""
     rules, ours = rules_of(kind), is_ours(kind)
     for name, value in values.items():
         label, annotation = f"{kind.__name__}.{name}", without_rule(annotations_of(kind).get(name))

@@ -1,8 +1,8 @@
 """Notes how each entity looked when it was first seen.
 
 What snapshots ignore, such as a sprite, stays in the running world, and has to be given to the right entity of a
-loaded file. Ids will not do, since one more entity at start-up shifts them all. Nor will today's values, which
-play has changed.
+loaded file. Ids cannot tell us which, since one more entity at start-up shifts them all. Nor can current values,
+since play changes them.
 """
 
 import math
@@ -21,7 +21,7 @@ from .layouts import Ignored, RecordLayout, ignored_fields, is_pygame_value, unf
 from .type_names import name_of
 
 Fingerprint = dict[str, str | float]
-"""Has "" for each "Class", and the text or number of each "Class.field". What is ignored begins with "~"."""
+"""Such as `{"Tree": "", "Tree.kind": "oak", "~Sprite": ""}`. The key of an ignored class or field begins with "~"."""
 
 LONGEST_TEXT = 200
 _NOTHING_IGNORED = Layouts({})
@@ -30,7 +30,7 @@ _NOTHING_IGNORED = Layouts({})
 class Fingerprints(NamedTuple):
     by_entity: dict[int, Fingerprint]
     start_up: int = 0
-    """The last id that the game had given out when it was first seen to have any entity."""
+    """The highest id among the entities that the game made at start-up."""
 
 
 class FingerprintTracker:
@@ -39,7 +39,7 @@ class FingerprintTracker:
         self._known, self._next_id = Fingerprints({}), 0
 
     def update(self, ignored: Ignored) -> Fingerprints:
-        """Note the new entities. A game that ignores nothing needs none. What is returned is never changed."""
+        """Add the new entities, if the game ignores anything. The result is never changed, so snapshots share it."""
         world = self._world
         if ignored and (world.next_id(), world.generation) != (self._next_id, self._generation):
             old, start_up = self._known if world.generation == self._generation else Fingerprints({})
@@ -67,7 +67,7 @@ def fingerprint(components: dict[type, Any], ignored: Ignored) -> Fingerprint:
 
 
 def _fields_of(component: object) -> list[tuple[str, Any]]:
-    """Our own components have too many to read for each new aircraft, and its place says enough."""
+    """Of our own components, only a body's position and mass: reading them all would slow every spawn."""
     if isinstance(component, RigidBody):
         return [("position", component.body.position), ("mass", component.body.mass)]
     if is_ours(type(component)):

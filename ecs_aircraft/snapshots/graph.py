@@ -47,28 +47,30 @@ class Group:
 
 
 class Graph:
+    """What each reachable object held at one moment."""
+
     def __init__(self, layouts: Layouts) -> None:
         self.layouts = layouts
         self.groups: list[Group] = []
 
     def record(self, roots: Iterable[Any], seen: set[int]) -> list[Any]:
-        """Record all that `roots` lead to, but for the objects whose id is in `seen`, which this adds to.
+        """Record every object that `roots` lead to, skipping the ids in `seen` and adding to them.
 
         It stops at pymunk's bodies, shapes and joints, and returns those.
         """
-        wave, physical = list(roots), []
-        while wave:
+        pending, physical = list(roots), []
+        while pending:
             by_kind = defaultdict(list)
-            for item in compress(wave, map(self.layouts.__getitem__, map(type, wave))):
+            for item in compress(pending, map(self.layouts.__getitem__, map(type, pending))):
                 if id(item) not in seen:
                     seen.add(id(item))
                     by_kind[type(item)].append(item)
-            wave = []
+            pending = []
             for kind, objects in by_kind.items():
                 if issubclass(kind, PYMUNK_TYPES):
                     physical += objects
                 else:
-                    wave += self.add(objects)
+                    pending += self.add(objects)
         return physical
 
     def add(self, objects: list[Any]) -> list[Any]:

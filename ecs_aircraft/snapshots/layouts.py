@@ -23,6 +23,7 @@ Ignored = Mapping[type, frozenset[str] | None]
 """The fields of each class that the game has left out of snapshots. None is the whole class."""
 
 PYGAME_VALUES = "Vector2", "Vector3", "Rect", "FRect", "Color"
+_LIBRARIES = "ecs_aircraft", "pygame", "pymunk", "numpy"
 
 
 class Layout:
@@ -99,7 +100,7 @@ def unflatten(contents: Sequence[Any]) -> dict[Any, Any]:
 
 
 def ignored_fields(kind: type, ignored: Ignored) -> frozenset[str] | None:
-    """Those of this class and its bases; or None if the whole class is ignored."""
+    """The ignored fields of this class and its bases, or None if the whole class is ignored."""
     fields: frozenset[str] = frozenset()
     for base in kind.__mro__:
         if (own := ignored.get(base, fields)) is None:
@@ -127,10 +128,10 @@ def layout_of(kind: type, ignored: Ignored) -> Layout | None:
     if is_pygame_value(kind):
         return Layout(tuple, _set_each)
     package = kind.__module__.partition(".")[0]
-    machinery = package in sys.stdlib_module_names or package in ("ecs_aircraft", "pygame", "pymunk", "numpy")
-    return (
-        RecordLayout(kind, fields) if is_dataclass(kind) or kind is SimpleNamespace or not machinery else None
-    )
+    is_the_games = package not in sys.stdlib_module_names and package not in _LIBRARIES
+    if is_the_games or is_dataclass(kind) or kind is SimpleNamespace:
+        return RecordLayout(kind, fields)
+    return None
 
 
 def _refill(items: Any, contents: Iterable[Any]) -> None:

@@ -32,7 +32,7 @@ class ObjectBuilder:
         existing: dict[int, Any],
         trial: bool = False,
     ) -> None:
-        """`existing` are objects to use for some indices. They are left as they are, until `graph` is restored.
+        """`existing` has live objects to reuse, by their index in the document. They change when `graph` is restored.
 
         A `trial` does not know which fields the game ignores, so it lets a missing field pass.
         """
@@ -76,6 +76,9 @@ class ObjectBuilder:
             return self._member(kind, content)
         if not is_named_tuple(kind):
             raise ValueError(f"{name} is not an enum or a named tuple")
+        return self._named_tuple(kind, content)
+
+    def _named_tuple(self, kind: Any, content: dict[str, Any]) -> Any:
         stored = self._field_names(kind).from_file(self._values(content))
         absent = [field for field in kind._fields if field not in stored]
         for field in stored.keys() - kind._fields:
@@ -94,13 +97,12 @@ class ObjectBuilder:
         return {name: self.value(each) for name, each in saved.items()}
 
     def _object(self, index: int) -> Any:
-        """One that can hold others is noted in `built` before it is filled, since they may lead back to it."""
+        """Build an object. A container goes into `built` before it is filled, since its items may refer to it."""
         name, content = self._objects[index]
         item: Any
         if is_record(name, content):
-            build = (
-                self._pymunk_object if issubclass(kind := self.types[name], PYMUNK_TYPES) else self._record
-            )
+            kind = self.types[name]
+            build = self._pymunk_object if issubclass(kind, PYMUNK_TYPES) else self._record
             build(index, kind, content)
         elif name == "deque":
             item = self.built[index] = deque(maxlen=content[0])
@@ -149,7 +151,7 @@ class ObjectBuilder:
     def _pymunk_object(self, index: int, kind: type, content: dict[str, Any]) -> None:
         own = {name: each for name, each in content.items() if name not in ("attributes", "shapes")}
         values = self._values(own)
-        if index in self.built:  # its body has led back to it
+        if index in self.built:  # building its body has built it too
             return
         item = self.built[index] = self.physical.build(kind, values, self._existing.get(index))
         self.value(content.get("shapes", ()))

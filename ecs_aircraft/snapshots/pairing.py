@@ -1,7 +1,10 @@
-"""Finds, for the objects of a loaded file, their like in the running world, so that the game's references stay good."""
+"""Matches the objects of a loaded file to those of the running world.
+
+A load writes into the matching objects, so the references that the game holds to them stay valid.
+"""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
 import pymunk
@@ -10,7 +13,6 @@ from ..components import RigidBody
 from .entity_pairs import EntityPairs
 from .fingerprints import Fingerprints, fingerprint
 from .layouts import Ignored, RecordLayout, ignored_fields, unflatten
-from .pymunk_state import ShapeState
 from .space_state import SpaceState
 from .world_state import WorldState
 
@@ -36,7 +38,7 @@ def pair_entities(saved: WorldState, live: WorldState) -> dict[int, int]:
     return EntityPairs(
         saved.fingerprints._replace(by_entity=fingerprints),
         live.fingerprints._replace(by_entity=living),
-        as_first_seen=bool(first_seen),
+        has_fingerprints=bool(first_seen),
     ).find(with_ignored)
 
 
@@ -56,13 +58,13 @@ def _ignored_part(components: dict[type, Any], ignored: Ignored) -> str | None:
 
 
 def fingerprints_after_loading(saved: WorldState, live: WorldState, live_ids: dict[int, int]) -> Fingerprints:
-    """A file with none takes those of the entities that it replaces."""
+    """The file's fingerprints. If it has none, its entities take those of the live entities that they replace."""
     if saved.fingerprints.by_entity:
         return saved.fingerprints
     known, start_up = live.fingerprints
-    ids_hold = all(entity == each for entity, each in live_ids.items())
+    ids_unchanged = all(entity == each for entity, each in live_ids.items())
     by_entity = {entity: known[each] for entity, each in live_ids.items() if each in known}
-    return Fingerprints(by_entity, start_up if ids_hold else 0)
+    return Fingerprints(by_entity, start_up if ids_unchanged else 0)
 
 
 def _components(state: WorldState) -> dict[int, dict[type, Any]]:
@@ -71,7 +73,7 @@ def _components(state: WorldState) -> dict[int, dict[type, Any]]:
 
 
 def pair_objects(saved: WorldState, live: WorldState, live_ids: dict[int, int]) -> dict[int, Any]:
-    """By the `id` of each saved object that has one.
+    """The live object for each saved one that has a match, by the saved one's `id`.
 
     Components pair by entity and class, bodies by their entity and outline, and joints by their bodies.
     """
@@ -84,72 +86,53 @@ def pair_objects(saved: WorldState, live: WorldState, live_ids: dict[int, int]) 
                 pairs[id(component)] = other
                 taken.add(id(other))
 
-    def match(ours: Iterable[Any], theirs: Iterable[Any], our_key: Key, their_key: Key) -> None:
+    saved_rounds = _matching_rounds(saved, live_ids, pairs)
+    live_rounds = _matching_rounds(live, {entity: entity for entity in live.entities}, {})
+    for (saved_items, saved_key), (live_items, live_key) in zip(saved_rounds, live_rounds, strict=True):
         alike: dict[object, deque[Any]] = defaultdict(deque)
-        for item in theirs:
+        for item in live_items:
             if id(item) not in taken:
-                alike[type(item), their_key(item)].append(item)
-        for item in ours:
-            if id(item) not in pairs and (candidates := alike[type(item), our_key(item)]):
+                alike[type(item), live_key(item)].append(item)
+        for item in saved_items:
+            if id(item) not in pairs and (candidates := alike[type(item), saved_key(item)]):
                 pairs[id(item)] = candidates.popleft()
                 taken.add(id(pairs[id(item)]))
-
-    def paired(body: pymunk.Body | None) -> object:
-        return pairs.get(id(body), body)
-
-    old, now = saved.space, live.space
-    old_owners = {body: live_ids.get(entity, 0) for body, entity in _owners(saved).items()}
-    owners, old_shapes, shapes = _owners(live), _shapes_by_body(old), _shapes_by_body(now)
-    match(
-        old.bodies,
-        now.bodies,
-        lambda body: (
-            old_owners.get(body),
-            frozenset(_outline(old.shapes[each]) for each in old_shapes[body]),
-        ),
-        lambda body: (owners.get(body), frozenset(_outline(now.shapes[each]) for each in shapes[body])),
-    )
-    # A shape that has been reshaped is known by its place among its body's, and its body by its entity.
-    match(
-        old_owners,
-        owners,
-        lambda body: (old_owners[body], *map(type, old_shapes[body])),
-        lambda body: (owners[body], *map(type, shapes[body])),
-    )
-    match(
-        old.shapes,
-        now.shapes,
-        lambda shape: (paired(old.shapes[shape].body), _outline(old.shapes[shape])),
-        lambda shape: (now.shapes[shape].body, _outline(now.shapes[shape])),
-    )
-    old_places, places = _places(old_shapes), _places(shapes)
-    match(
-        old.shapes,
-        now.shapes,
-        lambda shape: (paired(old.shapes[shape].body), old_places[shape]),
-        lambda shape: (now.shapes[shape].body, places[shape]),
-    )
-    match(
-        old.joints,
-        now.joints,
-        lambda joint: (paired(joint.a), paired(joint.b)),
-        lambda joint: (joint.a, joint.b),
-    )
     return pairs
 
 
+def _matching_rounds(
+    state: WorldState, live_ids: dict[int, int], pairs: dict[int, Any]
+) -> Iterator[tuple[Iterable[Any], Key]]:
+    """For each round, some of a world's pymunk objects and the key to match them by.
+
+    Keys name live entities and bodies, so that the two worlds' can be compared. `pairs` grows from round to round.
+    """
+    space, shapes = state.space, _shapes_by_body(state.space)
+    owners = {body: live_ids.get(entity, 0) for body, entity in _owners(state).items()}
+    places = _places(shapes)
+
+    def live(body: pymunk.Body | None) -> object:
+        return pairs.get(id(body), body)
+
+    def outline(shape: pymunk.Shape) -> Hashable:
+        return space.shapes[shape].points, space.shapes[shape].radius
+
+    # Each kind goes by its outline first. What has been reshaped then goes by its entity, or its place on its body.
+    yield space.bodies, lambda body: (owners.get(body), frozenset(map(outline, shapes[body])))
+    yield owners, lambda body: (owners[body], *map(type, shapes[body]))
+    yield space.shapes, lambda shape: (live(space.shapes[shape].body), outline(shape))
+    yield space.shapes, lambda shape: (live(space.shapes[shape].body), places[shape])
+    yield space.joints, lambda joint: (live(joint.a), live(joint.b))
+
+
 def _can_reuse(component: object, other: object, live: WorldState) -> bool:
-    """A frozen one may be shared with anything, so it is never written to."""
+    """Whether a saved component can be written into `other`. A frozen one may be shared, so it never can."""
     frozen = getattr(getattr(other, "__dataclass_params__", None), "frozen", False)
     return (
         type(other) is type(component)
         and isinstance(live.graph.layouts[type(other)], RecordLayout)
         and not frozen
     )
-
-
-def _outline(shape: ShapeState) -> Hashable:
-    return shape.points, shape.radius
 
 
 def _owners(state: WorldState) -> dict[pymunk.Body, int]:
@@ -170,5 +153,5 @@ def _shapes_by_body(space: SpaceState) -> dict[pymunk.Body | None, list[pymunk.S
 
 
 def _places(shapes_by_body: dict[Any, list[pymunk.Shape]]) -> dict[pymunk.Shape, tuple[int, int]]:
-    """Which of how many each is."""
+    """Each shape's index on its body, and how many shapes that body has."""
     return {shape: (index, len(own)) for own in shapes_by_body.values() for index, shape in enumerate(own)}

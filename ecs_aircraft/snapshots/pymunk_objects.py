@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import pymunk
 
+from ..components.body import POINT
 from ..validation import FINITE, NOT_NEGATIVE, Instance, Range, rules_of
 from .pymunk_state import (
     JOINT_ARGUMENTS,
-    VECTOR,
     BodyState,
     JointState,
     PymunkObject,
@@ -21,7 +21,7 @@ from .pymunk_state import (
 S = TypeVar("S", BodyState, ShapeState)
 
 _JOINT_RULES: dict[str, Any] = {
-    **dict.fromkeys(("anchor_a", "anchor_b", "groove_a", "groove_b"), VECTOR),
+    **dict.fromkeys(("anchor_a", "anchor_b", "groove_a", "groove_b"), POINT),
     **dict.fromkeys(("max_force", "max_bias"), UpToInfinity()),
     "error_bias": NOT_NEGATIVE,
     "collide_bodies": Instance(int),
@@ -37,7 +37,7 @@ class PymunkBuilder:
         self.joints: dict[pymunk.Constraint, JointState] = {}
 
     def build(self, kind: type, values: dict[str, Any], existing: Any) -> PymunkObject:
-        """Returns `existing`, or with None a new one."""
+        """Note the state for `existing` and return it. If that is None, make a new object."""
         if issubclass(kind, pymunk.Body):
             state = _checked(BodyState, values)
             if state.body_type == pymunk.Body.DYNAMIC:
@@ -52,9 +52,9 @@ class PymunkBuilder:
         return self._joint(kind, values, existing)
 
     def _shape(self, kind: type, state: ShapeState, existing: Any) -> pymunk.Shape:
-        points = tuple(VECTOR.accept("A shape's point", each) for each in state.points)
+        points = tuple(POINT.accept("A shape's point", each) for each in state.points)
         neighbours = state.neighbours and tuple(
-            VECTOR.accept("A neighbour", each) for each in state.neighbours
+            POINT.accept("A neighbour", each) for each in state.neighbours
         )
         for number in (state.collision_type, *state.filter):
             Range(0, 2**64 - 1).accept("A shape's filter", Instance(int).accept("A shape's filter", number))

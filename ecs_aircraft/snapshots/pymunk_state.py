@@ -11,9 +11,10 @@ from typing import Annotated, Any, NamedTuple
 import pymunk
 from pymunk import Vec2d
 
+from ..components.body import POINT
 from ..physics.pymunk_glue.memory import exact_centre
 from ..physics.pymunk_glue.private import neighbours_of, set_body_type
-from ..validation import FINITE, NOT_NEGATIVE, Instance, Point, Range
+from ..validation import FINITE, NOT_NEGATIVE, Instance, Range
 from .attributes import declared_attributes
 
 PYMUNK_TYPES = pymunk.Body, pymunk.Shape, pymunk.Constraint
@@ -48,20 +49,17 @@ class UpToInfinity:
         return value if value == math.inf else NOT_NEGATIVE.accept(label, value)
 
 
-VECTOR = Point(store_as=Vec2d)
-
-
 class BodyState(NamedTuple):
     body_type: Annotated[int, Range(0, 2)]
     mass: Annotated[float, UpToInfinity()]
     moment: Annotated[float, UpToInfinity()]
-    center_of_gravity: Annotated[Vec2d, VECTOR]
-    centre: Annotated[Vec2d, VECTOR]
+    center_of_gravity: Annotated[Vec2d, POINT]
+    centre: Annotated[Vec2d, POINT]
     """Where the centre of gravity is in the space."""
     angle: Annotated[float, FINITE]
-    velocity: Annotated[Vec2d, VECTOR]
+    velocity: Annotated[Vec2d, POINT]
     angular_velocity: Annotated[float, FINITE]
-    force: Annotated[Vec2d, VECTOR]
+    force: Annotated[Vec2d, POINT]
     torque: Annotated[float, FINITE]
 
     @classmethod
@@ -103,7 +101,7 @@ class ShapeState(NamedTuple):
     filter: Annotated[pymunk.ShapeFilter, Instance(pymunk.ShapeFilter)]
     elasticity: Annotated[float, NOT_NEGATIVE]
     friction: Annotated[float, UpToInfinity()]
-    surface_velocity: Annotated[Vec2d, VECTOR]
+    surface_velocity: Annotated[Vec2d, POINT]
 
     @classmethod
     def of(cls, shape: Any) -> "ShapeState":
@@ -154,7 +152,7 @@ def _points_of(shape: Any) -> tuple[Vec2d, ...]:
 
 
 def _neighbours_of(shape: Any) -> tuple[Vec2d, Vec2d] | None:
-    """pymunk cannot take a segment's neighbours away, but its own ends do the same."""
+    """None for a segment with no neighbours. pymunk cannot unset them, so `write` sets them to its own ends."""
     found = neighbours_of(shape) if isinstance(shape, pymunk.Segment) else None
     return None if found is None or found == (shape.a, shape.b) else found
 
@@ -210,10 +208,8 @@ def clear_impulses(joints: list[pymunk.Constraint]) -> None:
     for joint in solvable:
         joint.max_force, joint.pre_solve, joint.post_solve = 0, None, None
         for body in (joint.a, joint.b):
-            if (
-                body.body_type == pymunk.Body.DYNAMIC
-            ):  # one that gets its mass from its shapes has none just now
-                body.mass = body.moment = 1
+            if body.body_type == pymunk.Body.DYNAMIC:
+                body.mass = body.moment = 1  # one that gets its mass from its shapes has none just now
     scratch.add(*solvable)
     scratch.step(1)
     scratch.remove(*solvable)
@@ -231,7 +227,7 @@ def _usual_callbacks(item: PymunkObject) -> dict[str, Any]:
 
 
 def attributes_of(item: PymunkObject, ignored: Collection[str] = ()) -> dict[str, Any]:
-    """What the game has hung on it: attributes of its own, and callbacks."""
+    """The attributes and callbacks that the game has set on it."""
     kind: type = type(item)
     own = pymunk_attributes(kind)
     found = {name: value for name, value in vars(item).items() if name not in own}

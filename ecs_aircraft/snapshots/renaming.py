@@ -44,8 +44,8 @@ class Renamer:
         """A field may be given by its class's old name, its new name or a base class."""
         today = self.class_name(kind) or kind
         owners = self._types.with_bases(today)
-        once = [old for old, new in self._renamed.items() if new in owners and not _split(old)[1]]
-        for owner in kind, *owners, *once:
+        old_names = [old for old, new in self._renamed.items() if new in owners and not _split(old)[1]]
+        for owner in kind, *owners, *old_names:
             if (key := f"{owner}.{field}") in self._renamed:
                 if (new := self._renamed[key]) is None:
                     return None
@@ -143,7 +143,7 @@ class Renamer:
         return None if (value := self._value(saved)) is _DROPPED else value
 
     def _value(self, saved: Any) -> Any:
-        """What is dropped leaves a collection, and is None in a field. In a tuple it is None, unless it is a class."""
+        """A renamed value, or `_DROPPED`. A dropped item is None in a tuple, but leaves a tuple of classes."""
         if type(saved) is tuple:
             classes = all(type(each) is dict and "type" in each for each in saved)
             return self._items(saved) if classes else tuple(map(self._or_none, saved))

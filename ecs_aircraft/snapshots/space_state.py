@@ -1,4 +1,4 @@
-"""Records a pymunk space, and rebuilds it so that it always goes on in the same way."""
+"""Records a pymunk space, and rebuilds it so that every run from the record is the same."""
 
 import math
 from dataclasses import dataclass
@@ -48,6 +48,8 @@ class Members:
 
 @dataclass(slots=True)
 class SpaceState:
+    """A space at one moment. It refers to pymunk's own objects, and has the state of each."""
+
     static_body: pymunk.Body
     settings: dict[str, Any]
     solver_mode: pymunk.SolverMode | None
@@ -59,8 +61,9 @@ class SpaceState:
     bodies: dict[pymunk.Body, BodyState]
     shapes: dict[pymunk.Shape, ShapeState]
     joints: dict[pymunk.Constraint, JointState]
-    """These three also have what the components hold outside the space."""
+    """These three include the objects that components hold but that are not in the space."""
     with_attributes: list[PymunkObject]
+    """Those on which the game has set attributes or callbacks."""
 
     def static_and_moving(self) -> tuple[Members, Members]:
         """The members that are static, and the others."""
@@ -81,7 +84,7 @@ class RestoreResult(NamedTuple):
     with_attributes: list[PymunkObject]
     """Those that had attributes of the game's."""
     shapes_changed: bool
-    """Whether any shape has changed, or any that stays put has come or gone."""
+    """Whether any shape has changed, or any static one has been added or removed."""
     first_shape_number: int
     """The shapes from this number up have been put in the space again."""
 
@@ -141,7 +144,7 @@ class SpaceRecorder:
         return list(bodies), list(shapes), list(joints)
 
     def restore(self, saved: SpaceState) -> RestoreResult:
-        """Contacts and the broad phase remember the past, so all that moves is put back in, in a fixed order."""
+        """Take out all that moves and add it again in a fixed order, so that pymunk forgets its cached contacts."""
         space = self._space
         now = self.record([*saved.bodies, *saved.shapes, *saved.joints], leaving=set())
         (old_static, old_moving), (static, moving) = now.static_and_moving(), saved.static_and_moving()
@@ -195,7 +198,7 @@ def _restore_mass_and_sleep(saved: SpaceState, moving: Members) -> None:
             saved.bodies[weighed].write(weighed)
     for body in saved.asleep:
         body.sleep()
-    # A body that has yet to enter the space would take in with it any shape that it was given later.
+    # Detach the shapes that a body was given after the snapshot, or they would enter the space along with it.
     for body, state in saved.bodies.items():
         if state.body_type != pymunk.Body.STATIC and body.space is None:
             for shape in [shape for shape in body.shapes if shape not in saved.shapes]:

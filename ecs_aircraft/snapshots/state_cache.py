@@ -19,7 +19,7 @@ class StateCache(Generic[S]):
         self._read = read
         self._objects: list[Any] = []
         self._memory: list[Any] = []
-        self._signs: list[list[Any]] = [[], [], []]
+        self._keys: list[list[Any]] = [[], [], []]
         """What `_change_keys` last gave."""
         self._states: dict[Any, S] = {}
         self._always_read: dict[Any, None] = {}
@@ -29,11 +29,11 @@ class StateCache(Generic[S]):
         """The state of each, and those that have attributes of the game's. Nothing returned is ever changed."""
         if objects != self._objects:
             self._follow(objects)
-        signs, changed, updates = self._change_keys(), dict(self._always_read), {}
-        for before, now in zip(self._signs, signs, strict=True):
+        keys, changed, updates = self._change_keys(), dict(self._always_read), {}
+        for before, now in zip(self._keys, keys, strict=True):
             if before != now:
                 changed |= dict.fromkeys(compress(objects, map(ne, before, now)))
-        self._signs = signs
+        self._keys = keys
         for item in changed:
             if (state := self._read(item)) != self._states[item]:
                 updates[item] = state
@@ -56,14 +56,14 @@ class StateCache(Generic[S]):
         ]
 
     def _follow(self, objects: list[Any]) -> None:
-        """Line what is known up with these objects. Nothing is known of a new one."""
+        """Reorder the cached rows to match these objects. A new object gets an empty row."""
         old_rows = {item: row for row, item in enumerate(self._objects)}
         rows = [old_rows.get(item, -1) for item in objects]
         self._memory = [
             self._memory[row] if row >= 0 else memory_of(item)
             for row, item in zip(rows, objects, strict=True)
         ]
-        self._signs = [list(map([*signs, None].__getitem__, rows)) for signs in self._signs]
+        self._keys = [list(map([*keys, None].__getitem__, rows)) for keys in self._keys]
         self._states = dict(zip(objects, map(self._states.get, objects), strict=True))  # type: ignore[arg-type]
         self._always_read = {item: None for item in self._always_read if item in self._states}
         self._with_attributes = {item: None for item in self._with_attributes if item in self._states}

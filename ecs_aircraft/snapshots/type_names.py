@@ -37,7 +37,7 @@ _our_names: dict[type, str] = {}
 
 
 def our_classes() -> dict[str, type]:
-    """By stored name. The kit's count once the game has imported it, since that imports pygame."""
+    """Our classes by stored name. The kit needs pygame, so its classes count only once the game has imported it."""
     found = {}
     for name, stored in CLASSES.items():
         module, _, python_name = f"ecs_aircraft.{stored.python_class}".rpartition(".")
@@ -119,7 +119,7 @@ def _defined_in(scope: ModuleType | type, module: str, seen: set[type]) -> Itera
 
 
 class TypeNames(dict[str, type]):
-    """Ours, and the game's listed classes with those that their fields are annotated with."""
+    """The classes that a file may name: ours, those that the game lists, and those in their fields' annotations."""
 
     def __init__(self, components: Components) -> None:
         classes, from_modules = listed_classes(components)

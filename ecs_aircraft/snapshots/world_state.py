@@ -20,7 +20,7 @@ from .space_state import SpaceRecorder, SpaceState
 
 @dataclass(eq=False)
 class WorldState:
-    """It refers to the world's own objects. `graph` and `space` have what those held."""
+    """A simulation at one moment. It refers to the live objects, and `graph` and `space` have their contents then."""
 
     time: float
     owed: float
@@ -39,13 +39,15 @@ class WorldState:
 
 
 class Snapshots:
+    """Takes and restores the states of one simulation."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._physics, self._stepper = runtime, runtime.physics, runtime.stepper
         self._space = SpaceRecorder(self._physics.space)
         self.layouts = Layouts({})
         self._taken: WeakSet[WorldState] = WeakSet()
         self._departed: dict[int, dict[type, Any]] = {}
-        """Those of the last restore that no event has needed yet."""
+        """The `departed` entities of the last restore whose events have yet to be delivered."""
         self._fingerprints = FingerprintTracker(runtime.world)
         runtime.events.may_return = self._is_in_a_snapshot
         runtime.before_frame.append(lambda: self._fingerprints.update(self.layouts.ignored))
@@ -89,7 +91,7 @@ class Snapshots:
         graph, seen = Graph(self.layouts), set[int]()
         held = graph.record([*entities.values(), *departed.values(), events, systems, physics_state], seen)
         space, recorded = self._space.record(held, leaving), set[int]()
-        # What the game has hung on bodies and shapes may lead to more of them.
+        # The game's attributes on bodies and shapes may refer to more bodies and shapes.
         while marked := [item for item in space.with_attributes if id(item) not in recorded]:
             recorded.update(map(id, marked))
             more = graph.record([value for item in marked for value in graph.add([item])], seen)
@@ -147,7 +149,7 @@ class Snapshots:
         runtime.sync()
 
     def _bring_back(self, event: Event) -> None:
-        """Readable but deleted, as it was. Any sooner, `esper.process` would clear it before the event arrived."""
+        """Put an event's entity back, marked as deleted. If `restore` did so, esper would clear it too soon."""
         if (components := self._departed.pop(event.entity, None)) is not None:
             self._runtime.world.entities[event.entity] = {}
             for kind, component in components.items():
