@@ -51,6 +51,8 @@ class ShapePairs(NamedTuple):
 
 
 class Colliders:
+    """Looks up the shapes and values of the colliders of one search, by their numbers."""
+
     def __init__(self, bodies: Bodies, pieces: list[tuple[PassiveShapes, Ints]]) -> None:
         """`pieces` are the shapes found in each set of passive shapes."""
         self._entries, self._pieces = bodies.entries, [each for each in pieces if len(each[1])]

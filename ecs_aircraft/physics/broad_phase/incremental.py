@@ -54,7 +54,7 @@ class BroadPhase:
         return i, j
 
     def _search(self, a: Boxes, b: Boxes, margins: Margins, b_escaped: bool) -> None:
-        # A margin makes more candidates, for nothing if new boxes force a search in every step.
+        # Margins add candidates, so drop them while something forces a search in every step anyway.
         self._wasted, self._age = (self._wasted + 1) % RETRY_MARGIN_AFTER if self._age == 1 else 0, 0
         fat = a.grown(margins[0])
         self._fat_a = a.grown(0.0) if self._wasted >= 3 or _is_crowded(fat) else fat
@@ -75,7 +75,7 @@ class BroadPhase:
         return b if not self._among_themselves else a + b if len(b) else a
 
     def _follow(self, keys: Ints) -> None:
-        """A new row gets a box that nothing fits in."""
+        """Renumber the rows as bodies come and go. A new row gets an empty fat box, so that it is searched."""
         was, now = find(self._keys, keys), find(keys, self._keys)
         self._keys, self._fat_a = keys, (self._fat_a + Boxes.of([(0j, -1 - 1j)])).take(was)
         i, j = self._candidates
@@ -101,7 +101,7 @@ class BroadPhase:
 
 
 def _is_crowded(boxes: Boxes) -> bool:
-    """Judged from a few of them."""
+    """Whether a box overlaps more than `MAX_OVERLAPS` others on average, judged from a sample of five."""
     if len(boxes) <= MAX_OVERLAPS:
         return False
     few = np.arange(0, len(boxes), len(boxes) // 5)[:, None]

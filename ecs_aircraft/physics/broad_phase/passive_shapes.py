@@ -1,4 +1,4 @@
-"""The shapes that a moving RigidBody can run into, other than another's: walls, buildings, the game's own."""
+"""Passive shapes, which are on no moving RigidBody: walls, buildings, and the game's own bodies."""
 
 from itertools import compress
 
@@ -41,14 +41,13 @@ class PassiveShapes:
         self._find_bodies = Memo(self._find)
 
     def edit(self, removed: set[pymunk.Shape], added: list[pymunk.Shape]) -> None:
-        if not (added or (removed := removed & self._members)):
+        removed = removed & self._members
+        if not (added or removed):
             return
-        if removed := removed & self._members:
+        if removed:
             keep = [shape not in removed for shape in self.shapes]
-            self.shapes, self.outlines = (
-                list(compress(self.shapes, keep)),
-                list(compress(self.outlines, keep)),
-            )
+            self.shapes = list(compress(self.shapes, keep))
+            self.outlines = list(compress(self.outlines, keep))
             rows = np.flatnonzero(keep)
             self._local, self._shape_body_ids = self._local.take(rows), self._shape_body_ids[rows]
             self._members -= removed
@@ -73,17 +72,16 @@ class PassiveShapes:
         self.spin = self.body_speed = np.zeros(len(body_ids))
 
     def follow(self) -> list[pymunk.Shape]:
-        """Move with the bodies; static ones too, since games do move them. Returns the shapes that are no longer
-        static, but are in a static set."""
+        """Move the boxes with their bodies, static ones too. A static set returns the shapes that no longer are."""
         if not self.shapes:
             return []
         self._find_bodies(self._body_ids, self._bodies.movers)
-        now, slots, awoken = self._bodies.batch_state, self.slots, []
+        now, slots, not_static = self._bodies.batch_state, self.slots, []
         position, angle = now.position[slots], now.angle[slots]
         if (pose := position.tobytes() + angle.tobytes()) != self._pose:
             if self._static and self._pose:
                 moved = ((position != self.position) | (angle != self.angle))[self.body_of].nonzero()[0]
-                awoken = [
+                not_static = [
                     shape for shape in map(self.shapes.__getitem__, moved.tolist()) if not is_static(shape)
                 ]
             # A NaN in one of the game's bodies is not ours to raise, but it must not spoil the search.
@@ -94,7 +92,7 @@ class PassiveShapes:
             self.body_speed = np.abs(self.velocity) + np.abs(self.spin) * self.turn_radius
             extent = np.abs(self._local.centre) + np.abs(self._local.half)
             self.speed = np.abs(self.velocity)[self.body_of] + np.abs(self.spin)[self.body_of] * extent
-        return awoken
+        return not_static
 
 
 def is_static(shape: pymunk.Shape) -> bool:

@@ -21,12 +21,12 @@ MARGIN_METERS = 2.0
 
 
 class Proximity:
+    """Keeps each body's size and the space's passive shapes, and searches them for pairs that might touch."""
+
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
-        self._static, self._nonstatic = (
-            PassiveShapes(bodies, static=True),
-            PassiveShapes(bodies, static=False),
-        )
+        self._static = PassiveShapes(bodies, static=True)
+        self._nonstatic = PassiveShapes(bodies, static=False)
         self.reach: Floats = np.zeros(0)
         """No part of a row's body is further than this from its position, however it turns about its pivot."""
         self.turn_radius: Floats = np.zeros(0)
@@ -59,9 +59,9 @@ class Proximity:
             self._sort_shapes(stale, removed, added)
             self._gather_sizes.clear()
         self._gather_sizes(self._bodies.movers)
-        if awoken := self._static.follow():
-            self._static.edit(set(awoken), [])
-            self._nonstatic.edit(set(), awoken)
+        if not_static := self._static.follow():
+            self._static.edit(set(not_static), [])
+            self._nonstatic.edit(set(), not_static)
             self._static.follow()
         self._nonstatic.follow()
 
@@ -92,27 +92,19 @@ class Proximity:
 
     def _gather(self, movers: Ints) -> None:
         self.mover_keys = self._bodies.entities[movers]
-        table = (
-            np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 6).T.copy()
-        )
-        self.reach, self.turn_radius, self.half_width, self.pivot = (
-            table[0],
-            table[1],
-            table[2],
-            table[3] + 1j * table[4],
-        )
-        self.solid_centre, self._any_off_centre = table[5] > 0, some(self.pivot != 0)
+        sizes = np.frombuffer(b"".join([entry.size for entry in self._bodies.entries])).reshape(-1, 6)
+        self.reach, self.turn_radius, self.half_width, pivot_x, pivot_y, solid_centre = sizes.T.copy()
+        self.pivot = pivot_x + 1j * pivot_y
+        self.solid_centre, self._any_off_centre = solid_centre > 0, some(self.pivot != 0)
 
     def candidates(self, seconds: float, extra: Floats | float = 0.0) -> tuple[CandidatePairs, Colliders]:
-        """The pairs that could meet within so many seconds either way, or `extra` further. Each comes once."""
+        """The pairs that could meet within `seconds` before or after now, with `extra` distance. Each comes once."""
         bodies, static, nonstatic, movers = self._bodies, self._static, self._nonstatic, self._bodies.movers
         if not len(movers) or len(movers) + len(static.shapes) + len(nonstatic.shapes) < 2:
             return NO_CANDIDATES, Colliders(bodies, [])
         speed = np.abs(bodies.of_movers(bodies.velocity))
-        centre, radius = (
-            bodies.of_movers(bodies.position),
-            bodies.of_movers(self.reach + extra) + speed * seconds,
-        )
+        centre = bodies.of_movers(bodies.position)
+        radius = bodies.of_movers(self.reach + extra) + speed * seconds
         ours, keys = Boxes.round(centre, radius), self.mover_keys
         nonstatic_boxes = nonstatic.boxes.swept(nonstatic.speed, seconds) if nonstatic.shapes else NO_BOXES
         i, j = self._among_movers.pairs(

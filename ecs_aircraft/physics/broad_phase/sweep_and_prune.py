@@ -46,7 +46,7 @@ class Boxes:
         return Boxes(self.centre, self.half + margin * _BOTH)
 
     def swept(self, speed: Floats, seconds: float) -> "Boxes":
-        """With room for so much motion either way. The very same boxes if none moves, which spares a search."""
+        """Grown by how far each moves in `seconds`. If none moves it returns `self`, which spares a search."""
         return self.grown(speed * seconds) if np.count_nonzero(speed) else self
 
     def take(self, rows: Ints) -> "Boxes":
@@ -77,22 +77,16 @@ class Boxes:
     @cached_property
     def _bundles(self) -> tuple[Ints, "Boxes"]:
         """An order that puts neighbours together, and the box round each BUNDLE_SIZE of them."""
-        strip = np.empty(len(self), np.int64)
-        strip[self.centre.imag.argsort(kind="stable")] = np.arange(len(self)) // (
-            BUNDLE_SIZE * math.isqrt(len(self) // BUNDLE_SIZE)
-        )
+        strip, per_strip = np.empty(len(self), np.int64), BUNDLE_SIZE * math.isqrt(len(self) // BUNDLE_SIZE)
+        strip[self.centre.imag.argsort(kind="stable")] = np.arange(len(self)) // per_strip
         order = np.lexsort((self.centre.imag, self.centre.real, strip))
         firsts = np.arange(0, len(self), BUNDLE_SIZE)
-        low = (
-            np.minimum.reduceat((self.centre - self.half)[order].view(float).reshape(-1, 2), firsts)
-            .view(complex)
-            .ravel()
-        )
-        high = (
-            np.maximum.reduceat((self.centre + self.half)[order].view(float).reshape(-1, 2), firsts)
-            .view(complex)
-            .ravel()
-        )
+
+        def per_bundle(extreme: np.ufunc, corners: Vectors) -> Vectors:
+            return extreme.reduceat(corners[order].view(float).reshape(-1, 2), firsts).view(complex).ravel()
+
+        low = per_bundle(np.minimum, self.centre - self.half)
+        high = per_bundle(np.maximum, self.centre + self.half)
         return order, Boxes((low + high) / 2, (high - low) / 2)
 
 
@@ -100,7 +94,10 @@ NO_BOXES = Boxes(np.zeros(0, complex), np.zeros(0, complex))
 
 
 def overlapping(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
-    """Cuts the plane into strips that share out `a` evenly, and sweeps along each. Sorted by `a`, then `b`."""
+    """The rows of `a` and of `b` that overlap, sorted by `a` and then `b`.
+
+    It cuts the plane into strips that each hold about as many of `a`, and sweeps along each strip.
+    """
     if not len(a) or not len(b):
         return NO_ROWS, NO_ROWS
     if len(a) * len(b) <= MAX_BRUTE_FORCE_PAIRS:

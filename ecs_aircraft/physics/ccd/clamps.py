@@ -32,6 +32,8 @@ class DeferredMotion:
 
 
 class CcdClamps:
+    """Runs each step's `Sweep`, and keeps the motion that it defers."""
+
     def __init__(self, tables: Tables, bodies: Bodies, contacts: Contacts) -> None:
         self._tables, self._bodies, self._contacts = tables, bodies, contacts
         self._deferred: dict[BodyEntry, DeferredMotion] = {}
@@ -47,10 +49,8 @@ class CcdClamps:
 
     def can_clamp(self, rows: Ints) -> Flags:
         continuous = self._tables.get(RigidBody, self._bodies.entities)["continuous"]
-        clampable: Flags = (
-            self._bodies.dynamic(rows)
-            & (continuous if self.late_rows is None else continuous & self.late_rows)[rows]
-        )
+        allowed = continuous if self.late_rows is None else continuous & self.late_rows
+        clampable: Flags = self._bodies.dynamic(rows) & allowed[rows]
         return clampable
 
     def sweep(
@@ -61,7 +61,7 @@ class CcdClamps:
         stop: Floats,
         pauses: Flags | None = None,
     ) -> Sweep:
-        """Cut each path at its first contact, or at its `stop`. For `pauses`, the rest is always made up."""
+        """Cut each path at its first contact, or at its `stop`. Rows in `pauses` always make up the rest later."""
         entries, can_clamp = self._bodies.entries, np.zeros(len(stop), bool)
         can_clamp[candidates.rows] = can_clamp[candidates.colliders] = True
         can_clamp[len(entries) :] = False

@@ -5,6 +5,7 @@ no contact between a kinematic body and a wall or another kinematic body, so tho
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pymunk
@@ -26,13 +27,32 @@ from .paths import Paths
 from .sweep import TARGET_DEPTH
 
 
+class _Hits(NamedTuple):
+    """The first contact of each pair of shapes that meet in a step."""
+
+    shapes: list[Shapes]
+    a: Ints
+    b: Ints
+    """The two colliders."""
+    time: Floats
+    point: Vectors
+    normal: Vectors
+    from_above: Flags
+    """They met by coming level in height, and not from the side."""
+    began_apart: Flags
+    left_to_pymunk: Flags
+    """They overlap where the step begins or ends, so pymunk finds them if either is dynamic."""
+
+
 class KinematicSweep:
+    """Finds the kinematic colliders of each step, and reports their impacts."""
+
     def __init__(self, bodies: Bodies, proximity: Proximity, contacts: Contacts) -> None:
         self._bodies, self._proximity, self._contacts = bodies, proximity, contacts
         self._type_reader = Memo(lambda entries: body_type_reader([entry.body for entry in entries]))
 
     def find(self, candidates: CandidatePairs, colliders: Colliders) -> Flags | None:
-        """Which candidates are kinematic, or None if none is. Nothing shows when a game changes a type."""
+        """Which colliders are kinematic, or None if none is. A game may change a type unseen, so each is read."""
         if not len(candidates.rows):
             return None
         count = len(self._bodies.entries)
@@ -98,48 +118,59 @@ class KinematicSweep:
             return
         swept = [
             carried.get(a) != b and carried.get(b) != a and self._is_swept(a, b, rows_of, kinematic)
-            for a, b in zip(
-                candidates.rows[chosen].tolist(), candidates.colliders[chosen].tolist(), strict=True
-            )
+            for a, b in np.transpose(candidates.where(chosen)).tolist()
         ]
-        if (
-            pairs := paths.colliders.shape_pairs(candidates.where(chosen := chosen[np.array(swept)]))
-        ) is None:
-            return
-        source = chosen[pairs.source]
-        (a, b), since, until = candidates.where(source), since[source], until[source]
-        target_depth = np.minimum(
-            TARGET_DEPTH * self._bodies.units_per_meter, paths.least_half_width(a, b) / 2
-        )
+        chosen = chosen[np.array(swept)]
+        if hits := self._first_hits(candidates.where(chosen), paths, since[chosen], until[chosen]):
+            self._add_impacts(hits, paths, spans, dt)
+
+    def _first_hits(
+        self, candidates: CandidatePairs, paths: Paths, since: Floats, until: Floats
+    ) -> _Hits | None:
+        """Sweep the shapes of these pairs, each from `since` to `until`, while the two are level in height."""
+        if (pairs := paths.colliders.shape_pairs(candidates)) is None:
+            return None
+        (a, b), since, until = candidates.where(pairs.source), since[pairs.source], until[pairs.source]
+        depth = np.minimum(TARGET_DEPTH * self._bodies.units_per_meter, paths.least_half_width(a, b) / 2)
         distance = gap(paths.placed(pairs.ours, a, 0.0), paths.placed(pairs.theirs, b, 0.0))
         # A pair that overlaps already has had its impact, or was put there.
-        new = ((distance > -target_depth) | (since > 0)) & (distance < paths.motion(a, b))
-        if (slices := paths.sweep(pairs, a, b, target_depth, new)) is None:
-            return
+        new = ((distance > -depth) | (since > 0)) & (distance < paths.motion(a, b))
+        if (slices := paths.sweep(pairs, a, b, depth, new)) is None:
+            return None
         pair, begin, end, met = slices
         time = np.maximum(begin + (end - begin) * met.enter.clip(0, 1), since[pair])
         last = np.minimum(begin + (end - begin) * met.leave.clip(0, 1), until[pair])
         hits = np.flatnonzero(met.hit & (time <= last))
         if not len(hits := hits[np.unique(pair[hits], return_index=True)[1]]):
-            return
+            return None
         pair, time, end, normal = pair[hits], time[hits], end[hits], met.normal[hits]
         a, b, ours, theirs = a[pair], b[pair], pairs.ours.take(pair), pairs.theirs.take(pair)
         at_end = gap(paths.placed(ours, a, 1.0), paths.placed(theirs, b, 1.0))
-        left_to_pymunk = ((at_end < 0) & (until[pair] == 1)) | (distance[pair] < 0)
-        point = contact_points(
-            paths.placed(ours, a, time, end), paths.placed(theirs, b, time, end), normal, target_depth[pair]
+        ours, theirs = paths.placed(ours, a, time, end), paths.placed(theirs, b, time, end)
+        return _Hits(
+            shapes=[pairs.shapes[each] for each in pair.tolist()],
+            a=a,
+            b=b,
+            time=time,
+            point=contact_points(ours, theirs, normal, depth[pair]),
+            normal=normal,
+            from_above=(since[pair] > 0) & (time == since[pair]),
+            began_apart=distance[pair] >= 0,
+            left_to_pymunk=((at_end < 0) & (until[pair] == 1)) | (distance[pair] < 0),
         )
-        velocity = (_motion_at(paths, a, point, time) - _motion_at(paths, b, point, time)) / dt
+
+    def _add_impacts(self, hits: _Hits, paths: Paths, spans: HeightSpans | None, dt: float) -> None:
+        a, b, point, from_above, rows_of = hits.a, hits.b, hits.point, hits.from_above, paths.colliders.rows
+        velocity = (_motion_at(paths, a, point, hits.time) - _motion_at(paths, b, point, hits.time)) / dt
         velocity /= self._bodies.units_per_meter
         climb = spans.climb[a] / dt - spans.climb[rows_of[b]] / dt if spans else np.zeros(len(a))
-        from_above = (since[pair] > 0) & (time == since[pair])
-        closing = np.where(from_above, np.abs(climb), dot(velocity, normal).clip(0))
-        speed, normal = np.hypot(np.abs(velocity), climb), normal * ~from_above
-        for k, shapes in enumerate(map(pairs.shapes.__getitem__, pair.tolist())):
-            if any(map(is_dynamic, shapes)) and (left_to_pymunk[k] or from_above[k] or _are_jointed(shapes)):
-                if (
-                    distance[pair[k]] >= 0
-                ):  # they have met on the way, even if this is the first step of either
+        closing = np.where(from_above, np.abs(climb), dot(velocity, hits.normal).clip(0))
+        speed, normal = np.hypot(np.abs(velocity), climb), hits.normal * ~from_above
+        for k, shapes in enumerate(hits.shapes):
+            if any(map(is_dynamic, shapes)) and (
+                hits.left_to_pymunk[k] or from_above[k] or _are_jointed(shapes)
+            ):
+                if hits.began_apart[k]:  # so that pymunk's contact is an impact, even in a body's first step
                     self._contacts.overshoots.setdefault(shapes, 0j)
                     self._contacts.overshoots.setdefault(shapes[::-1], 0j)
                 continue
@@ -191,7 +222,7 @@ def _bounding_box(outlines: tuple[Outline, ...]) -> tuple[complex, complex]:
 
 
 def _motion_at(paths: Paths, colliders: Ints, point: Vectors, time: Floats) -> Vectors:
-    """The velocity of each collider at a point, as a distance for each step."""
+    """The velocity of each collider at a point, in the space's units per step."""
     centre = paths.start[colliders] + paths.travel[colliders] * time
     return paths.travel[colliders] + 1j * paths.turn[colliders] * (point - centre)
 

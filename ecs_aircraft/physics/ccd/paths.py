@@ -112,7 +112,7 @@ class StepPath:
     end_height: Floats
 
     def for_rows(self, now: "StepPath") -> "StepPath":
-        """By the rows of `now`, which stands still. A body added or reposed since has gone nowhere."""
+        """This path, in the row order of `now`. A body added or reposed since gets `now`'s values: standing still."""
         if self.teleport_ids is now.teleport_ids:
             return self
         rows = find(self.entities, now.entities)

@@ -26,7 +26,7 @@ from .paths import Paths
 TARGET_DEPTH = 0.02
 """How far into an obstacle a clamped body ends the step, m. A shallower graze is left to pymunk."""
 LONGEST_QUEUE = 8
-"""Bodies clamped one behind another in one step."""
+"""The most bodies that are clamped one behind another in one step."""
 
 
 class _Pass(Enum):
@@ -197,7 +197,7 @@ class Sweep:
         # Turning alone may start a slice too deep. If the body is moving out, only the slice's end counts.
         leaving = (met.enter <= 0) & (dot(relative, met.normal) <= 0)
         time = begin + width * np.where(leaving, 1, met.enter.clip(0, 1))
-        # What can be neither clamped nor followed goes on to the end of its path, and the share must allow for that.
+        # Where the other collider is not clamped, it moves on after the contact, so our share must allow for that.
         our_pace = dot(paths.travel[a], met.normal)
         their_pace = dot(paths.travel[b], met.normal) * (trailing | ~self._can_clamp[b])
         their_pace[self._kinematic[b] & first] = 0
@@ -209,9 +209,8 @@ class Sweep:
         hits = hits[np.lexsort((b[hits], a[hits], share[hits]))]
         a, b, pair, normal = a[hits], b[hits], pair[hits], met.normal[hits]
         rest = relative[hits] * (1 - time[hits])
-        shallow = np.abs(rest) + paths.turn_distance(a, b) * (1 - time[hits]) <= 2 * paths.least_half_width(
-            a, b
-        )
+        penetration = np.abs(rest) + paths.turn_distance(a, b) * (1 - time[hits])
+        shallow = penetration <= 2 * paths.least_half_width(a, b)
         found_anyway = shallow & throughout[source[hits]] & first
         if some(found_anyway):
             found_anyway &= self._ends_in_contact(pairs, pair, a, b, normal)
@@ -232,16 +231,14 @@ class Sweep:
             self._contacts.were_touching(a), np.maximum(paths.half_width[a] / 2, target_depth), target_depth
         )
         time = 1 + further / np.maximum(np.abs(relative), target_depth * 10)
-        ours, theirs = (
-            paths.placed(pairs.ours.take(pair), a, time),
-            paths.placed(pairs.theirs.take(pair), b, time),
-        )
+        ours = paths.placed(pairs.ours.take(pair), a, time)
+        theirs = paths.placed(pairs.theirs.take(pair), b, time)
         ending = shape_cast(ours, theirs, relative)
         overlapping = (ending.enter <= 0) & (ending.leave >= 0)
         return overlapping & (dot(ending.normal, normal) > 0) & (dot(ending.normal, relative) > 0)
 
     def _allowed_depth(self, pairs: ShapePairs, a: Ints, distance: Floats) -> Floats:
-        """How deep each pair is allowed already; infinite for a pair that the game lets pass through."""
+        """The overlap that each pair has already and may keep. It is infinite if the game lets them pass through."""
         depth, just_placed = np.maximum(-distance, 0), self._bodies.just_placed()
         sunk = np.zeros(len(just_placed))
         for k in np.flatnonzero(depth).tolist():

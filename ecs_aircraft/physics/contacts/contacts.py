@@ -12,6 +12,7 @@ from ...arrays import Flags, Floats, Ints
 from ...components import RIM_COLLIDER, Impact
 from ..bodies.bodies import Bodies
 from ..bodies.body_entry import BodyEntry
+from ..broad_phase.colliders import Shapes
 from ..narrow_phase.outline import nearest_on
 from ..pymunk_glue.private import read_contact
 from . import jams
@@ -22,35 +23,36 @@ from .resting import AT_REST, RestingContacts, is_same_way
 RESTING_SPEED = 0.5
 """A contact that goes on is an impact only when it closes faster than this, m/s."""
 FLICKER_STEPS = 2.5
+"""Nor is it one if it closes no faster than the space's gravity makes a body fall in this many steps."""
 SNAG_SPEED = 0.1
 """A seam that would take less speed than this from a sliding body is left to the solver, m/s."""
 GRAZING_SHARE = 0.2
 """A body slides along a face if it closes on it at less than this share of its speed."""
-
-ShapePair = tuple[pymunk.Shape, pymunk.Shape]
 
 
 @dataclass(slots=True)
 class _Contact:
     arbiter: pymunk.Arbiter
     """It is only good until the step ends."""
-    shapes: ShapePair
+    shapes: Shapes
     new: bool
     point: complex
     normal: complex
     velocity: complex
     """Ours relative to theirs, m/s."""
-    unknown: bool = False
-    """New, and not a known contact that has flickered."""
+    first_touch: bool = False
+    """It is `new` to pymunk, and is not a recent contact that has parted and come back."""
 
     def closing(self, normal: complex = 0j) -> float:
         return -(self.velocity / (normal or self.normal)).real
 
 
-_Hits = dict[ShapePair, _Contact]
+_Hits = dict[Shapes, _Contact]
 
 
 class Contacts:
+    """Reads contacts in `before_solver`, while the speeds are those of the hit, and reports in `after_solver`."""
+
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
         self.seams = SeamDetector(bodies.space, bodies.units_per_meter)
@@ -60,14 +62,14 @@ class Contacts:
         self._squeezed: list[pymunk.Body] = []
         """Those with something immovable on one side in this step, and a contact on the other."""
         self._fall = 0j
-        self.solved: set[ShapePair] = set()
+        self.solved: set[Shapes] = set()
         """The (ours, theirs) pairs that reached the solver in the last step, of the bodies that were examined."""
         # These four are for whoever plans the step to fill in.
         self.examine: set[BodyEntry] = set()
         """Bodies to look at in the next step, even if their contacts are at rest."""
         self.voided: set[tuple[pymunk.Body, pymunk.Body]] = set()
         """Pairs, in both orders, whose contacts are to do nothing and be no impact."""
-        self.overshoots: dict[ShapePair, complex] = {}
+        self.overshoots: dict[Shapes, complex] = {}
         """How far the first shape ends the step along the second, from where they met."""
         self.climb_rates: Floats | None = None
         """Of each row, in the step."""
@@ -87,7 +89,7 @@ class Contacts:
         self.climb_rates = None
 
     def void(self, a: pymunk.Body, b: pymunk.Body) -> None:
-        """For the next step. Both must be in a RigidBody."""
+        """Make the contacts between two bodies do nothing in the next step. Both must be in a RigidBody."""
         self.voided.update(((a, b), (b, a)))
         self.examine.update(self._bodies.by_id[body.id] for body in (a, b))
 
@@ -125,11 +127,11 @@ class Contacts:
         for contact in found:
             # A body that was put down touching something has not run into it, nor has one whose contact flickers.
             put_down = just_placed and contact.shapes not in self.overshoots
-            contact.unknown = contact.new and not put_down and not self.seams.touched(*contact.shapes)
-            if contact.unknown and contact.closing() < RESTING_SPEED:
+            contact.first_touch = contact.new and not put_down and not self.seams.touched(*contact.shapes)
+            if contact.first_touch and contact.closing() < RESTING_SPEED:
                 supports = self._resting.supports(entry.body) if supports is None else supports
-                contact.unknown = not is_same_way(contact.normal, supports)
-        snags: dict[ShapePair, float] = {}
+                contact.first_touch = not is_same_way(contact.normal, supports)
+        snags: dict[Shapes, float] = {}
         if hits := {contact.shapes: contact for contact in found if self._is_impact(contact, entry, snags)}:
             self._hits[entry] = hits
         if snags and entry.rigid.continuous:
@@ -157,13 +159,12 @@ class Contacts:
         if normal:
             found.append(_Contact(arbiter, shapes, arbiter.is_first_contact, point, normal, velocity))
 
-    def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[ShapePair, float]) -> bool:
+    def _is_impact(self, contact: _Contact, entry: BodyEntry, snags: dict[Shapes, float]) -> bool:
         own, other = contact.shapes
         seams = self.seams
-        new, closing = contact.unknown, contact.closing()
-        moving = abs(contact.velocity) > AT_REST or not is_dynamic(
-            other
-        )  # a heap at rest has no seams to slide over
+        new, closing = contact.first_touch, contact.closing()
+        # A heap at rest has no seams to slide over.
+        moving = abs(contact.velocity) > AT_REST or not is_dynamic(other)
         suspect = moving and (contact.new or closing > SNAG_SPEED or seams.disagree(own, contact.normal))
         seam = seams.seam(own, other, contact.point, contact.normal) if suspect else None
         seams.note(own, other, seam.new if seam else contact.normal)
@@ -178,7 +179,7 @@ class Contacts:
                 and not is_dynamic(other)
                 and (hidden or closing > contact.closing(seam.new) + SNAG_SPEED)
             ):
-                # With no normal a contact does nothing; but a closing one would keep its bounce for the next step.
+                # A zero normal turns a contact off. A closing one would still bounce in the next step, so flip it.
                 snags[contact.shapes] = -1.0 if closing > SNAG_SPEED else 0.0
             new, contact.normal = False, seam.old
         # Under a game's strong gravity, a resting contact that flickers comes back faster than RESTING_SPEED.
@@ -187,7 +188,7 @@ class Contacts:
     def _wheel_velocity(
         self, wheel: pymunk.Circle, ours: pymunk.Body, theirs: pymunk.Body, normal: complex
     ) -> complex:
-        """At its lowest point. Where it meets a tile's corner, its spin would read as closing speed."""
+        """A wheel's relative velocity at its lowest point. At a tile's corner, its spin would read as closing speed."""
         lowest = ours.local_to_world(wheel.offset) - Vec2d(normal.real, normal.imag) * wheel.radius
         relative = ours.velocity_at_world_point(lowest) - theirs.velocity_at_world_point(lowest)
         return complex(*relative) / self._bodies.units_per_meter
@@ -199,11 +200,8 @@ class Contacts:
                 own, other = contact.shapes
                 name, closing = names.get(own, ""), max(contact.closing(), 0.0)
                 theirs = self._bodies.entry_of(other)
-                speed = (
-                    closing
-                    if name == RIM_COLLIDER
-                    else math.hypot(abs(contact.velocity), self._climb(entry, theirs))
-                )
+                speed = math.hypot(abs(contact.velocity), self._climb(entry, theirs))
+                speed = closing if name == RIM_COLLIDER else speed
                 impulse = contact.arbiter.total_impulse.length / self._bodies.units_per_meter
                 point, normal = self._where_they_met(contact), Vec2d(contact.normal.real, contact.normal.imag)
                 other_entity = theirs.entity if theirs else None
@@ -242,7 +240,7 @@ def _is_squeezed(entry: BodyEntry, contacts: list[_Contact]) -> bool:
     return any((each.normal / wall).real < -jams.PRESSING_COSINE for wall in walls for each in contacts)
 
 
-def _release(arbiter: pymunk.Arbiter, snags: dict[ShapePair, float]) -> None:
+def _release(arbiter: pymunk.Arbiter, snags: dict[Shapes, float]) -> None:
     """Keep the solver from acting on these contacts, by voiding the normal or turning it round."""
     if arbiter.shapes in snags:
         touch = arbiter.contact_point_set

@@ -15,9 +15,9 @@ from ..narrow_phase.outline import outline_of
 CONTACT_MEMORY = 0.1
 """Seconds for which a contact still counts after it has parted, since a sliding one flickers."""
 LOOK_BACK = 16
-"""Of a shape's contacts, only so many of the latest are searched, or a heap would cost the cube of its size."""
+"""Only this many of a shape's latest contacts are searched, or a heap would cost the cube of its size."""
 MAX_SEAM_STEP = 0.02
-"""A tile that stands no more than this above the last one carries it on, m."""
+"""A tile continues the last one's surface if it stands no more than this above it, m."""
 MAX_SEAM_ANGLE = math.radians(3)
 """And it may turn by this much."""
 LONGEST_STEP = 5.0
@@ -50,6 +50,8 @@ class _Face(NamedTuple):
 
 
 class SeamDetector:
+    """Remembers what each shape has lately touched, to recognise the next tile of the same surface."""
+
     def __init__(self, space: pymunk.Space, units_per_meter: float) -> None:
         self._space, self._scale = space, units_per_meter
         self._time = 0.0
@@ -97,12 +99,12 @@ class SeamDetector:
             old = None if last is other else _face(last, last_normal)
             if old and (normal / old.normal).real > -0.1 and old.height(point) >= -sunk:
                 new = _face(other, old.normal)
-                if new and -sunk <= old.height(point) - new.height(point) <= self._flush(old, new):
+                if new and -sunk <= old.height(point) - new.height(point) <= self._max_step(old, new):
                     return Seam(old.normal, new.normal)
         return None
 
-    def _flush(self, old: _Face, new: _Face) -> float:
-        """A bend lifts the new face above the old further on, where a fast body first touches it."""
+    def _max_step(self, old: _Face, new: _Face) -> float:
+        """How far the new face may stand above the old. A bend adds to it, by where a fast body first touches."""
         return (MAX_SEAM_STEP + LONGEST_STEP * abs((new.normal / old.normal).imag)) * self._scale
 
 

@@ -20,7 +20,7 @@ PRESSING_COSINE = 0.3
 RAM_SPEED = 0.5
 """A kinematic body that advances faster is a ram, and not a wall, m/s."""
 PASSES = 4
-"""Over the two points of one contact."""
+"""Solver iterations over the two points of one contact."""
 
 
 class _Contact(NamedTuple):
@@ -52,14 +52,13 @@ def propagate_shock(bodies: Bodies, squeezed: list[pymunk.Body], dt: float) -> N
                 jams.append(
                     (wall.inner.velocity_at_world_point(wall.points[0]).dot(wall.normal), wall, pressing)
                 )
-    # Of a wall and a ram that closes on it, the wall has the last word.
+    # Fastest first: for a body caught between a ram and a wall, the wall must be solved last.
     shifts: dict[pymunk.Body, Vec2d] = {}
     for advance, wall, pressing in sorted(jams, key=itemgetter(0), reverse=True):
         if any(_is_too_deep(bodies, each, dt) for each in (wall, *pressing)):
             needed = _propagate(bodies, wall)
-            if (
-                advance < RAM_SPEED * bodies.units_per_meter
-            ):  # a shift is not swept, so a ram's could be into a wall
+            # A shift is not swept, so a ram's could push the body into a wall.
+            if advance < RAM_SPEED * bodies.units_per_meter:
                 for body, shift in needed.items():
                     shifts[body] = max(shifts.get(body, shift), shift, key=abs)
     for body, shift in shifts.items():

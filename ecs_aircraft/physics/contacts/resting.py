@@ -48,22 +48,17 @@ class RestingContacts:
         slots = now.slots(ids.ravel()).reshape(-1, 2)
         arm = np.abs(contacts.points[solved][:, :, None] - now.position[slots][:, None, :])
         arm = np.where((contacts.point_count[solved] > 1)[:, None], arm.max(axis=1), arm[:, 0])
-        speed = np.abs(now.velocity[slots[:, 0]] - now.velocity[slots[:, 1]]) + (
-            np.abs(now.spin[slots]) * arm
-        ).sum(1)
+        speed = np.abs(now.velocity[slots[:, 0]] - now.velocity[slots[:, 1]])
+        speed += (np.abs(now.spin[slots]) * arm).sum(1)
         resting = ~contacts.first[solved] & (speed < self._slowest)
         self._recent.append(_Resting(self._time, ids[resting], contacts.normal[solved][resting]))
         return set(ids[~resting].ravel().tolist())
 
     def were_resting(self, a: pymunk.Body, b: pymunk.Body) -> bool:
-        """On each other, in the last step."""
+        """Whether these two rested on each other in the last step."""
         if self._pairs is None:
-            last = (
-                self._recent[-1].body_ids.tolist()
-                if self._recent and self._recent[-1].time == self._time
-                else []
-            )
-            self._pairs = set(map(tuple, last))
+            is_current = self._recent and self._recent[-1].time == self._time
+            self._pairs = set(map(tuple, self._recent[-1].body_ids.tolist() if is_current else ()))
         return (a.id, b.id) in self._pairs or (b.id, a.id) in self._pairs
 
     def supports(self, body: pymunk.Body) -> list[complex]:

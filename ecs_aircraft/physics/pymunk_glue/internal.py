@@ -7,6 +7,7 @@ import pymunk
 
 from .private import UnlistedMotor
 
+_LISTS = "bodies", "constraints"
 _BODIES: weakref.WeakSet[pymunk.Body] = weakref.WeakSet()
 
 
@@ -46,9 +47,6 @@ def hide_from_copies(space: pymunk.Space) -> None:
 
 
 def stop_hiding_from_copies(space: pymunk.Space) -> None:
-    """Unless another simulation has since been installed on the same space."""
+    """Undo `hide_from_copies`, unless another simulation has since been installed on the same space."""
     if not any(map(is_internal, space.constraints)):
         vars(space).pop("__getstate__", None)
-
-
-_LISTS = "bodies", "constraints"

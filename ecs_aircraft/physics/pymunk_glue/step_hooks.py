@@ -18,12 +18,8 @@ class StepHooks:
         after_solver: Callable[[], None],
     ) -> None:
         """`while_moving` is needed only when the game steps the space."""
-        self._space = space
-        self._while_moving, self._before_solver, self._after_solver = (
-            while_moving,
-            before_solver,
-            after_solver,
-        )
+        self._space, self._while_moving = space, while_moving
+        self._before_solver, self._after_solver = before_solver, after_solver
         self._errors: list[BaseException] = []
         self._joint = inert_joint(space.static_body, pymunk.Body(1, 1))
         self._joint.pre_solve = lambda *_: self.guarded(before_solver)
@@ -60,8 +56,11 @@ class StepHooks:
     def _add_first(
         self, ours: pymunk.Body | pymunk.Constraint, theirs: Sequence[pymunk.Body | pymunk.Constraint]
     ) -> None:
-        """When a body or joint leaves or sleeps, pymunk moves the last one into its place, and that order sways
-        the solver. Ours changes nothing if it comes first, which is safe to arrange only before any step."""
+        """Add our body or joint ahead of the game's, so that it cannot change the solver's results.
+
+        When one leaves or sleeps, pymunk moves the last into its place, and the solver depends on the order.
+        Taking the game's out and adding them again is safe only before the first step.
+        """
         space = self._space
         if space.current_time_step or any(body.is_sleeping for body in space.bodies):
             theirs = []

@@ -23,7 +23,8 @@ class ZoneShapes:
         self._bodies: list[pymunk.Body | None] = []
         self._body_of: Ints = NO_ROWS
         self._poses: list[tuple[float, ...]] = []
-        self._turn = 0
+        self._rechecked = 0
+        """The row that was measured again in this tick."""
         self._in_space: list[pymunk.Shape] = []
         self._newest: int | None = None
         """The number of the space's newest shape, when `_in_space` was listed."""
@@ -46,22 +47,22 @@ class ZoneShapes:
             self._relist(lists)
 
     def make_sensors(self, space: pymunk.Space) -> None:
-        """Before any step, or a zone in the space would be a wall. The others can take turns."""
+        """Call before each step: a solid zone shape in the space would be a wall. Others are checked 16 at a time."""
         newest = newest_shape_number(space)
         if newest != self._newest:  # a level's zones need no second look until a shape is added
             self._newest, self._in_space = newest, list(filter(space.shapes.__contains__, self._shapes))
-        for shape in chain(self._in_space, self._shapes[self._turn // 16 * 16 :][:16]):
+        for shape in chain(self._in_space, self._shapes[self._rechecked // 16 * 16 :][:16]):
             if not shape.sensor:
                 shape.sensor = True
 
     def follow(self) -> None:
         # Nothing announces pymunk's `unsafe_set_radius` and its like, so one shape a tick is measured again.
         if self._shapes:
-            self._turn = (self._turn + 1) % len(self._shapes)
-            old, new = self.outlines[self._turn], outline_of(self._shapes[self._turn])
+            self._rechecked = (self._rechecked + 1) % len(self._shapes)
+            old, new = self.outlines[self._rechecked], outline_of(self._shapes[self._rechecked])
             if new is not old and (old.points, old.radius) != (new.points, new.radius):
-                self.outlines[self._turn], self._poses = new, []
-                self._local.centre[self._turn], self._local.half[self._turn] = new.box
+                self.outlines[self._rechecked], self._poses = new, []
+                self._local.centre[self._rechecked], self._local.half[self._rechecked] = new.box
         self._place()
 
     def zones_at(self, point: pymunk.Vec2d) -> Iterator[int]:

@@ -45,7 +45,7 @@ class _Pairs(NamedTuple):
     under: Flags
     """At or below the zone's ceiling."""
     away: Floats
-    """The furthest that the two have been from how they lie now."""
+    """The most that the gap between the two can have changed in this tick."""
     ceiling: Floats
 
 
@@ -57,6 +57,7 @@ class Zones:
         self._pieces, self._placed = NO_ROWS, Memo(self._place)
 
     def find_visits(self, paths: list[StepPath], height: Floats, ceiling: Floats) -> Visits:
+        """The visits along this tick's `paths`, given each body's `height` and each zone's `ceiling`."""
         bodies, proximity, shapes = self._bodies, self._proximity, self.shapes
         shapes.follow()
         movers, clearance = bodies.movers, CLEARANCE * bodies.units_per_meter
@@ -123,10 +124,8 @@ class Zones:
             [outline for _, outline in bodies.entries[row].solids()] or [POINT] for row in pairs.rows.tolist()
         ]
         pair = np.arange(count).repeat([len(hull) for hull in hulls])
-        ours, theirs = (
-            ConvexBatch.of([outline for hull in hulls for outline in hull]),
-            pairs.theirs.take(pair),
-        )
+        ours = ConvexBatch.of([outline for hull in hulls for outline in hull])
+        theirs = pairs.theirs.take(pair)
         rows, under = pairs.rows[pair], pairs.under[pair]
 
         distance = gap(ours.placed(bodies.position[rows], bodies.angle[rows]), theirs)
@@ -136,16 +135,8 @@ class Zones:
             since, until = _times_under(step, rows, pairs.ceiling[pair], under)
             k = np.flatnonzero((since <= until) & ~touched & (distance <= pairs.away[pair]))
             if len(k):
-                touched[k] = self._swept(
-                    step,
-                    ago,
-                    rows[k],
-                    pairs.pieces[pair[k]],
-                    ours.take(k),
-                    theirs.take(k),
-                    since[k],
-                    until[k],
-                )
+                shapes = pairs.pieces[pair[k]], ours.take(k), theirs.take(k)
+                touched[k] = self._swept(step, ago, rows[k], *shapes, since[k], until[k])
         close = distance < CLEARANCE * bodies.units_per_meter
         return np.bincount(pair, touched, count) > 0, np.bincount(pair, close, count) > 0
 
