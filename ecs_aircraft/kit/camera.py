@@ -11,7 +11,7 @@ from pymunk import BB, Vec2d
 
 import ecs_aircraft as air
 
-from .paint import SHADOW_OFFSET, SIZE, Array, Points, Vectors, as_complex, as_pairs
+from .paint import SHADOW_OFFSET, SIZE, Array, Points, Vectors, as_complex, as_pairs, as_vec2d
 from .render.ground.perspective import PerspectiveGround
 
 # In pixels of a window of `SIZE`.
@@ -27,7 +27,6 @@ MAP_FOCAL_LENGTH = 1e8
 READABLE_ZOOM, MOST_ENLARGEMENT = 6.0, 1.5
 # Metres above the floor at which a climbing aircraft is fully enlarged.
 ENLARGED_ABOVE = 12.0
-_SHADOW_OFFSET = complex(*SHADOW_OFFSET)
 
 
 class Camera:
@@ -157,18 +156,16 @@ class Camera:
         """How far a punch has moved the picture just now, in pixels."""
         t = self._since_punch
         swing = self._punch * complex(math.cos(38 * t), 0.4 * math.sin(53 * t)) * math.exp(-6 * t)
-        return Vec2d(swing.real, swing.imag) if self.shakes else Vec2d.zero()
+        return as_vec2d(swing) if self.shakes else Vec2d.zero()
 
     def to_screen(self, position: Sequence[float], height: float = 0.0) -> Vec2d:
         """The pixel of one point. Any height at or below the ground there is on the ground."""
         scale = self.scale_at(self._ground.height_above(position, height)) / self.sim.units_per_meter
-        pixel = self._to_screen_axes(complex(*position) - self._eye) * scale + self._vanishing
-        return Vec2d(pixel.real, pixel.imag)
+        return as_vec2d(self._to_screen_axes(complex(*position) - self._eye) * scale + self._vanishing)
 
     def to_world(self, pixel: Sequence[float], above: float = 0.0) -> Vec2d:
         """The point that is drawn at a pixel, on the ground or so many metres `above` it."""
-        point = self._eye + self._from_screen(complex(*pixel) - self._vanishing, above)
-        return Vec2d(point.real, point.imag)
+        return as_vec2d(self._eye + self._from_screen(complex(*pixel) - self._vanishing, above))
 
     def project(self, points: Vectors, heights: ArrayLike = 0.0) -> tuple[Vectors, Array]:
         """`to_screen` for an array of points x + yj. Returns their pixels, and the pixels to a metre at each."""
@@ -186,15 +183,11 @@ class Camera:
         """`project` for heights that are already above the ground, as from `above_ground`."""
         depth = np.maximum(self._altitude - above, self._altitude * NEAREST)
         scales = self._focal_length * self.unit / depth
-        offsets = (points - self._eye) * self._turn
-        offsets = offsets.conjugate() if self.y_up else offsets
-        return offsets * (scales / self.sim.units_per_meter) + self._vanishing, scales
+        return self._pixels(points, scales), scales
 
     def flat(self, points: Array | Points, above: float = 0.0) -> Array:
         """The pixels of points `[..., 2]` that are all on the ground, or all so many metres `above` it."""
-        offsets = (as_complex(points) - self._eye) * self._turn
-        offsets = offsets.conjugate() if self.y_up else offsets
-        return as_pairs(offsets * (self.scale_at(above) / self.sim.units_per_meter) + self._vanishing)
+        return as_pairs(self._pixels(as_complex(points), self.scale_at(above)))
 
     def solid(self, points: Array) -> Array:
         """The pixels of points `[n, 3]`, each x, y and height."""
@@ -229,7 +222,7 @@ class Camera:
     @property
     def sun(self) -> complex:
         """Where the shadow of a point 1 m up falls, as x + yj in the space's units."""
-        offset = _SHADOW_OFFSET * self.sim.units_per_meter
+        offset = complex(*SHADOW_OFFSET) * self.sim.units_per_meter
         return offset.conjugate() if self.y_up else offset
 
     def sees(self, low: Array, high: Array, margin: float = 0.0) -> NDArray[np.bool_]:
@@ -251,6 +244,11 @@ class Camera:
         half = complex(*self.size) / 2
         away = pixels - half
         return np.asarray((np.abs(away.real) < half.real + margin) & (np.abs(away.imag) < half.imag + margin))
+
+    def _pixels(self, points: Vectors, scales: Array | float) -> Vectors:
+        offsets = (points - self._eye) * self._turn
+        offsets = offsets.conjugate() if self.y_up else offsets
+        return np.asarray(offsets * (scales / self.sim.units_per_meter) + self._vanishing)
 
     def _to_screen_axes(self, vector: complex) -> complex:
         turned = vector * cmath.rect(1, -self.angle)
@@ -274,7 +272,7 @@ class Camera:
         """Pixels to a metre on the ground."""
         on_screen = complex(width, height) / 2 + (complex(*self.shake) - self._lead) * self.unit
         self._eye = complex(*position) - self._from_screen(on_screen - self._vanishing, above)
-        self.eye = Vec2d(self._eye.real, self._eye.imag)
+        self.eye = as_vec2d(self._eye)
         """The point that the lens is over."""
         screen = (0, width, height * 1j, width + height * 1j)
         corners = [self._eye + self._from_screen(corner - self._vanishing, 0.0) for corner in screen]

@@ -12,6 +12,7 @@ import ecs_aircraft as air
 from .camera import Camera
 from .paint import clamp
 from .picking import pick, pick_flying
+from .window import mouse_pixel
 
 # How much one notch of the wheel zooms.
 ZOOM_STEP = 1.2
@@ -99,10 +100,7 @@ class MapView:
                 ):
                     self.drag = self._button = None  # Something else took the release, such as a menu.
                 if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                    window = pygame.display.get_surface()  # which may be larger than what is drawn
-                    self._move(
-                        Vec2d(*event.pos) * (self._camera.size[0] / window.get_width() if window else 1)
-                    )
+                    self._move(mouse_pixel(event.pos, self._camera.size))
                 if is_active:
                     self._handle(event)
             if self.drag and not self._camera.sim.table(air.Altitude, [self.drag.entity]).found.all():

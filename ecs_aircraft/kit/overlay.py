@@ -11,7 +11,7 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 from .hud.canvas import Canvas
-from .paint import MAX_COORDINATE, WHITE, YELLOW, Color, circle, glaze, thin_lines
+from .paint import MAX_COORDINATE, WHITE, YELLOW, Color, as_vec2d, circle, glaze, thin_lines
 from .render.appearance import Rgb
 from .render.renderer import Renderer
 
@@ -99,7 +99,7 @@ class Overlay:
     def _pixel(self, place: Place) -> Vec2d:
         unit = self._canvas.unit
         if isinstance(place, int) and (drawn := self._aircraft.pixel_of(place)) is not None:
-            return Vec2d(drawn.real / unit, drawn.imag / unit)
+            return as_vec2d(drawn / unit)
         return self._camera.to_screen(*self._locate(place)) / unit
 
     def _shows(self, pixel: Vec2d) -> bool:

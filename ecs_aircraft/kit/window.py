@@ -71,7 +71,7 @@ class Window:
 
     def to_surface(self, pixel: tuple[int, int]) -> Vec2d:
         """A pixel of the window, such as the mouse's, as one of `surface`."""
-        return Vec2d(*pixel) * self._surface.get_width() / self._display.get_width()
+        return mouse_pixel(pixel, self._surface.get_size())
 
     def show(self, cursor: bool | None = None) -> None:
         """Show the frame. A true `cursor` shows the mouse pointer, and a false one hides it in full screen.
@@ -101,6 +101,12 @@ class Window:
             pygame.display.set_icon(self._icon)
         size = pygame.display.get_desktop_sizes()[0] if full_screen else self._windowed_size
         self._display = pygame.display.set_mode(size, pygame.FULLSCREEN if full_screen else pygame.RESIZABLE)
+
+
+def mouse_pixel(pixel: tuple[int, int], size: tuple[int, int]) -> Vec2d:
+    """A pixel of the window as one of a frame of this size. A very large window shows its frame enlarged."""
+    window = pygame.display.get_surface()
+    return Vec2d(*pixel) * (size[0] / window.get_width() if window else 1)
 
 
 def fit_to_desktop(desktop: tuple[int, int]) -> tuple[int, int]:

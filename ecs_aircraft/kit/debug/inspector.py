@@ -14,6 +14,7 @@ from ..hud.canvas import Canvas, literal
 from ..paint import BLUE, GREEN, GREY, RED, WHITE, YELLOW, Vectors, as_pairs, thin_lines
 from ..picking import pick
 from ..render.outlines import Area, world_outline, zone_key
+from ..window import mouse_pixel
 from .entity_panel import EntityPanel
 from .retuning import Retuner
 
@@ -67,8 +68,7 @@ class Inspector:
     def handle(self, event: pygame.event.Event) -> bool:
         """Returns whether the event was for the inspector, and so is not for the game."""
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            window = pygame.display.get_surface()  # which may be larger than what is drawn
-            self._mouse = Vec2d(*event.pos) * (self._camera.size[0] / window.get_width() if window else 1)
+            self._mouse = mouse_pixel(event.pos, self._camera.size)
         if not self.visible:
             return False
         panel, at = self._panel if self.selected else None, self._mouse / self._camera.unit
@@ -127,8 +127,7 @@ class Inspector:
             canvas.label(self._notice, (middle, 92), 15, GREEN)
 
     def _on_collided(self, event: air.Collided) -> None:
-        altitude = esper.try_component(event.entity, air.Altitude)
-        self._impacts.append((self._sim.time, event.impact, altitude.height if altitude else 0.0))
+        self._impacts.append((self._sim.time, event.impact, self._sim.height_of(event.entity)))
 
     def _draw_zones(self, screen: pygame.Surface) -> None:
         """Only each zone's rim, and not the seams between its convex pieces."""

@@ -13,7 +13,7 @@ import pymunk
 
 import ecs_aircraft as air
 
-from ..render.aircraft.views import aircraft_component
+from ..queries import aircraft_component
 from ..render.outlines import local_outline
 
 # Seconds between looks at the files.

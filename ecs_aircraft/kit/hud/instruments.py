@@ -10,8 +10,22 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from ..paint import BLUE, GREEN, GREY, INK, RED, WHITE, YELLOW, Color, circle, clamp, mix, turned
-from ..render.aircraft.views import aircraft_component
+from ..paint import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    RED,
+    WHITE,
+    YELLOW,
+    Color,
+    circle,
+    clamp,
+    mix,
+    quick_to_blit,
+    turned,
+)
+from ..queries import aircraft_component, clearance_of
 from .canvas import PANEL, Canvas, Point
 from .fonts import cached_until_the_font_changes
 
@@ -56,7 +70,7 @@ class SpeedDial(Widget):
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         """Draw the dial."""
-        speed = abs(esper.component_for_entity(entity, air.RigidBody).body.velocity) / sim.units_per_meter
+        speed = abs(sim.body_of(entity).velocity) / sim.units_per_meter
         top, caption, color = self.top or 100.0, "over ground", GREY
         bands: tuple[Band, ...] = ()
         if wing := esper.try_component(entity, air.FixedWing):
@@ -83,11 +97,8 @@ class HeightDial(Widget):
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         """Draw the dial."""
-        position = esper.component_for_entity(entity, air.RigidBody).body.position
-        altitude = esper.component_for_entity(entity, air.Altitude)
-        height, grounded = altitude.height, altitude.grounded
-        above = 0.0 if grounded else max(height - sim.floor_at(position, height + 0.5), 0.0)
-        needle, caption = math.sqrt(above / self.top), f"{height:.0f} above sea"
+        above = clearance_of(sim, entity)
+        needle, caption = math.sqrt(above / self.top), f"{sim.height_of(entity):.0f} above sea"
         draw_dial(canvas, corner, "HEIGHT", "m", f"{above:.0f}", [needle], (), caption, GREY)
 
 
@@ -237,11 +248,8 @@ class FlapsAndGear(Widget):
 def _gear_reading(position: float, sim: air.Simulation, entity: int) -> tuple[str, Color]:
     if position == 1:
         return "DOWN", GREEN
-    altitude = esper.component_for_entity(entity, air.Altitude)
-    floor = sim.floor_at(
-        esper.component_for_entity(entity, air.RigidBody).body.position, altitude.height + 0.5
-    )
-    is_landing = altitude.climb_rate < -0.5 and altitude.height - floor < GEAR_WARNING_HEIGHT
+    is_sinking = esper.component_for_entity(entity, air.Altitude).climb_rate < -0.5
+    is_landing = is_sinking and clearance_of(sim, entity) < GEAR_WARNING_HEIGHT
     return f"{position:.0%}" if position else "UP", RED if is_landing else YELLOW if position else WHITE
 
 
@@ -299,6 +307,4 @@ def _face(unit: float, name: str, units: str, bands: tuple[Band, ...]) -> pygame
         )
     large.text(units, (RADIUS, RADIUS + 18), 11, GREY, 0.5)
     large.text(name, (RADIUS, RADIUS + 38), 11, WHITE, 0.5)
-    face = pygame.transform.smoothscale_by(large.screen, 1 / 3)
-    face.set_alpha(255, pygame.RLEACCEL)
-    return face
+    return quick_to_blit(pygame.transform.smoothscale_by(large.screen, 1 / 3))

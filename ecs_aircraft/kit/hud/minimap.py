@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-import esper
 import pygame
 from pymunk import BB, Vec2d
 
 import ecs_aircraft as air
 
 from ..paint import GREY, INK, RED, WHITE, YELLOW, Color, as_pairs, clamp
-from ..render.aircraft.views import all_aircraft
+from ..queries import all_aircraft
 from ..render.ground.chunks import Patch
 from ..render.ground.ground import Ground
 from ..render.outlines import world_outline
@@ -55,7 +54,7 @@ class Minimap(Widget):
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         """Draw the map, with `entity` as an arrow."""
-        body = esper.component_for_entity(entity, air.RigidBody).body
+        body = sim.body_of(entity)
         position, angle = body.position, body.angle
         box, flip = self._bounds(sim, position), -1 if self.y_up else 1
         scale = min(WIDEST / (box.right - box.left), TALLEST / (box.top - box.bottom))

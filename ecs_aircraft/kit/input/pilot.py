@@ -9,7 +9,7 @@ import esper
 import ecs_aircraft as air
 
 from ..paint import clamp
-from ..render.aircraft.views import aircraft_component
+from ..queries import aircraft_component, clearance_of
 from .bindings import default_bindings, device_of, give_way
 from .inputs import Input
 
@@ -127,7 +127,7 @@ class PilotSystem(air.System):
             commands.update(pitch=pitch, roll=turn, yaw=slide)
         else:
             if pilot.assisted and power < 0:
-                power = max(power, -0.5 - self._clearance(entity) / 14)
+                power = max(power, -0.5 - clearance_of(self.sim, entity) / 14)
             commands.update(collective=power, pitch=-push, roll=slide, yaw=turn)
             if esper.has_component(entity, air.Rotorcraft):
                 return commands
@@ -140,7 +140,7 @@ class PilotSystem(air.System):
         """The share of `pitch` that assistance lets through. With the throttle closed, a player can still stall."""
         if not pitch:
             return 1.0
-        margin, clearance = wing.airspeed / wing.stall_speed - 1, self._clearance(entity)
+        margin, clearance = wing.airspeed / wing.stall_speed - 1, clearance_of(self.sim, entity)
         if pitch < 0:
             return min(0.24 + clearance / 80, 0.7)
         if not esper.component_for_entity(entity, air.Altitude).grounded and (
@@ -148,11 +148,6 @@ class PilotSystem(air.System):
         ):
             return clamp(min(margin * 1.3, 0.25 + clearance / 40), max(0.25, throttle * 0.42), 1)
         return 1.0
-
-    def _clearance(self, entity: int) -> float:
-        position = esper.component_for_entity(entity, air.RigidBody).body.position
-        height = esper.component_for_entity(entity, air.Altitude).height
-        return max(height - self.sim.floor_at(position, height + 0.5), 0.0)
 
     def _work_engines(self, entity: int, pilot: Pilot, player_input: Input, dt: float) -> None:
         """Start those that are not running, so that a failed engine never costs the good one. Else stop all."""

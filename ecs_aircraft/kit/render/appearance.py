@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
 
+import esper
 import numpy as np
 import pygame
 
@@ -46,6 +47,10 @@ class Appearance:
 
 
 DEFAULT_APPEARANCE = Appearance()
+
+
+def appearance_of(entity: int) -> Appearance:
+    return esper.try_component(entity, Appearance) or DEFAULT_APPEARANCE
 
 
 class Sprites(dict[str, pygame.Surface]):

@@ -12,8 +12,9 @@ import ecs_aircraft as air
 
 from .. import particles as materials
 from ..camera import Camera
-from ..paint import GREY, mix
+from ..paint import GREY, as_vec2d, mix
 from ..particles import Particles
+from ..queries import aircraft_component
 from .aircraft.layer import enlargement_of
 from .aircraft.views import WASH_HEIGHT, AircraftView, AircraftViews
 from .ground.ground import WaterZones
@@ -39,7 +40,7 @@ class Effects:
     def update(self, dt: float) -> None:
         """Leave trails behind the aircraft that are in view."""
         for view in self._views.detailed:
-            position = Vec2d(view.position.real, view.position.imag)
+            position = as_vec2d(view.position)
             if view.crashed and self._is_wet(position, view.height):
                 view.sunk = min(view.sunk + dt / SINKING_SECONDS, 1.0)
                 continue
@@ -54,14 +55,10 @@ class Effects:
 
     def _trail(self, view: AircraftView, position: Vec2d, dt: float) -> None:
         aircraft, height, above = view.aircraft, view.height, view.height - view.floor
-
         for engine, spinner in zip(view.engines, view.model.spinners, strict=False):
             if engine.state is air.EngineState.STARTING:
-                exhaust, blown = (
-                    self._place(view, spinner.hub[0] - 2, spinner.hub[1]),
-                    Vec2d(-3, 3).rotated(view.angle),
-                )
-                self._emit(materials.EXHAUST, exhaust, height, 9 * dt, blown, 3)
+                exhaust = self._place(view, spinner.hub[0] - 2, spinner.hub[1])
+                self._emit(materials.EXHAUST, exhaust, height, 9 * dt, Vec2d(-3, 3).rotated(view.angle), 3)
         if isinstance(aircraft, air.Rotorcraft) and above < WASH_HEIGHT:
             if (wash := 45 * dt * view.spins[0][1] ** 4 * (1 - above / WASH_HEIGHT)) > 0:
                 material = materials.SPRAY if self._is_wet(position, view.floor) else materials.DUST
@@ -75,20 +72,16 @@ class Effects:
             for side in (-1.3, 1.3):
                 wake = view.velocity * 0.2 + cmath.rect(side * 2, view.angle + math.pi / 2)
                 count = min(abs(view.velocity) * 2, 25) * dt
-                self._emit(
-                    materials.SPRAY, self._place(view, -1, side), height, count, (wake.real, wake.imag), 2
-                )
+                self._emit(materials.SPRAY, self._place(view, -1, side), height, count, as_vec2d(wake), 2)
         elif view.grounded and abs(view.velocity) > 6 and self.is_dusty(position):
-            velocity = view.velocity * 0.2
             self._emit(
-                materials.DUST, self._place(view, -2, 0), height, 22 * dt, (velocity.real, velocity.imag), 3
+                materials.DUST, self._place(view, -2, 0), height, 22 * dt, as_vec2d(view.velocity / 5), 3
             )
 
-    def _place(self, view: AircraftView, x: float, y: float) -> tuple[float, float]:
+    def _place(self, view: AircraftView, x: float, y: float) -> Vec2d:
         """Where a point of an aircraft's model is drawn in the world."""
         size = enlargement_of(view, self._camera) * self._sim.units_per_meter
-        point = view.position + complex(x, y) * cmath.rect(size, view.angle)
-        return point.real, point.imag
+        return as_vec2d(view.position + complex(x, y) * cmath.rect(size, view.angle))
 
     def _is_wet(self, position: Vec2d, height: float) -> bool:
         if height > 0.01:
@@ -98,14 +91,11 @@ class Effects:
 
     def _motion(self, entity: int) -> tuple[Vec2d, float, Vec2d] | None:
         """An entity's position, height and velocity in m/s, if it is near enough to be seen."""
-        rigid, altitude = (
-            esper.try_component(entity, air.RigidBody),
-            esper.try_component(entity, air.Altitude),
-        )
+        rigid = esper.try_component(entity, air.RigidBody)
         if rigid is None or not self._is_near(rigid.body.position):
             return None
         velocity = rigid.body.velocity / self._sim.units_per_meter
-        return rigid.body.position, altitude.height if altitude else 0.0, velocity
+        return rigid.body.position, self._sim.height_of(entity), velocity
 
     def _is_near(self, position: Vec2d) -> bool:
         return self._camera.sees_near(position, 150 * self._sim.units_per_meter)
@@ -136,7 +126,7 @@ class Effects:
 
     def _on_boundary(self, event: air.BoundaryEntered) -> None:
         if event.zone_type is air.ZoneType.WATER and (motion := self._motion(event.entity)) and motion[1] < 1:
-            if esper.component_for_entity(event.entity, air.RigidBody).body.body_type != Body.DYNAMIC:
+            if self._sim.body_of(event.entity).body_type != Body.DYNAMIC:
                 return  # A boat raises this event too, and makes no splash.
             position, _, velocity = motion
             if self._has_floats(event.entity):
@@ -149,9 +139,8 @@ class Effects:
 
     def _has_floats(self, entity: int) -> bool:
         """A wreck's no longer count."""
-        parts: tuple[object, ...] = esper.components_for_entity(entity)
-        floats = any(isinstance(part, air.Aircraft) and part.airframe.floats for part in parts)
-        return floats and not self._sim.is_wreck(entity)
+        aircraft = aircraft_component(entity)
+        return bool(aircraft and aircraft.airframe.floats) and not self._sim.is_wreck(entity)
 
     def _on_hit(self, event: air.ProjectileHit) -> None:
         hit = event.hit

@@ -14,7 +14,15 @@ import ecs_aircraft as air
 from ..camera import Camera
 from ..paint import INK, YELLOW, Array, Color, Vectors, turned
 from .aircraft.layer import AircraftLayer
-from .appearance import DEFAULT_APPEARANCE, Appearance, Sprites, blit_centred, scale_and_rotate, silhouette
+from .appearance import (
+    DEFAULT_APPEARANCE,
+    Appearance,
+    Sprites,
+    appearance_of,
+    blit_centred,
+    scale_and_rotate,
+    silhouette,
+)
 
 TRACER, BOMB = (255, 232, 140), (70, 78, 66)
 # A tracer is as long as the way that it flies in this time.
@@ -78,7 +86,7 @@ class Projectiles:
     ) -> None:
         shots = camera.sim.table(air.Projectile)
         for index in camera.shows_all(pixels, 60).nonzero()[0].tolist():
-            look = esper.try_component(shots.entities.item(rows[index]), Appearance) or DEFAULT_APPEARANCE
+            look = appearance_of(shots.entities.item(rows[index]))
             size = (look.length or LENGTH) * scales[index] * camera.enlargement
             if name := look.sprite or self._usual_sprite():
                 picture = self._sprites[name]

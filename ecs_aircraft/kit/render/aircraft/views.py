@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-import esper
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +12,7 @@ import ecs_aircraft as air
 
 from ...camera import Camera
 from ...paint import Array, Color, Vectors
-from ..appearance import DEFAULT_APPEARANCE, Appearance
+from ..appearance import Appearance, appearance_of
 from ..outlines import local_outline
 from .cached_pictures import CachedPicture
 from .models import Extended, Model, model_of
@@ -75,11 +74,6 @@ class AircraftArrays(NamedTuple):
     radius: Array
     """Of its model, m."""
     is_detailed: NDArray[np.bool_]
-
-
-def all_aircraft(sim: air.Simulation) -> NDArray[np.int64]:
-    """The entities of every flight model."""
-    return np.concatenate([sim.table(model.component).entities for model in air.flight_models()])
 
 
 class AircraftViews:
@@ -148,7 +142,7 @@ class AircraftViews:
             view.position, view.velocity = position.item(index), velocity.item(index) / sim.units_per_meter
             view.angle, view.height, view.floor = angle.item(index), height.item(index), floor.item(index)
             view.grounded, view.crashed = grounded.item(index), crashed.item(index)
-            view.appearance = esper.try_component(view.entity, Appearance) or DEFAULT_APPEARANCE
+            view.appearance = appearance_of(view.entity)
             if view not in was_detailed:
                 view.spins = [
                     (self.spin + view.entity + index, 0.0) for index in range(len(view.model.spinners))
@@ -205,11 +199,6 @@ class AircraftViews:
         return AircraftView(
             entity, aircraft, engines, model, ModelSource(*made_from), levers, CachedPicture(model)
         )
-
-
-def aircraft_component(entity: int) -> air.Aircraft | None:
-    """An entity's `FixedWing`, `Rotorcraft` or other flight model component."""
-    return next(filter(None, (esper.try_component(entity, m.component) for m in air.flight_models())), None)
 
 
 def _flying_rpm(rotors: air.Table[air.Rotorcraft]) -> Array:

@@ -97,8 +97,7 @@ class Ground:
         terrain = self._sim.table(air.Terrain).single()
         key = terrain_key(terrain), self._sprites.get("ground"), self._sprites.get("water")
         if has_changed := self._waters.update() or key != self._key:
-            self._key, self._heights = key, terrain and terrain.heights
-            self._terrain = terrain
+            self._key, self._terrain = key, terrain
             self._hills = Hills(terrain, self._sim.units_per_meter, self._y_up) if terrain else None
         if self.airfields.update(has_changed) or has_changed:
             self._picture.clear()

@@ -17,8 +17,9 @@ STEEPEST = 0.7
 
 
 def terrain_key(terrain: air.Terrain | None) -> object:
-    """A cache key that changes with the terrain. It holds an `id`, so keep a reference to `terrain.heights` too."""
-    return terrain and (id(terrain.heights), terrain.origin, terrain.spacing)
+    """A cache key that changes with the terrain."""
+    # The grid is compared by its id, which comes first. Holding it keeps that id from being used again.
+    return terrain and (id(terrain.heights), terrain.origin, terrain.spacing, terrain.heights)
 
 
 class PerspectiveGround:
@@ -31,8 +32,8 @@ class PerspectiveGround:
 
     def update(self) -> None:
         terrain = self._sim.table(air.Terrain).single()
-        if terrain_key(terrain) != self._key:
-            self._key, self._heights = terrain_key(terrain), terrain and terrain.heights
+        if (key := terrain_key(terrain)) != self._key:
+            self._key = key
             self._surface = terrain and _without_cliffs(terrain, self._sim.units_per_meter)
 
     def height_above(self, position: Sequence[float], height: float) -> float:

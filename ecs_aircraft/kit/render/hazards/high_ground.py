@@ -31,8 +31,7 @@ class HighGround:
         left, bottom, right, top = (math.floor(edge / step / BLOCK) * BLOCK for edge in camera.view)
         if (key := (terrain_key(terrain), step, left, bottom, right, top)) != self._key:
             xs, ys = np.arange(left - 1, right + BLOCK + 2), np.arange(bottom - 1, top + BLOCK + 2)
-            self._key, self._terrain_heights = key, terrain.heights
-            self._heights = terrain.height_at((xs + 1j * ys[:, None]) * step)
+            self._key, self._heights = key, terrain.height_at((xs + 1j * ys[:, None]) * step)
             # A rim of low ground, just out of view, closes every line.
             self._heights[[0, -1]] = self._heights[:, [0, -1]] = 0
             self._highest = self._heights.max()

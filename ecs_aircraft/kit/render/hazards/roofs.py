@@ -11,7 +11,7 @@ import ecs_aircraft as air
 
 from ...camera import Camera
 from ...paint import MAX_COORDINATE, as_pairs
-from ..appearance import DEFAULT_APPEARANCE, Appearance
+from ..appearance import appearance_of
 from ..solids.blocks import UNLIMITED_HEIGHT
 from ..solids.pieces import Pieces, roofs_above_ground
 
@@ -72,5 +72,5 @@ class HighRoofs:
         for shape in self._sim.space.bb_query(self._box, pymunk.ShapeFilter()):
             if shape.body in flying or (entity := self._sim.entity_of(shape) or 0) in skip:
                 continue
-            if (esper.try_component(entity, Appearance) or DEFAULT_APPEARANCE).opacity:
+            if appearance_of(entity).opacity:
                 self._near.append((shape, esper.try_component(entity, air.Obstacle)))

@@ -13,8 +13,8 @@ import pymunk
 import ecs_aircraft as air
 
 from ...paint import Color
-from ..aircraft.views import all_aircraft
-from ..appearance import DEFAULT_APPEARANCE, Appearance
+from ...queries import all_aircraft
+from ..appearance import Appearance, appearance_of
 from ..ground.perspective import terrain_key
 
 # A body with no height of its own blocks at every height. It is drawn this many metres tall.
@@ -119,7 +119,7 @@ class BlockFinder:
     def _blocks(self, groups: list[BodyShapes], terrain: air.Terrain | None) -> list[Block]:
         blocks = []
         for entity, body, shapes in groups:
-            appearance = esper.try_component(entity, Appearance) or DEFAULT_APPEARANCE
+            appearance = appearance_of(entity)
             if appearance.opacity and (solid := [shape for shape in shapes if not shape.sensor]):
                 blocks.append(self._block((entity, body, solid), appearance, terrain))
         return blocks

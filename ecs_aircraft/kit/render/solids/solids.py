@@ -106,7 +106,7 @@ class Solids:
     def _find_prisms(self, camera: Camera) -> None:
         terrain = self._sim.table(air.Terrain).single()
         if (key := (terrain_key(terrain), camera.y_up)) != self._key:
-            self._key, self._heights, self._blocks, self._prisms = key, terrain and terrain.heights, [], []
+            self._key, self._blocks, self._prisms = key, [], []
         (left, bottom, right, top), reach = camera.view, REACH * self._sim.units_per_meter
         box = pymunk.BB(left - reach, bottom - reach, right + reach, top + reach)
         if (blocks := self._finder.find(box, self.skip, terrain)) == self._blocks:
