@@ -16,6 +16,7 @@ import ecs_aircraft as air
 from .debug.inspector import Inspector
 from .hud.canvas import Canvas, literal
 from .hud.instruments import Widget
+from .hud.message import Message
 from .input.bindings import check_bindings
 from .input.inputs import Input
 from .input.pilot import Pilot, PilotSystem
@@ -25,6 +26,7 @@ from .menus.menu import Item, Menu
 from .menus.options import Options
 from .menus.settings import SettingsFile
 from .menus.stack import Menus
+from .menus.standard import StandardMenus
 from .overlay import Overlay
 from .paint import INK
 from .picking import pick
@@ -37,11 +39,7 @@ FRAME_RATE = 60
 # A frame that took longer than this, such as while the window was dragged, counts as this long. Seconds.
 LONGEST_FRAME = 0.25
 GAME_BINDINGS = {"pause": ["Esc", "pad Start"], "inspect": ["F3", "pad R3"], "full_screen": ["F11"]}
-HELP = "[engine] engine    [more][less] power    [forward][back][left][right] fly    [slide_left][slide_right] slide"
-HELP_SECONDS = 12.0
 ERROR_SECONDS = 10.0
-# Between the top left corner and the minimap.
-WIDEST_LINE, HALF_LINE = 740, 300
 # In full screen, the pointer is hidden once the mouse has rested this long.
 POINTER_SECONDS = 2.0
 
@@ -92,7 +90,7 @@ class Game:
             with suppress(pygame.error):  # With no audio device, the simulation warns once and runs silently.
                 pygame.mixer.init()
         inputs = [Input(each, None if players == 1 else device) for device, each in enumerate(both)]
-        self.players = [Player(sim, number, hands, level, y_up) for number, hands in enumerate(inputs)]
+        self.players = [Player(sim, number, each, level, y_up) for number, each in enumerate(inputs)]
         """Each player's own input, camera, renderer, instruments and canvas."""
         for player in self.players[1:]:
             player.camera.moves_listener = False
@@ -122,16 +120,18 @@ class Game:
         self.options = Options(file.settings, file.write, sim, self.menus, self.window, inputs)
         """The options screen, which `options.open()` shows. The player's choices are kept in `folder`."""
         self.window.set_full_screen(file.settings.full_screen)
-        self._last_items = [Item("Options", self.options.open), Item("Quit", self.quit)]
-        self.pause_menu: Menu | None = Menu(
-            "Paused", [Item("Resume", self.menus.back), *self._last_items], closes_on_choice=True
-        )
+        options, leave = Item("Options", self.options.open), Item("Quit", self.quit)
+        self._standard_menus = StandardMenus(sim, self.menus, title, options, leave)
+        self._message, self._mouse_rest, self._y_up = Message(), 0.0, y_up
+
+    @property
+    def pause_menu(self) -> Menu | None:
         """What "pause" opens. Add to its `items`, replace it, or set None to leave pausing to your game."""
-        self._title = title
-        self._title_menu: Menu | None = None
-        self._to_title = Item("Back to the title", self.show_title)
-        self._is_paused_by_menu, self._mouse_rest, self._y_up = False, 0.0, y_up
-        self.say(HELP, HELP_SECONDS)
+        return self._standard_menus.pause
+
+    @pause_menu.setter
+    def pause_menu(self, menu: Menu | None) -> None:
+        self._standard_menus.pause = menu
 
     @property
     def renderer(self) -> Renderer:
@@ -209,27 +209,14 @@ class Game:
 
     def show_title(self, *items: Item, text: str = "") -> None:
         """Show the game's title over `items`, Options and Quit. With no `items`, go back to the last title."""
-        if items or not self._title_menu:
-            items = items or (Item("Play", self.menus.back),)
-            self._title_menu = Menu(
-                self._title, [*items, *self._last_items], text=text, closable=False, closes_on_choice=True
-            )
-        if self.pause_menu and self._to_title not in self.pause_menu.items:
-            self.pause_menu.items.insert(max(len(self.pause_menu.items) - 1, 1), self._to_title)
-        self.menus[:] = [self._title_menu]
+        self._standard_menus.show_title(items, text)
 
     def game_over(self, title: str = "Game over", *items: Item, text: str = "") -> None:
         """Show `items`, the way back to the title and Quit, while the world goes on behind them.
 
         It does nothing while a menu is open, so it can be called in every frame.
         """
-        if not self.menus:
-            ways_out = [self._to_title] * bool(self._title_menu) + [Item("Quit", self.quit)]
-            self.menus.open(
-                Menu(
-                    title, [*items, *ways_out], text=text, closable=False, closes_on_choice=True, pauses=False
-                )
-            )
+        self._standard_menus.game_over(title, items, text)
 
     def quit(self) -> None:
         """End the loop after this frame."""
@@ -283,7 +270,7 @@ class Game:
 
         `[fire]` is drawn as that action's key. At first the line lists the controls; `say("")` clears it.
         """
-        self._words, self._words_left = words, seconds
+        self._message.show(words, seconds)
 
     def frames(self, seconds: float = math.inf) -> Iterator[float]:
         """Run until the window is closed or `seconds` have passed, and yield each frame's length in seconds.
@@ -322,34 +309,35 @@ class Game:
         if len(self.players) > 1 and (listener := self.sim.table(air.Listener).single()):
             listener.second = self.players[1].aircraft
         self.inspector.update(dt)
-        if not (self.menus and self._words == HELP):
-            self._words_left -= dt
+        if not (self.menus and self._message.is_help):
+            self._message.update(dt)
 
     def draw(self) -> None:
         """Draw the world, the instruments and the line from `say`."""
         began, screen, shown = time.perf_counter(), self.window.surface(), self._shown
-        width, height = screen.get_size()
+        (width, height), is_split = screen.get_size(), len(shown) > 1
         for player in shown[1:]:
             player.renderer.sprites.update(self.renderer.sprites)
         for number, player in enumerate(shown):
             left, right = (width * edge // len(shown) for edge in (number, number + 1))
-            part = screen.subsurface(left, 0, right - left, height) if len(shown) > 1 else screen
-            player.draw_world(part, is_half=len(shown) > 1)
+            part = screen.subsurface(left, 0, right - left, height) if is_split else screen
+            player.draw_world(part, is_half=is_split)
         canvas = self.canvas = Canvas(screen, self.input.labels)
         self.inspector.draw_shapes(canvas)
-        if len(shown) > 1:
+        if is_split:
             screen.fill(INK, (width // 2 - 2, 0, 4, height))
         if not self.menus:
             for player in shown:
                 player.draw_instruments()
-                self._draw_words(player, is_half=len(shown) > 1)
-            if self.sim.paused and self.pause_menu and not self._is_paused_by_menu:
+                if player.camera.target is not None or not self._message.is_help:
+                    self._message.draw(player.canvas, is_split)
+            if self.sim.paused and self.pause_menu and not self._standard_menus.has_paused:
                 canvas.label("Paused. [pause] resumes", (canvas.width / 2, canvas.height / 3), 24)
         self.inspector.timings["Drawing"] = time.perf_counter() - began
 
     def show(self) -> None:
         """Draw the menus and the inspector's panels over everything, and put the frame in the window."""
-        words = self._words if self._words_left > 0 and self._words != HELP else ""
+        words = "" if self._message.is_help else self._message.words
         self.menus.draw(self.canvas, f"{words} {literal(self._file.trouble)}".strip())
         self.inspector.draw_panels(self.canvas)
         if self.menus or self.inspector.visible:
@@ -373,29 +361,10 @@ class Game:
         self.map.update([] if self.menus else self.events)
         for each in self.pilots.inputs:
             each.update(self.events)
-        if self.pause_menu and any(player.input.pressed("pause") for player in self.players):
-            if self.menus[-1:] == [self.pause_menu]:
-                self.menus.back()
-            elif self.sim.paused and not self.menus:
-                self.sim.paused = False
-            elif not self.menus:
-                self.pause_menu.index = 0
-                self.menus.open(self.pause_menu)
+        self._standard_menus.update(any(player.input.pressed("pause") for player in self.players))
         self.inspector.visible ^= any(player.input.pressed("inspect") for player in self.players)
         if self.input.pressed("full_screen"):
             self.options.toggle_full_screen()
-        if (pauses := any(menu.pauses for menu in self.menus)) != self._is_paused_by_menu:
-            self.sim.paused = self._is_paused_by_menu = pauses
-
-    def _draw_words(self, player: Player, is_half: bool) -> None:
-        canvas = player.canvas
-        if self._words and self._words_left > 0 and (self._words != HELP or player.camera.target is not None):
-            # In half of the screen the middle is the minimap's, and the top row is left to the game.
-            width, x, y = (
-                (HALF_LINE, 48 + HALF_LINE / 2, 84) if is_half else (WIDEST_LINE, canvas.width / 2, 36)
-            )
-            for row, line in enumerate(canvas.wrap(self._words, width, 17)):
-                canvas.label(line, (x, y + 34 * row), 17)
 
     def _draw_level(self, level: air.Level | None) -> None:
         for player in self.players:
