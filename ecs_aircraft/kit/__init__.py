@@ -49,9 +49,10 @@ from .player import Player
 from .render.aircraft.model_image import Attitude, ModelImage
 from .render.aircraft.models import Model, aircraft_model
 from .render.appearance import Appearance
-from .render.ground.chunks import ChunkedPicture, Patch
+from .render.ground.chunks import ChunkedPicture
 from .render.ground.ground import Ground
 from .render.ground.hills import Hills
+from .render.ground.patch import Patch
 from .render.renderer import Renderer
 from .render.tick_watch import TickWatch
 from .window import Window

@@ -10,8 +10,8 @@ import ecs_aircraft as air
 
 from ..paint import GREY, INK, RED, WHITE, YELLOW, Color, as_pairs, clamp
 from ..queries import all_aircraft
-from ..render.ground.chunks import Patch
 from ..render.ground.ground import Ground
+from ..render.ground.patch import Patch
 from ..render.outlines import world_outline
 from .canvas import Canvas, Point
 from .instruments import Widget

@@ -17,7 +17,7 @@ from ..particles import Particles
 from ..queries import aircraft_component
 from .aircraft.layer import enlargement_of
 from .aircraft.views import WASH_HEIGHT, AircraftView, AircraftViews
-from .ground.ground import WaterZones
+from .ground.water_zones import WaterZones
 
 SINKING_SECONDS = 3.5
 

@@ -16,7 +16,7 @@ import ecs_aircraft as air
 
 from ...camera import Camera
 from ...paint import Array, Color, Vectors, as_pairs, fill, mix
-from ..ground.chunks import Patch
+from ..ground.patch import Patch
 from . import markings
 from .markings import Mark
 

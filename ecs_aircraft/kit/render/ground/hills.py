@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import ecs_aircraft as air
 
 from ...paint import SHADOW_OFFSET, Array, Color, blur, ramp
-from .chunks import Patch
+from .patch import Patch
 from .perspective import with_ramps
 
 CONTOUR_METRES = 10.0

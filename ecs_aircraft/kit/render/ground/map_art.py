@@ -13,7 +13,7 @@ import ecs_aircraft as air
 from ecs_aircraft.tiled import LevelLayer, Picture, Sprite
 
 from .animation import frame_at
-from .chunks import Patch
+from .patch import Patch
 
 SPRITES_PER_STEP = 32
 
