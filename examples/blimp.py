@@ -24,7 +24,7 @@ class Blimp(air.Aircraft):
     """It has `airframe` and `airspeed` from Aircraft. Any other state of the model's would go here."""
 
 
-def figures(blimps):
+def performance(blimps):
     return np.array([(each.top_speed, each.climb_rate, each.turn_rate) for each in blimps["airframe"]]).T
 
 
@@ -34,12 +34,10 @@ class BlimpModel(air.FlightModel):
     axes = "yaw", "collective"
 
     def fly(self, aircraft, motion, engines, dt):
-        top_speed, climb_rate, turn_rate = aircraft.cached(figures)
+        top_speed, climb_rate, turn_rate = aircraft.cached(performance)
         response = dt / 2  # it follows the air and the controls with a lag of two seconds
         velocity = np.where(motion.grounded, 0, motion.wind + engines.power() * top_speed)
-        climb = np.where(
-            motion.crashed, -15, motion.stick["collective"] * climb_rate
-        )  # a wreck has lost its gas
+        climb = np.where(motion.crashed, -15, motion.stick["collective"] * climb_rate)  # a wreck has no gas
         motion.velocity = motion.velocity + (velocity - motion.velocity) * response
         motion.climb = motion.climb + (climb - motion.climb) * response
         motion.spin = motion.spin + (motion.stick["yaw"] * turn_rate - motion.spin) * response
@@ -47,7 +45,7 @@ class BlimpModel(air.FlightModel):
 
     def guide(self, aircraft, goal, now, dt):
         """What the Autopilot has not set is NaN, which carries through and leaves that control alone."""
-        top_speed, _, _ = aircraft.cached(figures)
+        top_speed, _, _ = aircraft.cached(performance)
         heading = np.where(goal.aimed, np.angle(goal.target - now.position), goal.heading)
         return {
             "throttle": np.clip(goal.speed / top_speed, 0, 1),

@@ -11,8 +11,8 @@ import numpy as np
 import ecs_aircraft as air
 
 # One second of a buzz at 440 Hz. A recording would be air.Clip.load("siren.ogg").
-turns = 440 * np.arange(44100) / 44100
-WAIL = air.Clip(sum(np.sin(2 * np.pi * k * turns) / (2 * k) for k in range(1, 9)), 44100)
+cycles = 440 * np.arange(44100) / 44100
+WAIL = air.Clip(sum(np.sin(2 * np.pi * k * cycles) / (2 * k) for k in range(1, 9)), 44100)
 
 
 @air.watched()

@@ -42,6 +42,7 @@ SECTIONS = {
         "Input": ["kit.input"],
         "Drawing": ["kit.render"],
         "Text and instruments": ["kit.hud"],
+        "Menus": ["kit.menus"],
         "Inspector": ["kit.debug"],
     },
 }

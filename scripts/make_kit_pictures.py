@@ -38,14 +38,9 @@ def build(sim):
     add_block((-85, -8), (24, 20), air.Obstacle(42))
     add_block((105, 70), (22, 16), air.Obstacle(9))
     esper.add_component(add_block((60, 58), (24, 24), air.Obstacle(12)), kit.Marker("white", "H"))
-    for index, name in enumerate(("TRAINER", "TWIN", "JET")):
-        sim.spawn(
-            getattr(air.presets, name),
-            (-120 + index * 42, -45 - index * 4),
-            height=(52, 37, 24)[index],
-            speed=55,
-            running=True,
-        )
+    for index, (preset, height) in enumerate({"TRAINER": 52, "TWIN": 37, "JET": 24}.items()):
+        place = -120 + index * 42, -45 - index * 4
+        sim.spawn(getattr(air.presets, preset), place, height=height, speed=55, running=True)
     player = sim.spawn(air.presets.TURBINE_HELICOPTER, (0, 0), -0.45, height=36, running=True)
     esper.add_component(player, air.Fuel(60))
     crate = add_block((-9, 12), (3, 3), air.Altitude(18, falls=True), mass=80)
@@ -53,17 +48,20 @@ def build(sim):
     return player
 
 
+def play(game, frames):
+    for _ in range(frames):
+        game.update(1 / 60)
+        game.draw()
+        game.show()
+
+
 def save(game, name):
-    game.draw()
-    game.show()
     pygame.image.save(game.window.surface(), IMAGES / name)
 
 
 def click(game, pixel):
     pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=pixel, button=pygame.BUTTON_LEFT))
-    game.update(1 / 60)
-    game.draw()
-    game.show()
+    play(game, 1)
 
 
 def main():
@@ -71,18 +69,15 @@ def main():
     game, player = kit.Game(sim), build(sim)
     game.fly(player)
     game.camera.closest_zoom = 5.6
-    for frame in range(40):
-        if frame % 4 == 0:
-            esper.create_entity(air.Projectile((0, 0), Vec2d.from_polar(200, -0.45), 37, owner=player))
-        game.update(1 / 60)
-        game.draw()
+    for _ in range(10):
+        esper.create_entity(air.Projectile((0, 0), Vec2d.from_polar(200, -0.45), 37, owner=player))
+        play(game, 4)
     save(game, "kit.png")
 
     game.inspector.visible = True
     game.say("")
     click(game, game.camera.to_screen((0, 0), 36))
-    for _ in range(20):
-        click(game, (1100, 20))
+    play(game, 20)  # until the timings have settled
     click(game, (1100, 137))  # the Engine
     save(game, "kit-inspector.png")
 

@@ -4,6 +4,7 @@ python scripts/make_tutorial_pictures.py
 """
 
 import sys
+from itertools import islice
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -33,8 +34,7 @@ def meet_a_raider(player):
 
 def fight(player):
     yield from tactics.fly_to(player, (-330, 120))
-    for _ in zip(range(95), tactics.attack(player), strict=False):
-        yield
+    yield from islice(tactics.attack(player), 95)
 
 
 def refuel(player):
@@ -68,13 +68,6 @@ def photograph(step, scene):
 
 
 if __name__ == "__main__":
-    for step, scene in {
-        1: lift_off,
-        3: cross_a_hill,
-        4: meet_a_raider,
-        6: fight,
-        7: refuel,
-        8: win,
-        9: take_off,
-    }.items():
+    scenes = {1: lift_off, 3: cross_a_hill, 4: meet_a_raider, 6: fight, 7: refuel, 8: win, 9: take_off}
+    for step, scene in scenes.items():
         photograph(step, scene)

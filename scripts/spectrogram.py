@@ -23,9 +23,7 @@ def record():
         sim, moments = world.sim, {}
         esper.create_entity(listener := air.Listener())
         plane = sim.spawn(air.presets.TRAINER, (0, 0))
-        controls, altitude, wing, damage = esper.try_components(
-            plane, air.Controls, air.Altitude, air.FixedWing, air.DamageState
-        )
+        controls, altitude, wing = esper.try_components(plane, air.Controls, air.Altitude, air.FixedWing)
         body, [engine] = world.body(plane), sim.engines(plane)
 
         def fly(until, moment=None, follow=True, steer=lambda: None):
@@ -71,7 +69,7 @@ def record():
         wait(2.5)
         moments["brakes"], controls.brake = sim.time, 1
         world.wall(x=body.position.x + 50)
-        fly(lambda: damage.status is air.DamageStatus.CRASHED, "crash")
+        fly(lambda: sim.is_wreck(plane), "crash")
         wait(3)
         return world.audio.samples(), world.audio.rate, moments
 
@@ -96,9 +94,8 @@ def main():
     for ear, name in ((1, "right"), (0, "left")):
         wave.plot(np.arange(len(samples)) / rate, samples[:, ear], linewidth=0.4, alpha=0.7, label=name)
     wave.set(xlabel="Seconds")
-    for line in wave.legend(
-        loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8, frameon=False
-    ).get_lines():
+    legend = wave.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8, frameon=False)
+    for line in legend.get_lines():
         line.set_linewidth(3)
     figure.savefig(PICTURE, dpi=100)
     Image.open(PICTURE).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)

@@ -125,6 +125,11 @@ def stroke(
     fill(surface, color, [tuple(p) for p in (start + side, end + side, end - side, start - side)])
 
 
+def mirrored(half: Sequence[complex]) -> tuple[complex, ...]:
+    """A shape that is symmetrical about x, from the points x + yj along one side of it."""
+    return (*half, *(complex(point).conjugate() for point in half[::-1]))
+
+
 def turned(shape: Sequence[complex], at: Sequence[float], angle: float, size: float = 1.0) -> Points:
     """A shape of points x + yj, turned clockwise, enlarged and put at a place."""
     turn, (x, y) = cmath.rect(size, angle), at
@@ -177,9 +182,8 @@ def ramp(values: Array, stops: Mapping[float, Color]) -> Array:
 def _ramp_table(stops: tuple[tuple[float, Color], ...]) -> NDArray[np.uint8]:
     places, colors = zip(*stops, strict=True)
     steps = np.linspace(places[0], places[-1], 256)
-    return np.column_stack([np.interp(steps, places, band) for band in zip(*colors, strict=True)]).astype(
-        np.uint8
-    )
+    bands = [np.interp(steps, places, band) for band in zip(*colors, strict=True)]
+    return np.column_stack(bands).astype(np.uint8)
 
 
 def blur(values: Array, radius: float) -> Array:

@@ -1,5 +1,6 @@
 """Smoke, fire, spray, dust and debris. Pass any of these materials to `renderer.particles.emit`."""
 
+import cmath
 import math
 import random
 from collections.abc import Callable, Sequence
@@ -16,6 +17,8 @@ MAX_PARTICLES = 260
 """Beyond this many, the oldest are dropped."""
 MAX_PUFF_RADIUS = 64
 """The largest that a puff is drawn, in pixels."""
+LEAST_SCALE = 3.5
+"""Pixels to a metre. From further away than this, particles shrink no more."""
 GRAVITY = 14.0
 """How fast shards fall, m/s²."""
 
@@ -71,15 +74,9 @@ SPARK = Material((255, 220, 110), 0.5, (0.4, 0.1), drag=2, rise=3, shape="shard"
 RIPPLE = Material((232, 250, 250), 2.4, (4.0, 38.0), shape="ring")
 """A ring that spreads on water."""
 
-_FIELDS = [
-    ("material", object),
-    ("position", complex),
-    ("velocity", complex),
-    ("drifts", bool),
-    ("in_front", bool),
-]
 _PARTICLE = np.dtype(
-    _FIELDS + [(name, float) for name in ("height", "climb", "drag", "angle", "age", "seconds")]
+    [("material", object), ("drifts", bool), ("in_front", bool), ("position", complex), ("velocity", complex)]
+    + [(name, float) for name in ("height", "climb", "drag", "angle", "age", "seconds")]
 )
 
 
@@ -112,28 +109,13 @@ class Particles:
         Each moves at `velocity` m/s, plus up to `spread` m/s in a random direction. A fraction of `count` is the
         chance of one more, so `rate * dt` gives a steady stream.
         """
-        rng = self._rng
+        rng, place = self._rng, complex(*position)
+        kind = material, material.shape == "puff", material.in_front
         for _ in range(int(count + rng.random())):
             angle = rng.uniform(0, math.tau)
-            thrown = complex(math.cos(angle), math.sin(angle)) * spread * rng.uniform(0.25, 1) + complex(
-                *velocity
-            )
+            thrown = complex(*velocity) + cmath.rect(spread * rng.uniform(0.25, 1), angle)
             climb, seconds = material.rise * rng.uniform(0.5, 1.3), material.seconds * rng.uniform(0.7, 1.1)
-            kind = material.shape == "puff", material.in_front
-            self._new.append(
-                (
-                    material,
-                    complex(*position),
-                    thrown,
-                    *kind,
-                    height,
-                    climb,
-                    material.drag,
-                    angle,
-                    0.0,
-                    seconds,
-                )
-            )
+            self._new.append((*kind, place, thrown, height, climb, material.drag, angle, 0.0, seconds))
         del self._new[:-MAX_PARTICLES]
 
     def update(
@@ -159,15 +141,9 @@ class Particles:
         if not len(self._live) or not len(live := self._live[self._live["in_front"] == in_front]):
             return
         pixels, scales = camera.project(live["position"], live["height"])
-        columns = (
-            live["material"],
-            pixels,
-            np.maximum(scales, 3.5 * camera.unit),
-            live["age"] / live["seconds"],
-        )
-        for material, at, scale, life, angle in zip(
-            *(c.tolist() for c in (*columns, live["angle"])), strict=True
-        ):
+        scales, lives = np.maximum(scales, LEAST_SCALE * camera.unit), live["age"] / live["seconds"]
+        columns = (each.tolist() for each in (live["material"], pixels, scales, lives, live["angle"]))
+        for material, at, scale, life, angle in zip(*columns, strict=True):
             first, last = material.radii
             radius, x, y = (first + (last - first) * life**0.6) * scale, at.real, at.imag
             if not camera.shows((x, y), radius):

@@ -20,11 +20,11 @@ class Player:
     """One player's input, view and instruments. `Game` makes them, as `game.players`."""
 
     def __init__(
-        self, sim: air.Simulation, number: int, hands: Input, level: air.Level | None, y_up: bool
+        self, sim: air.Simulation, number: int, player_input: Input, level: air.Level | None, y_up: bool
     ) -> None:
         self.number = number
         """Counted from 0, as in `Pilot.player`."""
-        self.input = hands
+        self.input = player_input
         """Their keys and buttons."""
         self.camera = Camera(sim, y_up=y_up)
         """Follows their aircraft."""

@@ -22,10 +22,14 @@ HEADER, FOOTER = 44, 56
 
 class Row(NamedTuple):
     key: tuple[object, ...]
-    """Says which row this is, from one frame to the next."""
+    """The entity, the component's name, and then the path to a field."""
     name: str
     value: Any = None
     write: Callable[[Any], None] | None = None
+
+    @property
+    def is_heading(self) -> bool:
+        return len(self.key) == 2
 
 
 class EntityPanel:
@@ -62,7 +66,7 @@ class EntityPanel:
         self._editing, self.error = None, ""
         if (row := self._row_at(at)) is None:
             return
-        if len(row.key) == 2:
+        if row.is_heading:
             self._open ^= {row.key}
         elif row.write and isinstance(row.value, bool):
             self._write(row, not row.value)
@@ -109,7 +113,7 @@ class EntityPanel:
         canvas.text(f"Entity {self.entity}", (box.left + 12, TOP + 22), 16, YELLOW)
         for index, row in enumerate(shown, self._scroll):
             y = self.pixel_of(index).y
-            if len(row.key) == 2:
+            if row.is_heading:
                 canvas.text(f"{'–' if row.key in self._open else '+'} {row.name}", (box.left + 12, y), 13)
                 continue
             canvas.text(row.name, (box.left + 14 * len(row.key) - 16, y), 12, GREY)

@@ -148,13 +148,8 @@ class Inspector:
         chosen = esper.try_component(self.selected or 0, air.RigidBody)
         for shape in self._sim.space.bb_query(self._camera.view, pymunk.ShapeFilter()):
             if shape.body and not shape.sensor:
-                color = (
-                    WHITE
-                    if chosen and shape.body is chosen.body
-                    else GREEN
-                    if shape.body in heights
-                    else YELLOW
-                )
+                is_chosen = chosen and shape.body is chosen.body
+                color = WHITE if is_chosen else GREEN if shape.body in heights else YELLOW
                 pixels, _ = self._camera.project(world_outline(shape), heights.get(shape.body, 0.0))
                 thin_lines(screen, color, True, as_pairs(pixels).tolist())
 
@@ -162,8 +157,8 @@ class Inspector:
         for time, impact, height in self._impacts:
             if 0 <= self._sim.time - time < IMPACT_SECONDS:
                 at = self._camera.to_screen(impact.point, height) / canvas.unit
-                normal = Vec2d(40 * impact.normal.length, 0).rotated(
-                    self._camera.screen_angle(impact.normal.angle)
+                normal = Vec2d.from_polar(
+                    40 * impact.normal.length, self._camera.screen_angle(impact.normal.angle)
                 )
                 canvas.disc(RED, at, 4)
                 canvas.line(RED, at, at + normal, 2)

@@ -16,7 +16,7 @@ import ecs_aircraft as air
 from ..queries import aircraft_component
 from ..render.outlines import local_outline
 
-# Seconds between looks at the files.
+# Seconds between checks of the files.
 INTERVAL = 0.25
 _ENGINE_STATE = {"state", "throttle", "enabled", "rpm", "load", "condition", "power_available"}
 
@@ -116,10 +116,13 @@ class Retuner:
         return True
 
 
+def _clips(preset: air.Preset) -> tuple[air.Clip, ...]:
+    return preset.start_clip, preset.running_clip, preset.light_off_clip
+
+
 def _sound_files(preset: air.Preset) -> list[str]:
     """A clip that was loaded from a file has the file's absolute path for its name."""
-    clips = preset.start_clip, preset.running_clip, preset.light_off_clip
-    return [clip.name for clip in clips if os.path.isabs(clip.name)]
+    return [clip.name for clip in _clips(preset) if os.path.isabs(clip.name)]
 
 
 def _stamp(path: str) -> object:
@@ -158,14 +161,14 @@ def _retune(sim: air.Simulation, entity: int, preset: air.Preset, colliders: set
     _reshape(rigid, preset, scale, colliders)
     rigid.body.mass, rigid.body.moment = mass, preset.moment * scale**2 * mass / preset.airframe.mass
     tuned, carriers = air.Engine(**preset.engine), sim.engine_entities(entity)
-    clips = {air.StartSound: preset.start_clip, air.RunningSound: preset.running_clip}
+    sounds = air.StartSound, air.RunningSound, air.LightOffSound
     for index, carrier in enumerate(carriers):
         engine = esper.component_for_entity(carrier, air.Engine)
         for name in signature(air.Engine).parameters.keys() - _ENGINE_STATE:
             setattr(engine, name, getattr(tuned, name))
         if mount := esper.try_component(carrier, air.Mount):
             mount.offset = 0.0, (index - (len(carriers) - 1) / 2) * preset.engine_spacing * scale
-        for kind, clip in (*clips.items(), (air.LightOffSound, preset.light_off_clip)):
+        for kind, clip in zip(sounds, _clips(preset), strict=True):
             sound: Any = esper.try_component(carrier, kind)
             if sound and sound.clip is not clip:
                 sound.clip = clip

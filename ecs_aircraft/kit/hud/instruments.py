@@ -50,9 +50,8 @@ class Widget:
         with sim.world():
             if esper.try_component(entity, air.Altitude):
                 x, y = self.at
-                self.paint(
-                    canvas, Vec2d(x + canvas.width * (x < 0), y + canvas.height * (y < 0)), sim, entity
-                )
+                corner = Vec2d(x + canvas.width * (x < 0), y + canvas.height * (y < 0))
+                self.paint(canvas, corner, sim, entity)
 
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         """Draw it from `corner`. The entity has a `RigidBody` and an `Altitude`."""
@@ -142,28 +141,13 @@ class RpmDial(Widget):
         top = first.max_rpm / 0.9
         bands = ((first.idle_rpm / top, 0.9, GREEN), (0.9, 1.0, RED))
         states = list(dict.fromkeys(e.state.name.lower() if e.enabled else "dead" for e in engines))
-        color = (
-            RED
-            if "dead" in states
-            else GREEN
-            if states == ["running"]
-            else GREY
-            if states == ["off"]
-            else YELLOW
-        )
+        caption = " / ".join(states)
+        color = RED if "dead" in states else {"running": GREEN, "off": GREY}.get(caption, YELLOW)
         units, reading = "RPM", f"{round(max(rpms), -1):.0f}"
         if first.light_off_rpm is not None:
             units, reading = "% RPM", f"{100 * max(rpms) / first.max_rpm:.0f}"
         draw_dial(
-            canvas,
-            corner,
-            "ENGINE",
-            units,
-            reading,
-            [r / top for r in rpms],
-            bands,
-            " / ".join(states),
-            color,
+            canvas, corner, "ENGINE", units, reading, [rpm / top for rpm in rpms], bands, caption, color
         )
 
 

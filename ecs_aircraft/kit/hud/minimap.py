@@ -55,13 +55,12 @@ class Minimap(Widget):
     def paint(self, canvas: Canvas, corner: Vec2d, sim: air.Simulation, entity: int) -> None:
         """Draw the map, with `entity` as an arrow."""
         body = sim.body_of(entity)
-        position, angle = body.position, body.angle
-        box, flip = self._bounds(sim, position), -1 if self.y_up else 1
+        box = self._bounds(sim, position := body.position)
         scale = min(WIDEST / (box.right - box.left), TALLEST / (box.top - box.bottom))
         width, height = (box.right - box.left) * scale, (box.top - box.bottom) * scale
-        *flow, updraft = sim.wind_at(position, sim.height_of(entity))
-        wind = bool(sim.table(air.Wind) or sim.table(air.LocalWind) or any(flow) or updraft)
-        canvas.panel(corner.x, corner.y, WIDEST + 12, height + (36 if wind else 12))
+        wind = sim.wind_at(position, sim.height_of(entity))
+        has_wind = bool(sim.table(air.Wind) or sim.table(air.LocalWind) or any(wind))
+        canvas.panel(corner.x, corner.y, WIDEST + 12, height + (36 if has_wind else 12))
         left, top = corner.x + 6 + (WIDEST - width) / 2, corner.y + 6
         canvas.blit(self._with_dots(sim, entity, box, scale * canvas.unit, canvas.unit), (left, top))
 
@@ -76,15 +75,18 @@ class Minimap(Widget):
         for mark, color in (*self.marks, *markers):
             canvas.disc(INK, place(*mark), 5.5)
             canvas.disc(color, place(*mark), 4)
-        canvas.arrow(WHITE, place(*position), angle * flip, 6)
-        if wind:
-            breeze, y = Vec2d(*flow), top + height + 16
-            words = f"Wind {abs(breeze):.0f} m/s" if abs(breeze) else "No wind"
-            if abs(updraft) > 0.5:
-                words += f", {abs(updraft):.0f} {'up' if updraft > 0 else 'down'}"
-            canvas.text(words, (corner.x + 12, y), 12, GREY)
-            if abs(breeze):
-                canvas.arrow(WHITE, (corner.x + WIDEST - 8, y - 1), breeze.angle * flip, 7)
+        canvas.arrow(WHITE, place(*position), -body.angle if self.y_up else body.angle, 6)
+        if has_wind:
+            self._draw_wind(canvas, corner.x, top + height + 16, wind)
+
+    def _draw_wind(self, canvas: Canvas, left: float, y: float, wind: tuple[float, float, float]) -> None:
+        breeze, updraft = Vec2d(*wind[:2]), wind[2]
+        words = f"Wind {abs(breeze):.0f} m/s" if abs(breeze) else "No wind"
+        if abs(updraft) > 0.5:
+            words += f", {abs(updraft):.0f} {'up' if updraft > 0 else 'down'}"
+        canvas.text(words, (left + 12, y), 12, GREY)
+        if abs(breeze):
+            canvas.arrow(WHITE, (left + WIDEST - 8, y - 1), -breeze.angle if self.y_up else breeze.angle, 7)
 
     def _with_dots(
         self, sim: air.Simulation, entity: int, box: BB, scale: float, unit: float

@@ -84,15 +84,12 @@ def default_bindings() -> Bindings:
     }
 
 
-LEVER_ACTIONS = "flaps_down", "flaps_up", "landing_gear"
-
-
 def give_way(bindings: Bindings, defaults: Bindings, taken: Collection[str] = ()) -> None:
-    """Unbind each of the flaps' and the gear's `defaults` that another action has, or that is `taken`."""
-    for lever in LEVER_ACTIONS:
-        others = {name for action, names in bindings.items() if action != lever for name in names}
-        if lost := others.union(taken).intersection(defaults[lever], bindings.get(lever, ())):
-            bindings[lever] = [name for name in bindings[lever] if name not in lost]
+    """Take from the flaps and the gear each of their `defaults` that is bound to another action, or is `taken`."""
+    for own in "flaps_down", "flaps_up", "landing_gear":
+        others = {name for action, names in bindings.items() if action != own for name in names}
+        if lost := others.union(taken).intersection(defaults[own], bindings.get(own, ())):
+            bindings[own] = [name for name in bindings[own] if name not in lost]
 
 
 def check_bindings(bindings: Mapping[str, Sequence[str]]) -> Bindings:

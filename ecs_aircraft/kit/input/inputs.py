@@ -147,7 +147,7 @@ class Input:
     def _check_bindings(self) -> None:
         """The game may have changed them, and a misspelt name would just never be pressed."""
         if self.bindings != self._checked:
-            check_bindings(self.bindings)
+            check_bindings(self.bindings)  # before `give_way` reads them
             give_way(self.bindings, default_bindings())
             before, self._checked = self._checked, check_bindings(self.bindings)
             # A game may share a key between actions on purpose, but a player who picks one does not mean to.
@@ -195,9 +195,8 @@ class Input:
                 ]
             case pygame.JOYHATMOTION if self._is_our_stick(event):
                 x, y = event.value
-                return _halves("stick hat Left", "stick hat Right", x) + _halves(
-                    "stick hat Down", "stick hat Up", y
-                )
+                across = _halves("stick hat Left", "stick hat Right", x)
+                return across + _halves("stick hat Down", "stick hat Up", y)
         return []
 
     def _steering(self, event: pygame.event.Event) -> float:
@@ -245,9 +244,8 @@ class Input:
 
     def _is_our_stick(self, event: pygame.event.Event) -> bool:
         """SDL reports a gamepad as a joystick too."""
-        return not isinstance(self._devices.get(event.instance_id), controller.Controller) and self._is_ours(
-            event
-        )
+        is_gamepad = isinstance(self._devices.get(event.instance_id), controller.Controller)
+        return not is_gamepad and self._is_ours(event)
 
 
 def _halves(negative: str, positive: str, value: float) -> list[tuple[str, float]]:

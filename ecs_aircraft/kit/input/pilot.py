@@ -74,7 +74,7 @@ class PilotSystem(air.System):
                 for axis, position in self._commands(entity, pilot, controls, player_input, dt).items():
                     if position != getattr(controls, axis):
                         self.sim.table(air.Controls, [entity])[axis] = position
-                self._work_levers(entity, controls, player_input)
+                self._work_flaps_and_gear(entity, controls, player_input)
                 if pilot.starts_engines:
                     self._work_engines(entity, pilot, player_input, dt)
             elif pilot.stop_progress:
@@ -96,7 +96,7 @@ class PilotSystem(air.System):
             keys = [name for name in names if device_of(name) == "keyboard"]
             give_way(player_input.bindings, default_bindings(), keys)
 
-    def _work_levers(self, entity: int, controls: air.Controls, player_input: Input) -> None:
+    def _work_flaps_and_gear(self, entity: int, controls: air.Controls, player_input: Input) -> None:
         """Move the flaps by notches, and switch the gear, which cannot be selected up on the ground."""
         notches = self._new_presses(player_input, "flaps_down") - self._new_presses(player_input, "flaps_up")
         switches_gear = self._new_presses(player_input, "landing_gear") % 2

@@ -93,7 +93,7 @@ class Menu:
         self.card = card
         """Draws beside the list, for any item that has no card of its own."""
         self.take_key: Callable[[str], None] | None = None
-        """While it is set, it gets the name of each key or button that is pressed, and the list is not worked."""
+        """While it is set, it gets the name of each key or button that is pressed, and the list ignores them."""
         self._top, self._row, self._shown = 0.0, float(ROW), range(0)
 
     @property

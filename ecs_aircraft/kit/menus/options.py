@@ -40,16 +40,14 @@ class Options:
         self._mixer, self._inputs = sim.mixer, inputs
         self._saved = deepcopy(settings)
         self._volumes: dict[str, tuple[float, float]] = {}
-        """The game's own volume for each slider, and what we last made of it."""
+        """The game's own volume for each slider, and the scaled volume that was last written."""
 
     def open(self, title: str = "Options") -> None:
         """Show the options screen."""
         volumes, controls = self.settings.volumes, self._controls
         items = [
             Item(
-                f"{name} volume",
-                value=partial(self._volume, name),
-                slide=partial(volumes.__setitem__, name),
+                f"{name} volume", None, partial(self._volume, name), slide=partial(volumes.__setitem__, name)
             )
             for name in ("Master", *self._mixer.groups)
         ]

@@ -37,13 +37,14 @@ class Rebinding:
         self._own: Bindings = {}
         """The game's bindings for all players, by the names that `Settings` uses."""
         self._applied: Bindings = {}
+        """The same with the players' choices laid over them, as they were last written to the inputs."""
         self._chosen: list[dict[str, str]] = []
 
     def apply(self) -> None:
         live = {
             _slot(player, action): names
-            for player, hands in enumerate(self._inputs)
-            for action, names in hands.bindings.items()
+            for player, player_input in enumerate(self._inputs)
+            for action, names in player_input.bindings.items()
         }
         chosen = [self._settings.chosen_on(device) for device in DEVICES]
         if (live, chosen) == (self._applied, self._chosen):
@@ -63,7 +64,7 @@ class Rebinding:
         self._write()
 
     def open(self, title: str, device: str, player: int) -> None:
-        hands, chosen = self._inputs[player], self._settings.chosen_on(device)
+        player_input, chosen = self._inputs[player], self._settings.chosen_on(device)
 
         def ask(action: str) -> None:
             menu.take_key, menu.text = partial(take, action), " "
@@ -74,7 +75,7 @@ class Rebinding:
             if device_of(name) != device or (action == "throttle" and "lever" not in name):
                 menu.take_key = None
             elif purpose := self._kept_for(name):
-                menu.text = f"{hands.label(name)} is kept for {purpose}."
+                menu.text = f"{player_input.label(name)} is kept for {purpose}."
             else:
                 others = self._rebind(_slot(player, action), name)
                 for slot in (*others, _slot(player, action)):
@@ -85,20 +86,21 @@ class Rebinding:
                 self._write()
 
         def reset() -> None:
-            for action in hands.bindings:
+            for action in player_input.bindings:
                 chosen.pop(_slot(player, action), None)
+            # A game's own subclass of `Settings` may have choices by default.
             chosen.update(type(self._settings)().chosen_on(device))
             menu.text = "The defaults are back."
 
         def shown(action: str) -> str:
             if menu.take_key and menu.item is items[action]:
                 return DEVICES[device]
-            return literal(hands.label(first_on(device, hands.bindings[action]))) or "None"
+            return literal(player_input.label(first_on(device, player_input.bindings[action]))) or "None"
 
         listed = [
             action
-            for action in (*self.actions, *hands.bindings)
-            if action in hands.bindings
+            for action in (*self.actions, *player_input.bindings)
+            if action in player_input.bindings
             and action not in FIXED
             and (action != "throttle" or device == "stick")
         ]
@@ -107,17 +109,17 @@ class Rebinding:
         self._menus.open(menu := Menu(title, [*items.values(), *ends], text=" "))
 
     def _write(self) -> None:
-        for player, hands in enumerate(self._inputs):
-            hands.bindings.update(
-                {action: list(self._applied[_slot(player, action)]) for action in hands.bindings}
+        for player, player_input in enumerate(self._inputs):
+            player_input.bindings.update(
+                {action: list(self._applied[_slot(player, action)]) for action in player_input.bindings}
             )
-            hands.last_pressed = ""
+            player_input.last_pressed = ""
 
     def _rebind(self, slot: str, name: str) -> list[str]:
         rivals = {
             other: names
             for other, names in self._applied.items()
-            if device_of(name) == "keyboard" or _parts(other)[0] == _parts(slot)[0]
+            if device_of(name) == "keyboard" or _player_and_action(other)[0] == _player_and_action(slot)[0]
         }
         others = rebind(rivals, slot, name)
         self._applied |= rivals
@@ -130,16 +132,17 @@ class Rebinding:
         return self.actions.get(action) or action.replace("_", " ").capitalize()
 
     def _swapped(self, slot: str, device: str) -> str:
-        player, action = _parts(slot)
+        player, action = _player_and_action(slot)
         whose = f"Player {player + 1}: " * (len(self._inputs) > 1)
         now = literal(self._inputs[player].label(first_on(device, self._applied[slot])))
         return f"{whose}{self._label(action)} " + (f"is now {now}" if now else "is no longer bound")
 
 
 def _slot(player: int, action: str) -> str:
+    """What `Settings` calls a player's action: "left" for the first player, and "2 left" for the second."""
     return f"{player + 1} {action}" if player else action
 
 
-def _parts(slot: str) -> tuple[int, str]:
+def _player_and_action(slot: str) -> tuple[int, str]:
     found = re.fullmatch(r"([2-9]) (.*)", slot)
     return (int(found[1]) - 1, found[2]) if found else (0, slot)

@@ -32,8 +32,10 @@ class Settings:
 
     def read(self, data: Any) -> None:
         """Take the fields above from a dict, such as one from JSON. Raises a `ValueError` for a mistake in it."""
-        if not isinstance(data, dict) or not isinstance(data.get("full_screen", False), bool):
-            raise ValueError("full_screen is missing or wrong")
+        if not isinstance(data, dict):
+            raise ValueError("the settings must be a JSON object")
+        if not isinstance(data.get("full_screen", False), bool):
+            raise ValueError("full_screen must be true or false")
         self.full_screen = data.get("full_screen", False)
         for name, volume in _entries(data, "volumes", int | float):
             if not 0 <= volume <= 1:
@@ -77,5 +79,5 @@ class SettingsFile:
 def _entries(data: dict[str, Any], part: str, kind: Any) -> list[tuple[str, Any]]:
     entries = data.get(part, {})
     if not isinstance(entries, dict) or not all(isinstance(value, kind) for value in entries.values()):
-        raise ValueError(f"{part} is missing or wrong")
+        raise ValueError(f"{part} has a value of the wrong kind")
     return list(entries.items())

@@ -124,12 +124,8 @@ class Menus(list[Menu]):
         elif sideways and item.slide and isinstance(value, int | float):
             item.slide(clamp(round(value + sideways / 10, 2), 0, 1))
         elif item.choose and (action == "accept" or (sideways and isinstance(value, bool))):
-            if (
-                item.choose() is not False
-                and menu.closes_on_choice
-                and not item.value
-                and self[-1:] == [menu]
-            ):
+            is_done = item.choose() is not False
+            if is_done and menu.closes_on_choice and not item.value and self[-1:] == [menu]:
                 self.back()
         else:
             return False

@@ -1,9 +1,8 @@
 """Draws the world. Start at `renderer.py`, which lists the layers from back to front.
 
 `ground/`, `solids/` and `aircraft/` draw the three large layers, and `hazards/` marks what is too high to fly over.
-`airfields/` draws runways, taxiways and stands.
-`effects.py` turns events into particles, `appearance.py` has the `Appearance` component and sprites,
-and `outlines.py` turns pymunk's shapes into polygons.
+`airfields/` draws runways, taxiways and stands. `effects.py` turns events into particles, `appearance.py` has the
+`Appearance` component and sprites, and `outlines.py` turns pymunk's shapes into polygons.
 
 Drawing is in software, so much of it is cached. Add a cache only if it saves a tenth of a frame, and choose it
 by what the result depends on:

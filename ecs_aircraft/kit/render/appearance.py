@@ -75,9 +75,8 @@ def size_and_angle_steps(widths: Array, angles: Array) -> tuple[list[Any], list[
 
 
 def scale_and_rotate_in_steps(picture: pygame.Surface, size_step: int, angle_step: int) -> pygame.Surface:
-    return (_transformed if size_step < LARGEST_CACHED else _transformed.__wrapped__)(
-        picture, size_step, angle_step
-    )
+    transform = _transformed if size_step < LARGEST_CACHED else _transformed.__wrapped__
+    return transform(picture, size_step, angle_step)
 
 
 def blit_centred(screen: pygame.Surface, picture: pygame.Surface, at: complex, opacity: float = 1.0) -> None:

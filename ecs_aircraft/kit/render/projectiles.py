@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 import ecs_aircraft as air
 
 from ..camera import Camera
-from ..paint import INK, YELLOW, Array, Color, Vectors, turned
+from ..paint import INK, YELLOW, Array, Color, Vectors, mirrored, turned
 from .aircraft.layer import AircraftLayer
 from .appearance import (
     DEFAULT_APPEARANCE,
@@ -25,7 +25,7 @@ from .appearance import (
 )
 
 TRACER, BOMB = (255, 232, 140), (70, 78, 66)
-# A tracer is as long as the way that it flies in this time.
+# A tracer is as long as the distance that it flies in this time.
 TRACER_SECONDS = 0.02
 # Pixels.
 SHORTEST_TRACER, SHORTEST_BOMB = 9.0, 13.0
@@ -143,8 +143,7 @@ def _places(
 @lru_cache(maxsize=32)
 def _bomb(color: Color) -> pygame.Surface:
     picture = pygame.Surface((64, 28), pygame.SRCALPHA, 32)
-    shape = (*_HALF_BOMB, *(complex(point).conjugate() for point in _HALF_BOMB[::-1]))
-    outline = turned(shape, (32, 14), 0, 29)
+    outline = turned(mirrored(_HALF_BOMB), (32, 14), 0, 29)
     pygame.draw.polygon(picture, color, outline)
     pygame.draw.rect(picture, YELLOW, (42, 5, 7, 19))
     pygame.draw.lines(picture, INK, True, outline, 3)

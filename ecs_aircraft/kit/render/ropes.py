@@ -32,9 +32,8 @@ def draw_ropes(screen: pygame.Surface, camera: Camera, sprites: Sprites) -> None
         pixels, scales = camera.project(points, high + (low - high) * _ALONG - sag)
         if "rope" in sprites:
             for a, b in zip(pixels[:-1].tolist(), pixels[1:].tolist(), strict=True):
-                blit_centred(
-                    screen, scale_and_rotate(sprites["rope"], abs(b - a) + 1, cmath.phase(b - a)), (a + b) / 2
-                )
+                piece = scale_and_rotate(sprites["rope"], abs(b - a) + 1, cmath.phase(b - a))
+                blit_centred(screen, piece, (a + b) / 2)
         else:
             line, width = as_pairs(pixels).tolist(), max(1, round(scales[0] * 0.15))
             pygame.draw.lines(screen, INK, False, line, width + 2)

@@ -2,7 +2,6 @@
 
 import esper
 import numpy as np
-import pygame.gfxdraw
 import pymunk
 
 import ecs_aircraft as air
@@ -78,4 +77,4 @@ def draw_wakes(screen, camera):
             for tail, half in (3, 0.03), (1.0, 0.12), (0.7, 0.17):
                 wake = [(0.53, 0), (0.3, 0.12), (-tail, half), (-0.6 * tail, 0), (-tail, -half), (0.3, -0.12)]
                 corners = [camera.to_screen(rigid.body.local_to_world((x * size, y * size))) for x, y in wake]
-                pygame.gfxdraw.filled_polygon(screen, corners, (235, 248, 255, 34))
+                kit.paint.glaze(screen, (235, 248, 255, 34), corners)

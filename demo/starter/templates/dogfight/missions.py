@@ -99,10 +99,10 @@ class MissionSystem(air.System):
 
     def guide_home(self, plane, autopilot, carrier):
         """Hurry to astern, turn in and land. A `destination` alone would fly a long, slow circuit."""
-        behind = self.sim.body_of(carrier).local_to_world
-        if autopilot.follow and abs(self.sim.body_of(plane).position - behind(ASTERN)) < 400:
+        from_carrier = self.sim.body_of(carrier).local_to_world
+        if autopilot.follow and abs(self.sim.body_of(plane).position - from_carrier(ASTERN)) < 400:
             autopilot.follow, autopilot.speed = None, 30
-            autopilot.route = [(*behind((-800, 0)), 55), (*behind((-300, 0)), 45)]
+            autopilot.route = [(*from_carrier((-800, 0)), 55), (*from_carrier((-300, 0)), 45)]
         elif not (autopilot.follow or autopilot.route):
             autopilot.destination = carrier
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 import esper
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 import ecs_aircraft as air
 
@@ -30,14 +29,12 @@ def draw_height_tags(screen: pygame.Surface, camera: Camera, aircraft: AircraftL
     if not own or not aircraft.on_screen:
         return
     arrays, pixels, radii, seen = aircraft.on_screen
-    entities = np.array([view.entity for view in arrays.views])
-    crashed = camera.sim.table(air.DamageState).cached(_wrecks)
-    seen = seen & ~np.isin(entities, crashed) if len(crashed) else seen
-    rows = (seen & (arrays.height > arrays.floor + 0.01) & (entities != camera.target)).nonzero()[0]
+    is_flying = (arrays.height > arrays.floor + 0.01) & ~arrays.crashed
+    rows = (seen & is_flying & (arrays.entities != camera.target)).nonzero()[0]
     if not len(rows):
         return
     over = arrays.height[rows] - camera.pose.height
-    thickness = camera.sim.table(air.Altitude, entities[rows])["thickness"]
+    thickness = camera.sim.table(air.Altitude, arrays.entities[rows])["thickness"]
     kinds = LEVEL + (over > own.thickness + LEVEL_GAP) - (-over > thickness + LEVEL_GAP)
     distances = np.abs(arrays.position[rows] - complex(*camera.pose.position))
     wanted = (kinds == LEVEL) | (distances.argsort().argsort() < NEAREST)
@@ -48,10 +45,6 @@ def draw_height_tags(screen: pygame.Surface, camera: Camera, aircraft: AircraftL
     screen.blits(
         [(tags[kind], at) for kind, at in zip(kinds.tolist(), as_pairs(corners).tolist(), strict=True)], False
     )
-
-
-def _wrecks(damage: air.Table[air.DamageState]) -> NDArray[np.int64]:
-    return np.asarray(damage.entities[air.DamageState.crashed_rows(damage)])
 
 
 @lru_cache(maxsize=12)

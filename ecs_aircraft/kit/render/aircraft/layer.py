@@ -92,13 +92,8 @@ class AircraftLayer:
     def draw(self, screen: pygame.Surface, camera: Camera) -> None:
         """Draw the aircraft that `draw_shadows` has prepared."""
         for placed in self._placed.values():
-            view, at, scale, heading, is_detailed = (
-                placed.view,
-                placed.at,
-                placed.scale,
-                placed.heading,
-                placed.is_detailed,
-            )
+            view, at, scale, heading = placed.view, placed.at, placed.scale, placed.heading
+            is_detailed = placed.is_detailed
             opacity, brightness = (_opacity(view), _brightness(view)) if is_detailed else (1.0, 1.0)
             if placed.is_symbol:
                 picture = symbol(view.model, view.made_from.paint, brightness, heading, camera.unit)
@@ -116,7 +111,7 @@ class AircraftLayer:
 
     def _place(self, camera: Camera, arrays: AircraftArrays) -> None:
         """Project the aircraft and their shadows. In each pair of rows, the second is the shadows'."""
-        views, position, angle, height, floor, bank, radius, is_detailed = arrays
+        views, _, position, angle, height, floor, bank, radius, _, is_detailed = arrays
         sunk, opacity = np.zeros(len(views)), np.ones(len(views))
         sunk[is_detailed] = [view.sunk for view in self._views.detailed]
         opacity[is_detailed] = [_opacity(view) for view in self._views.detailed]
@@ -136,10 +131,9 @@ class AircraftLayer:
         is_pictured = (seen | has_shadow) & ~is_symbol
         self._placed = {each.view.entity: each for each in compress(placed, (seen | is_pictured).tolist())}
         if is_pictured.any():
-            steps = size_and_angle_steps(scales * radius * 2, heading)
-            _update_pictures(
-                compress(zip(placed, *steps[0], steps[1], strict=True), is_pictured.tolist()), camera.target
-            )
+            sizes, turns = size_and_angle_steps(scales * radius * 2, heading)
+            pictured = compress(zip(placed, *sizes, turns, strict=True), is_pictured.tolist())
+            _update_pictures(pictured, camera.target)
 
 
 def _update_pictures(aircraft: Iterable[tuple[_Placed, int, int, int]], target: int | None) -> None:

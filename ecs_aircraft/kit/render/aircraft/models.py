@@ -1,4 +1,4 @@
-"""The shapes of aircraft, in metres: x to the nose, y to the right, z up. Listed bottom first."""
+"""The shapes of aircraft, in metres: x to the nose, y to the right, z up. Panels are listed from the bottom up."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

@@ -5,23 +5,14 @@ from functools import lru_cache
 
 import pygame
 
-from ...paint import INK, WHITE, Color, as_complex, circle, mix, quick_to_blit, turned
+from ...paint import INK, WHITE, Color, as_complex, circle, mirrored, mix, quick_to_blit, turned
 from .models import Model
 
 SYMBOL_BELOW = 20.0
 """An aircraft that would be fewer pixels across than this, in a window of 1280×720, is drawn as a symbol."""
 OVERSAMPLE, TURN_STEPS = 4, 72
-_HALF_AEROPLANE = (
-    1,
-    0.75 + 0.17j,
-    0.3 + 0.17j,
-    -0.15 + 1j,
-    -0.4 + 1j,
-    -0.25 + 0.17j,
-    -0.6 + 0.15j,
-    -1 + 0.5j,
-)
-AEROPLANE = (*_HALF_AEROPLANE, -0.9, *(complex(point).conjugate() for point in _HALF_AEROPLANE[::-1]))
+_NOSE_AND_WING = (1, 0.75 + 0.17j, 0.3 + 0.17j, -0.15 + 1j, -0.4 + 1j, -0.25 + 0.17j)
+AEROPLANE = mirrored((*_NOSE_AND_WING, -0.6 + 0.15j, -1 + 0.5j, -0.9))
 _CABIN = as_complex(circle((0.35, 0), 0.58, 16, math.pi + 0.3, math.tau - 0.6)).tolist()
 HELICOPTER = (*_CABIN, -0.75 + 0.13j, -0.75 + 0.42j, -1 + 0.42j, -1 - 0.42j, -0.75 - 0.42j, -0.75 - 0.13j)
 

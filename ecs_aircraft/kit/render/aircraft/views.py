@@ -66,6 +66,7 @@ class AircraftArrays(NamedTuple):
     """The aircraft in view, from the lowest up."""
 
     views: list[AircraftView]
+    entities: NDArray[np.int64]
     position: Vectors
     angle: Array
     height: Array
@@ -73,6 +74,7 @@ class AircraftArrays(NamedTuple):
     bank: Array
     radius: Array
     """Of its model, m."""
+    crashed: NDArray[np.bool_]
     is_detailed: NDArray[np.bool_]
 
 
@@ -99,61 +101,66 @@ class AircraftViews:
             return
         entities = np.concatenate([table.entities for table in tables])
         entities.flags.writeable = False  # The tables then look its rows up only once.
-        altitudes = sim.table(air.Altitude, entities)
-        body_rows, climb = sim.table(air.RigidBody).rows_of(entities), altitudes["climb_rate"]
-        # Stepping back by the velocity is far quicker than `drawn_pose` for each, and is within a pixel of it.
-        lag, velocity = sim.time - sim.drawn_time, bodies.velocity[body_rows]
-        position = bodies.position[body_rows] - velocity * lag
-        angle = (bodies.angle - bodies.angular_velocity * lag)[body_rows]
-        height = np.maximum(altitudes["height"] - climb * lag, 0.0)
-        followed = entities == (camera.target or 0)
-        for row in followed.nonzero()[0].tolist():
-            at, angle[row], height[row] = sim.drawn_pose(entities.item(row))
-            position[row] = complex(*at)
-        (left, bottom, right, top), margin = camera.view, (60.0 + height) * sim.units_per_meter
-        x, y = position.real, position.imag
-        in_view = (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
-        near = in_view.nonzero()[0]
-        near = near[height[near].argsort(kind="stable")]
+        position, velocity, angle, height = self._drawn_motion(entities, bodies, camera.target)
+        near = _near_view(camera, position, height)
         self._update_views(entities, near, list(chain(*(table.components for table in tables))))
-        views = list(self.by_entity.values())
-        if not views:
+        if not (views := list(self.by_entity.values())):
             return
 
+        # From here on, each array has a row for each of `views`.
+        position, velocity, angle, height = position[near], velocity[near], angle[near], height[near]
+        altitudes, bank = (
+            sim.table(air.Altitude, entities),
+            np.concatenate([table["bank"] for table in tables])[near],
+        )
+        grounded, climb = altitudes["grounded"][near], altitudes["climb_rate"][near]
+        crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)[near]
+        is_restyled = sim.table(Appearance, entities).cached(_is_faint_or_sprite)[near]
+        is_detailed = crashed | is_restyled | (entities[near] == (camera.target or 0))
+        # The height above the sea and the full enlargement both overstate an aircraft's size on the screen.
         radius = np.array([view.model.radius for view in views])
-        # The height above the sea and the full enlargement both overstate its size on the screen.
-        largest = radius * camera.enlargement * camera.project_above(position[near], height[near])[1]
-        is_close = np.zeros(len(entities), bool)
-        is_close[near] = largest >= SYMBOL_BELOW / 2 * camera.unit
-        grounded = altitudes["grounded"]
-        floor = height * grounded
-        crashed = sim.table(air.DamageState, entities).cached(air.DamageState.crashed_rows)
-        is_detailed = followed | crashed | sim.table(Appearance, entities).cached(_is_faint_or_sprite)
-        if len(aloft := ((is_close | (is_detailed & in_view)) & ~grounded).nonzero()[0]):
-            floors = sim.physics.floor_heights(position[aloft], height[aloft] + 0.5)
-            floor[aloft] = np.minimum(floors, height[aloft])
+        largest = 2 * radius * camera.enlargement * camera.project_above(position, height)[1]
+        is_close, floor = largest >= SYMBOL_BELOW * camera.unit, height * grounded
+        if (aloft := (is_close | is_detailed) & ~grounded).any():
+            floor[aloft] = np.minimum(
+                sim.physics.floor_heights(position[aloft], height[aloft] + 0.5), height[aloft]
+            )
         if is_close.any():
-            is_detailed |= is_close & ((height - floor < WASH_HEIGHT) | self._is_below_speed(entities))
-        is_detailed = is_detailed[near]
-        bank = np.concatenate([table["bank"] for table in tables])[near]
-        rows = is_detailed.nonzero()[0]
-        for row, index in zip(rows.tolist(), near[rows].tolist(), strict=True):
+            is_detailed |= is_close & ((height - floor < WASH_HEIGHT) | self._is_below_speed(entities[near]))
+
+        for row in is_detailed.nonzero()[0].tolist():
             view = views[row]
-            view.position, view.velocity = position.item(index), velocity.item(index) / sim.units_per_meter
-            view.angle, view.height, view.floor = angle.item(index), height.item(index), floor.item(index)
-            view.grounded, view.crashed = grounded.item(index), crashed.item(index)
+            view.position, view.velocity = position.item(row), velocity.item(row) / sim.units_per_meter
+            view.angle, view.height, view.floor = angle.item(row), height.item(row), floor.item(row)
+            view.grounded, view.crashed = grounded.item(row), crashed.item(row)
             view.appearance = appearance_of(view.entity)
             if view not in was_detailed:
                 view.spins = [
-                    (self.spin + view.entity + index, 0.0) for index in range(len(view.model.spinners))
+                    (self.spin + view.entity + each, 0.0) for each in range(len(view.model.spinners))
                 ]
-                view.bank, view.sunk = float(bank[row]), 0.0
-            _animate(view, climb.item(index), dt)
+                view.bank, view.sunk = bank.item(row), 0.0
+            _animate(view, climb.item(row), dt)
             bank[row] = view.bank
             self.detailed.append(view)
         self.arrays = AircraftArrays(
-            views, position[near], angle[near], height[near], floor[near], bank, radius, is_detailed
+            views, entities[near], position, angle, height, floor, bank, radius, crashed, is_detailed
         )
+
+    def _drawn_motion(
+        self, entities: NDArray[np.int64], bodies: air.BodyArrays, target: int | None
+    ) -> tuple[Vectors, Vectors, Array, Array]:
+        """Each aircraft's position, velocity, angle and height at the moment that is drawn."""
+        sim = self._sim
+        altitudes, rows = sim.table(air.Altitude, entities), sim.table(air.RigidBody).rows_of(entities)
+        # Stepping back by the velocity is far quicker than `drawn_pose` for each, and is within a pixel of it.
+        lag, velocity = sim.time - sim.drawn_time, bodies.velocity[rows]
+        position = bodies.position[rows] - velocity * lag
+        angle = (bodies.angle - bodies.angular_velocity * lag)[rows]
+        height = np.maximum(altitudes["height"] - altitudes["climb_rate"] * lag, 0.0)
+        for row in (entities == (target or 0)).nonzero()[0].tolist():
+            at, angle[row], height[row] = sim.drawn_pose(entities.item(row))
+            position[row] = complex(*at)
+        return position, velocity, angle, height
 
     def _is_below_speed(self, entities: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Which have an engine or a rotor that is not up to speed."""
@@ -169,11 +176,10 @@ class AircraftViews:
     ) -> None:
         colliders = self._sim.table(air.RigidBody, entities)["collider_names"]
         paints = self._sim.table(Appearance, entities)["color"]
-        rows = zip(
-            *(each.tolist() for each in (near, entities[near], colliders[near], paints[near])), strict=True
-        )
+        columns = (each.tolist() for each in (near, entities[near], colliders[near], paints[near]))
         self.by_entity = {
-            entity: self._view_of(entity, aircraft[row], names, paint) for row, entity, names, paint in rows
+            entity: self._view_of(entity, aircraft[row], names, paint)
+            for row, entity, names, paint in zip(*columns, strict=True)
         }
 
     def _view_of(
@@ -199,6 +205,16 @@ class AircraftViews:
         return AircraftView(
             entity, aircraft, engines, model, ModelSource(*made_from), levers, CachedPicture(model)
         )
+
+
+def _near_view(camera: Camera, position: Vectors, height: Array) -> NDArray[np.intp]:
+    """The rows of the aircraft that may show, or whose shadows may, from the lowest up."""
+    (left, bottom, right, top), margin = camera.view, (60.0 + height) * camera.sim.units_per_meter
+    x, y = position.real, position.imag
+    rows = (
+        (x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin)
+    ).nonzero()[0]
+    return rows[height[rows].argsort(kind="stable")]
 
 
 def _flying_rpm(rotors: air.Table[air.Rotorcraft]) -> Array:

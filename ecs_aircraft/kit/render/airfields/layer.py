@@ -25,9 +25,10 @@ STAND_REACH = 60.0
 FAINTEST = 0.25
 """Pixels. Thinner paint is left out."""
 OVERSAMPLE = 2
-"""The ground's are painted this many times too large and then shrunk, to smooth their edges."""
+"""Markings on the ground are painted this many times too large and then shrunk, to smooth their edges."""
 
 Part = air.Runway | air.Taxiway | air.Stand
+_KINDS: tuple[type[Part], ...] = air.Runway, air.Taxiway, air.Stand
 
 
 class Leg(NamedTuple):
@@ -86,10 +87,7 @@ class Airfields:
         """Notice what has changed. Returns whether the ground has to be painted again."""
         parts: dict[int, list[Part]] = defaultdict(list)
         key: dict[int, list[object]] = defaultdict(list)
-        tables: list[air.Table[Any]] = [
-            self._sim.table(kind) for kind in (air.Runway, air.Taxiway, air.Stand)
-        ]
-        for table in filter(None, tables):
+        for table in filter(None, map(self._sim.table, _KINDS)):
             roofs = set(self._sim.table(air.Obstacle).entities.tolist())
             for part, (entity, values) in zip(table.components, table.cached(_field_values), strict=True):
                 if entity not in self.skip:
@@ -150,7 +148,8 @@ class Airfields:
             elif isinstance(part, air.Taxiway):
                 yield from markings.buoys(points) if is_afloat else markings.taxiway(points)
             elif (joint := _joint(points[0], legs)) is None:
-                self._helipads += [] if deck else [part]
+                if not deck:
+                    self._helipads.append(part)
                 yield from markings.helipad(points[0], part.angle)
             elif is_afloat:
                 yield from markings.mooring(points[0])

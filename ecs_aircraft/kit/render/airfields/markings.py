@@ -12,7 +12,7 @@ ASPHALT, PAVING, CONCRETE = (58, 62, 70), (96, 100, 106), (138, 141, 142)
 BUOY = (255, 128, 40)
 TAXIWAY_WIDTH, STAND_RADIUS = 15.0, 13.0
 PIECE, MAX_PIECES = 60.0, 200
-"""Long strips are cut to this length, so that most of one can be left out when the camera is close."""
+"""Long strips are cut into pieces of this many metres, so that most of one can be left out when the camera is close."""
 VERGE, TAXIWAY, STAND, TAXI_LINE, RUNWAY, PAINT = range(6)
 """The coats, in the order that they are painted."""
 # The strokes of each digit, through the points of a grid that is two wide and three high: "ab", "cd", "ef".
@@ -77,7 +77,7 @@ def taxiway(points: Sequence[complex]) -> Iterator[Mark]:
 
 
 def stand(position: complex, angle: float) -> Iterator[Mark]:
-    """A round of concrete, with a T for the nose."""
+    """A circle of concrete, with a T for the nose."""
     way = cmath.rect(1, angle)
     yield Mark(STAND, CONCRETE, _disc(position, STAND_RADIUS))
     for start, end in ((-6, 5), (5 - 3j, 5 + 3j)):

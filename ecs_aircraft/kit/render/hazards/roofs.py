@@ -1,5 +1,6 @@
 """Finds the roofs that reach a height."""
 
+import cmath
 import math
 from collections.abc import Collection, Iterator
 
@@ -60,9 +61,7 @@ class HighRoofs:
         """Where a body is drawn, and its turn."""
         lag = self._sim.time - self._sim.drawn_time
         angle = body.angle - body.angular_velocity * lag
-        return complex(*body.position) - complex(*body.velocity) * lag, complex(
-            math.cos(angle), math.sin(angle)
-        )
+        return complex(*body.position) - complex(*body.velocity) * lag, cmath.rect(1, angle)
 
     def _search(self, camera: Camera, skip: Collection[int]) -> None:
         (left, bottom, right, top), reach = camera.view, MARGIN * self._sim.units_per_meter / camera.zoom

@@ -19,7 +19,7 @@ from ..ground.perspective import terrain_key
 
 # A body with no height of its own blocks at every height. It is drawn this many metres tall.
 UNLIMITED_HEIGHT = 60.0
-# None is red, which is kept for the roofs that are too high to fly over.
+# No roof is red, because red marks the roofs that are too high to fly over.
 ROOFS = [(142, 132, 158), (122, 138, 156), (184, 164, 128), (118, 152, 140), (160, 140, 116), (150, 152, 158)]
 WALL, CRATE = (222, 214, 198), (206, 150, 72)
 # Metres. The box that is searched grows to a multiple of this, so that it seldom changes.
@@ -76,8 +76,8 @@ class BlockFinder:
         if key != self._key:
             self._key, self._static_key = key, None
             self._split_static_and_moving(shapes, owners, {*aircraft.tolist(), *skip})
-        if (appearances := (terrain_key(terrain), self._static_blocks_key())) != self._static_key:
-            self._static_key, self._static_blocks = appearances, self._blocks(self._static, terrain)
+        if (static_key := (terrain_key(terrain), self._static_blocks_key())) != self._static_key:
+            self._static_key, self._static_blocks = static_key, self._blocks(self._static, terrain)
         near = [group for group in self._moving if any(box.intersects(shape.bb) for shape in group[2])]
         return sorted(self._static_blocks + self._blocks(near, terrain), key=attrgetter("top"))
 
@@ -135,9 +135,8 @@ class BlockFinder:
         elif obstacle := esper.try_component(entity, air.Obstacle):
             top = obstacle.height
         else:
-            top = UNLIMITED_HEIGHT + (
-                float(terrain.height_at([complex(*shapes[0].bb.center())])[0]) if terrain else 0
-            )
+            ground = terrain.height_at([complex(*shapes[0].bb.center())]).item() if terrain else 0
+            top = ground + UNLIMITED_HEIGHT
             roof, wall = appearance.color or (92, 98, 110), (150, 152, 158)
         return Block(top, bottom, complex(*position), angle, shapes, roof, wall, appearance)
 

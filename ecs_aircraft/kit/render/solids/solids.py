@@ -132,7 +132,8 @@ class Solids:
             for a, is_outer in enumerate(rim, piece.start)
             if is_outer
         ]
-        points = np.concatenate(outlines) * cmath.rect(1, block.angle) + block.position
+        rotation = cmath.rect(1, block.angle)
+        points = np.concatenate(outlines) * rotation + block.position
         heights, sun, count = np.array([[block.top], [block.bottom]]), camera.sun, len(points)
         drops = np.maximum(heights - (terrain.height_at(points) if terrain else np.zeros(count)), 0)
         far, near = (points + sun * drops).tolist()
@@ -141,9 +142,7 @@ class Solids:
         shadows = [[near[i] for i in run] + [far[i] for i in run[::-1]] for run in _runs(in_shade)]
         shadows += [near[piece] for piece in roofs if block.bottom]
         on_ground = [point for shadow in shadows for point in shadow]
-        under = (
-            np.repeat(middles, [len(each) for each in outlines]) * cmath.rect(1, block.angle) + block.position
-        )
+        under = np.repeat(middles, [len(each) for each in outlines]) * rotation + block.position
         tops = roofs_above_ground(camera, terrain, under, block.top, block.bottom)
         ends, corners = [edge[::-1] for edge in edges] if camera.y_up else edges, points.tolist()
         turn = -TURN_STEPS if camera.y_up else TURN_STEPS
@@ -163,10 +162,7 @@ class Solids:
         assert body
         assert block.appearance.sprite
         corners = np.concatenate([self._pieces[shape].outline for shape in body.shapes if not shape.sensor])
-        low, high = (
-            complex(corners.real.min(), corners.imag.min()),
-            complex(corners.real.max(), corners.imag.max()),
-        )
+        low, high = (complex(limit(corners.real), limit(corners.imag)) for limit in (np.min, np.max))
         middle = block.position + (low + high) / 2 * cmath.rect(1, block.angle)
         (at,), (scale,) = camera.project(np.array([middle]), block.top)
         length = block.appearance.length or (high - low).real / self._sim.units_per_meter
@@ -195,9 +191,8 @@ def _slices(lengths: list[int], start: int = 0) -> list[slice]:
 def _runs(edges: list[tuple[int, int]]) -> list[list[int]]:
     """The corners of each unbroken line that some edges make."""
     following, ends, runs = dict(edges), {end for _, end in edges}, []
-    for start in sorted(
-        following, key=lambda corner: corner in ends
-    ):  # Loops, which have no start, come last.
+    # Loops, which have no start, come last.
+    for start in sorted(following, key=lambda corner: corner in ends):
         if start in following:
             runs.append(run := [start])
             while run[-1] in following:
