@@ -216,24 +216,65 @@ def test_every_key_can_be_bound():
         assert hands.update([down, up]) == ["fire"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="It finds SDL through pygame's own library")
-def test_pedals_and_levers_do_not_steer_but_a_stick_that_was_held_over_does(monkeypatch):
+@pytest.fixture
+def plug(monkeypatch):
+    """Plugs in one of SDL's virtual joysticks, and returns a function that moves its first axis."""
+    if sys.platform != "linux":
+        pytest.skip("It finds SDL through pygame's own library")
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
-    monkeypatch.setattr("ecs_aircraft.kit.input.centring.time", SimpleNamespace(monotonic=lambda: now))
-    now, hands, sdl = 1.0, kit.Input(), ctypes.CDLL(pygame.joystick.__file__)
+    sdl = ctypes.CDLL(pygame.joystick.__file__)
     sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
 
-    def steering(device, *values):
-        for value in values:
-            sdl.SDL_JoystickSetVirtualAxis(device, 0, ctypes.c_int16(round(32767 * value)))
-            hands.update(pygame.event.get())
+    def plug(update):
+        device = ctypes.c_void_p(sdl.SDL_JoystickOpen(sdl.SDL_JoystickAttachVirtual(0, 3, 0, 0)))
+
+        def move(*values):
+            for value in values:
+                sdl.SDL_JoystickSetVirtualAxis(device, 0, ctypes.c_int16(round(32767 * value)))
+                update()
+
+        return move
+
+    return plug
+
+
+def test_pedals_and_levers_do_not_steer_but_a_stick_that_was_held_over_does(monkeypatch, plug):
+    monkeypatch.setattr("ecs_aircraft.kit.input.centring.time", SimpleNamespace(monotonic=lambda: now))
+    now, hands = 1.0, kit.Input()
+
+    def update():
+        hands.update(pygame.event.get())
+
+    def steering(move, *values):
+        move(*values)
         return round(hands.axis("left", "right"))
 
-    def plug():
-        return ctypes.c_void_p(sdl.SDL_JoystickOpen(sdl.SDL_JoystickAttachVirtual(0, 3, 0, 0)))
-
-    assert steering(plug(), -1, 0, 1, 0, -1) == 0  # a toe brake, pressed right down and let go
-    assert steering(plug(), 0.7, 0.9) == 0  # a throttle
-    assert steering(stick := plug(), 1, 0) == 0
+    assert steering(plug(update), -1, 0, 1, 0, -1) == 0  # a toe brake, pressed right down and let go
+    assert steering(plug(update), 0.7, 0.9) == 0  # a throttle
+    assert steering(stick := plug(update), 1, 0) == 0
     now += 1
     assert steering(stick, 1) == 1
+
+
+@pytest.mark.parametrize("rest", [-1, 1])
+def test_a_toe_brake_is_off_at_whichever_end_it_rests(plug, rest):
+    hands, readings = kit.Input({"brake": ["stick pedal 0"]}), []
+    move = plug(lambda: hands.update(pygame.event.get()))
+    for value in rest, -rest, 0.9 * rest:
+        move(value)
+        readings.append(hands.value("brake"))
+    assert readings == pytest.approx([0, 1, 0], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("label", "action", "name"),
+    [("Brake", "brake", "stick pedal 0"), ("Throttle lever", "throttle", "stick lever 0")],
+)
+def test_the_options_can_bind_an_axis_that_rests_at_one_end(plug, game, label, action, name):
+    move = plug(lambda: game.update(1 / 60))
+    move(-1)
+    game.options.open()
+    for each in "Flight stick", label:
+        next(item for item in game.menus[-1].items if item.label == each).choose()
+    move(-0.5, 1)
+    assert name in game.input.bindings[action]

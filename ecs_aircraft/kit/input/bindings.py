@@ -15,8 +15,8 @@ Bindings = dict[str, list[str]]
   "NumPlus" and the like. Any other key goes by its scancode, as "Key135".
 - Mouse: "mouse Left", and likewise Middle, Right, X1 and X2. Read its motion and wheel from pygame's events.
 - Gamepad: "pad A", and likewise B, X, Y, LB, RB, LT, RT, L3, R3, Start, Select, Up, LS Left and RS Down.
-- Flight stick: "stick button 0", "stick axis 2+", "stick axis 2-", "stick hat Up",
-  and "stick lever 3" for a whole axis.
+- Flight stick: "stick button 0", "stick axis 2+", "stick axis 2-", "stick hat Up". For a whole axis,
+  "stick lever 3" is 1 when pushed forward, and "stick pedal 3" is 0 where it rests, as a toe brake does.
 
 Letters, digits and punctuation are bound by their place on a US keyboard, so "W" is the Z key of a French one.
 They are shown with the player's own letters.
@@ -45,7 +45,7 @@ _NAMES = {
     *PAD_BUTTONS.values(),
     *(name for pair in PAD_AXES.values() for name in pair),
 } - {""}
-_NUMBERED = re.compile(r"Key\d+|stick (button \d+|axis \d+[+-]|lever \d+|hat (Up|Down|Left|Right))")
+_NUMBERED = re.compile(r"Key\d+|stick (button \d+|axis \d+[+-]|(lever|pedal) \d+|hat (Up|Down|Left|Right))")
 
 
 def default_bindings() -> Bindings:

@@ -1,5 +1,6 @@
-"""Tells a stick's axes, which spring back to the centre, from toe brakes and levers, which rest anywhere."""
+"""Tells a stick's axes, which spring back to the centre, from toe brakes and levers, which do not."""
 
+import math
 import time
 
 # How far from the centre a worn stick may rest.
@@ -13,6 +14,7 @@ class Centring:
 
     def __init__(self, first: float) -> None:
         self._rests_at_centre = abs(first) < NEAR_CENTRE
+        self._resting_end = math.copysign(1, first)
         self._centred_since: float | None = None
 
     def steering(self, value: float) -> float:
@@ -22,3 +24,7 @@ class Centring:
             self._rests_at_centre = True
         self._centred_since = (self._centred_since or now) if abs(value) < NEAR_CENTRE else None
         return value if self._rests_at_centre else 0.0
+
+    def pedal(self, value: float) -> float:
+        """A reading as 0 to 1 from the end where the axis was first seen, or 0 if it rests at its centre."""
+        return 0.0 if self._rests_at_centre else (1 - value * self._resting_end) / 2

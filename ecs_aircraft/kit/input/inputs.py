@@ -1,6 +1,5 @@
 """One player's keyboard, mouse buttons, gamepad and flight stick, read from pygame's events alone."""
 
-import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +9,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from ..hud.canvas import Labels
+from ..paint import clamp
 from . import keyboard
 from .bindings import (
     MOUSE_BUTTONS,
@@ -35,7 +35,8 @@ class Input:
     `bindings` are laid over `default_bindings()`. Call `update` with each frame's events.
 
     Every input hears the keyboard and the mouse, so two players need different keys, as `Game(players=2)` gives them.
-    An axis that does not rest at its centre, such as a toe brake or a throttle, works only as a "stick lever".
+    An axis that does not rest at its centre never steers. Bind a throttle as a "stick lever", and a toe brake as a
+    "stick pedal".
     """
 
     def __init__(
@@ -188,23 +189,23 @@ class Input:
             case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP if self._is_our_stick(event):
                 return [(f"stick button {event.button}", event.type == pygame.JOYBUTTONDOWN)]
             case pygame.JOYAXISMOTION if self._is_our_stick(event):
-                name, lever = f"stick axis {event.axis}", min(max((1 - event.value) / 2, 0), 1)
-                return [
-                    *_halves(f"{name}-", f"{name}+", self._steering(event)),
-                    (f"stick lever {event.axis}", lever),
-                ]
+                return self._read_stick_axis(event)
             case pygame.JOYHATMOTION if self._is_our_stick(event):
                 x, y = event.value
                 across = _halves("stick hat Left", "stick hat Right", x)
                 return across + _halves("stick hat Down", "stick hat Up", y)
         return []
 
-    def _steering(self, event: pygame.event.Event) -> float:
-        if event.instance_id not in self._devices:  # The event was posted by a test or a replay.
-            return float(event.value)
-        return self._axes.setdefault((event.instance_id, event.axis), Centring(event.value)).steering(
-            event.value
-        )
+    def _read_stick_axis(self, event: pygame.event.Event) -> list[tuple[str, float]]:
+        axis, steering, pedal = event.axis, event.value, 0.0
+        if event.instance_id in self._devices:  # Otherwise the event was posted by a test or a replay.
+            centring = self._axes.setdefault((event.instance_id, axis), Centring(event.value))
+            steering, pedal = centring.steering(event.value), centring.pedal(event.value)
+        return [
+            *_halves(f"stick axis {axis}-", f"stick axis {axis}+", steering),
+            (f"stick lever {axis}", clamp((1 - event.value) / 2, 0, 1)),
+            (f"stick pedal {axis}", _past_dead_zone(pedal)),
+        ]
 
     def _open_devices(self) -> None:
         pygame.joystick.init()
@@ -249,5 +250,8 @@ class Input:
 
 
 def _halves(negative: str, positive: str, value: float) -> list[tuple[str, float]]:
-    travel = math.copysign(min(max(abs(value) - DEAD_ZONE, 0) / (1 - DEAD_ZONE), 1), value)
-    return [(negative, max(0.0, -travel)), (positive, max(0.0, travel))]
+    return [(negative, _past_dead_zone(-value)), (positive, _past_dead_zone(value))]
+
+
+def _past_dead_zone(value: float) -> float:
+    return clamp((value - DEAD_ZONE) / (1 - DEAD_ZONE), 0.0, 1.0)

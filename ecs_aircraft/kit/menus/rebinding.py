@@ -71,7 +71,7 @@ class Rebinding:
 
         def take(action: str, name: str) -> None:
             if action == "throttle":
-                name = re.sub(r"axis (\d+).", r"lever \1", name)
+                name = re.sub(r"(axis|pedal) (\d+)[+-]?", r"lever \2", name)
             if device_of(name) != device or (action == "throttle" and "lever" not in name):
                 menu.take_key = None
             elif purpose := self._kept_for(name):
