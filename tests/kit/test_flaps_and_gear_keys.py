@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import esper
 import pygame
 import pytest
@@ -66,18 +68,30 @@ def test_on_a_split_screen_either_player_s_own_keys_win():
     )
 
 
+WHEELED_HELICOPTER = air.Preset(replace(air.presets.HELICOPTER.airframe, retractable_gear=True))
+
+
 @pytest.mark.parametrize(
-    ("preset", "part"), [("JET", "gear"), ("TWIN", "gear"), ("TRAINER", "flaps"), ("GLIDER", "flaps")]
+    ("preset", "part"),
+    [(preset, "gear") for preset in (air.presets.JET, air.presets.TWIN, WHEELED_HELICOPTER)]
+    + [(preset, "flaps") for preset in (air.presets.TRAINER, air.presets.GLIDER)],
 )
 def test_the_part_is_drawn_where_it_is(sim, preset, part):
-    plane = sim.spawn(getattr(air.presets, preset), (0, 0), height=30)
+    plane = sim.spawn(preset, (0, 0), height=30)
+    [(_, aircraft)] = esper.get_component(air.FixedWing) or esper.get_component(air.Rotorcraft)
     camera, screen, pictures = kit.Camera(sim, plane), pygame.Surface((1280, 720), 0, 32), []
     camera.resize(screen.get_size())
     renderer = kit.Renderer(camera)
     for position in (0, 0, 1):
-        setattr(esper.component_for_entity(plane, air.FixedWing), f"{part}_position", position)
+        setattr(aircraft, f"{part}_position", position)
         camera.update(0)
         renderer.update(0)
         renderer.draw(screen)
         pictures.append(pygame.image.tobytes(screen, "RGB"))
     assert pictures[0] == pictures[1] != pictures[2]
+
+
+def test_a_helicopters_floats_are_drawn():
+    airframes = [replace(air.presets.HELICOPTER.airframe, floats=floats) for floats in (False, True)]
+    skids, floats = (kit.aircraft_model(air.Preset(airframe)) for airframe in airframes)
+    assert floats.corners[:, 1].max() > skids.corners[:, 1].max()

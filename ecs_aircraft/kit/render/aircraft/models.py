@@ -224,13 +224,20 @@ def _twin(paint: Color, engines: int, out: Extended) -> Model:
     return Model(panels, tuple(Spinner((2.5, y, 0), 1.05) for y in places))
 
 
-def _helicopter(paint: Color, blades: int, turbine: bool) -> Model:
+def _skids() -> list[Panel]:
+    skids = _pair(DARK, (2.3, 1.6, -1), (2.3, 1.7, -1), (-1.5, 1.7, -1), (-1.5, 1.6, -1))
+    return skids + [slab(DARK, -0.8, (x, 1.6), (x - 0.08, 1.6)) for x in (1.2, -0.7)]
+
+
+def _helicopter(paint: Color, blades: int, turbine: bool, undercarriage: list[Panel]) -> Model:
     hull = [(3.1, 0.3, 0.2, GLASS), (2.5, 0.95, 0.7, GLASS), (1.4, 1.25, 1.1, WHITE), (0.8, 1.3, 1.15, paint)]
     hull += [(-1.3, 1.15, 1.1, paint), (-2.5, 0.4, 0.6, WHITE), (-3.9, 0.32, 0.5, paint)]
     hull += [(-6.3, 0.2, 0.4, paint)]
-    panels = _pair(DARK, (2.3, 1.6, -1), (2.3, 1.7, -1), (-1.5, 1.7, -1), (-1.5, 1.6, -1))
-    panels += [slab(DARK, -0.8, (x, 1.6), (x - 0.08, 1.6)) for x in (1.2, -0.7)]
-    panels += [*_wing((0, -4.8, -5.7, 0.3, WHITE), (1.4, -5.1, -5.7, 0.3, WHITE)), *_body(*hull)]
+    panels = [
+        *undercarriage,
+        *_wing((0, -4.8, -5.7, 0.3, WHITE), (1.4, -5.1, -5.7, 0.3, WHITE)),
+        *_body(*hull),
+    ]
     if turbine:
         panels += _body(
             (0.7, 0.3, 1.3, WHITE), (0.2, 0.6, 1.5, WHITE), (-1.8, 0.55, 1.4, DARK), (-2.6, 0.25, 1, DARK)
@@ -294,9 +301,11 @@ def model_of(
 ) -> Model:
     """The nearest built-in shape, stretched to fit colliders that are given in metres."""
     if isinstance(airframe, air.RotorAirframe):
-        return _rotorcraft(
-            airframe.rotor_diameter, airframe.blades, turbine, color or (TEAL if turbine else ORANGE)
+        paint, wheels = (
+            color or (TEAL if turbine else ORANGE),
+            out.gear if airframe.retractable_gear else None,
         )
+        return _rotorcraft(airframe.rotor_diameter, airframe.blades, turbine, airframe.floats, wheels, paint)
     if isinstance(airframe, air.WingAirframe):
         points = np.array([point for outline in outlines for point in outline] or [0, 8 + 11j])
         length, span = (round(float(np.ptp(axis)), 1) for axis in (points.real, points.imag))
@@ -305,8 +314,18 @@ def model_of(
 
 
 @lru_cache(maxsize=128)
-def _rotorcraft(diameter: float, blades: int, turbine: bool, paint: Color) -> Model:
-    return _helicopter(paint, blades, turbine).stretched(diameter / 10, diameter / 10)
+def _rotorcraft(
+    diameter: float, blades: int, turbine: bool, floats: bool, wheels: float | None, paint: Color
+) -> Model:
+    """`wheels` is how far retractable gear is down, or None for skids."""
+    under = (
+        _floats(paint, 2.8, 5.0, 1.7)
+        if floats
+        else _skids()
+        if wheels is None
+        else _wheels(wheels, -0.6, 1.6)
+    )
+    return _helicopter(paint, blades, turbine, under).stretched(diameter / 10, diameter / 10)
 
 
 @lru_cache(maxsize=128)
