@@ -30,6 +30,16 @@ def test_the_game_is_under_300_lines():
     assert sum(len((FOLDER / name).read_bytes().splitlines()) for name in names) < 300
 
 
+def test_no_key_or_button_does_two_things():
+    def script(player):
+        yield
+        for each in player.game.players:
+            names = [name for names in each.input.bindings.values() for name in names]
+            assert len(names) == len(set(names))
+
+    play(FOLDER / "game.py", script)
+
+
 @pytest.mark.soak
 def test_two_players_launch_save_bomb_the_ship_and_go_on_to_the_second_level():
     def script(player):

@@ -12,7 +12,11 @@ from ecs_aircraft import combat, kit
 sim = air.install(tick_rate=30)
 sim.add_system(missions.MissionSystem(sim))
 game = kit.Game(
-    sim, "Carrier Strike", players=2, bindings={"home": ["Tab", "pad X"]}, second_bindings={"home": ["P"]}
+    sim,
+    "Carrier Strike",
+    players=2,
+    bindings={"home": ["Tab", "pad Select"]},
+    second_bindings={"home": ["P"]},
 )
 combat.show(game)
 game.add_layer(fleet.draw_wakes, after="ground")
