@@ -108,6 +108,8 @@ class FixedWing(Aircraft):
     """What the autopilot has learnt that it must add to `Controls.pitch`, -1 to 1."""
     throttle_trim: float = _state(0.0)
     """What the autopilot has learnt that it must add to `Controls.throttle`, -1 to 1."""
+    balancing_yaw: float = _state(0.0)
+    """The `Controls.yaw` that would cancel uneven thrust, as from a dead engine, -1 to 1. The flight model sets it."""
     trimmed: bool = _state(False)
     """False after a spawn or a repose, until the autopilot has first run."""
 
@@ -220,7 +222,7 @@ class Autopilot:
     """
     heading: Annotated[float | None, Range(optional=True)] = None
     """The body's angle to hold, radians. An aeroplane holds it by roll, and banks less when slow; a helicopter by
-    yaw."""
+    yaw. While it steers an aeroplane, by any order, it also holds the rudder against a dead engine."""
     target: Annotated[tuple[float, float] | None, OPTIONAL_POINT] = None
     """A place to fly to, in the space's units. An aeroplane passes over it and comes round again. A helicopter
     stops there, and then faces `heading`."""

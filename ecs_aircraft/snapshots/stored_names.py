@@ -118,7 +118,7 @@ CLASSES = {
         "light_off_rpm fuel_flow idle_fuel_share power_lapse condition power_available reported_state",
     ),
     "air.EngineState": Stored("components.EngineState", "OFF STARTING RUNNING STOPPING"),
-    "air.FixedWing": Stored("components.FixedWing", "stalled pitch_trim throttle_trim trimmed"),
+    "air.FixedWing": Stored("components.FixedWing", "stalled pitch_trim throttle_trim balancing_yaw trimmed"),
     "air.Fuel": Stored("components.Fuel", "amount capacity exhausted"),
     "air.Impact": Stored(
         "components.Impact", "speed closing_speed impulse point normal collider other other_entity"

@@ -146,3 +146,14 @@ def test_it_uses_the_climb_that_an_airframe_has_and_levels_off(fly, airframe, sp
 
     assert craft.hold(90, until=overshot) is None
     assert (max(climbs) > 0.85 * best, craft.altitude.height) == (True, pytest.approx(top, abs=1))
+
+
+def test_it_holds_the_rudder_against_a_dead_engine_only_while_it_steers(fly):
+    craft = fly(TWIN, height=100, speed=45, autopilot=(autopilot := air.Autopilot(100, 45, 0)))
+    craft.world.sim.engines(craft.entity)[0].condition = 0
+    craft.hold(10)
+    assert abs(craft.controls.yaw) > 0.2
+    assert craft.body.velocity.angle == pytest.approx(craft.body.angle, abs=0.01)  # no sideslip
+    autopilot.heading = None
+    craft.hold(0.1)
+    assert craft.controls.yaw == 0

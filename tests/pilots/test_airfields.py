@@ -359,3 +359,19 @@ def test_a_floatplane_flies_between_docks_and_a_landplane_is_refused_the_water(s
     assert distance_to_stand(sim, entity, docks[1]) < 4
     assert set(log.reasons(air.DestinationRefused)) == {"the runway is on water, and it has no floats"}
     assert log[air.Crashed] == []
+
+
+@soak
+@pytest.mark.parametrize("dead", [0, 1])
+def test_a_twin_with_a_dead_engine_goes_around_and_lands(sim, log, dead):
+    esper.create_entity(air.Wind((2, 6), gust=1.5))
+    runway, _ = build_airfield()
+    twin = on_final(sim, 20, presets.TWIN)
+    sim.engines(twin)[dead].condition = 0
+    pilot = send(twin, runway)
+    assert run_until(sim, lambda: pilot.phase is Phase.FINAL and sim.height_of(twin) < 30, 30)
+    pilot.cleared_to_land = False
+    sim.advance(1)
+    pilot.cleared_to_land = True
+    run_until(sim, lambda: log[air.Arrived] or log[air.Crashed], 400)
+    assert [len(log[kind]) for kind in (air.WentAround, air.Arrived, air.Crashed)] == [1, 1, 0]

@@ -67,9 +67,10 @@ class FixedWingModel(FlightModel):
         return design_glider if "glide_ratio" in keys else type(self).design
 
     def fly(self, aircraft: Table[FixedWing], motion: Motion, engines: EngineOutput, dt: float) -> None:
-        wing = Wing(aircraft["bank"], aircraft["stalled"])
+        wing = Wing(aircraft["bank"], aircraft["stalled"], aircraft["balancing_yaw"])
         fly(aircraft.cached(loaded_coefficients), motion, wing, engines.power(), engines.power_moment(), dt)
         aircraft["bank"], aircraft["stalled"] = wing.bank, wing.stalled
+        aircraft["balancing_yaw"] = wing.balancing_yaw
 
     def guide(self, aircraft: Table[FixedWing], goal: Goal, now: Situation, dt: float) -> Commands:
         trim = Trim(aircraft["pitch_trim"], aircraft["throttle_trim"])
@@ -99,7 +100,7 @@ class FixedWingModel(FlightModel):
     def reset(self, aircraft: FixedWing, speed: float) -> None:
         super().reset(aircraft, speed)
         aircraft.stalled = aircraft.trimmed = False
-        aircraft.pitch_trim = aircraft.throttle_trim = 0.0
+        aircraft.pitch_trim = aircraft.throttle_trim = aircraft.balancing_yaw = 0.0
 
     def spawn(self, airframe: WingAirframe, height: float, speed: float, running: bool) -> list[object]:
         return [

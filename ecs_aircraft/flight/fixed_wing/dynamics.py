@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats, as_vectors, clamp, some
-from ...components.airframes import GRAVITY
-from ...components.airframes import HANDS_OFF_LIFT as HANDS_OFF_LIFT
+from ...components.airframes import GRAVITY, HANDS_OFF_LIFT
 from ..ground import dig_in, float_drag_share
 from ..motion import SKID_FRICTION, WRECK_SPIN_LAG, Motion, skid, smoothing_factor, towards_zero
 from . import arcade
@@ -41,6 +40,7 @@ class Wing:
 
     bank: Floats
     stalled: Flags
+    balancing_yaw: Floats
 
 
 def fly(
@@ -121,6 +121,7 @@ def fly(
         uneven = engine_thrust * off_centre / (coeffs.fin * steady_speed**2)
         most = np.maximum(coeffs.rudder_slip, MAX_SLIP)
         slip = clamp(slip - uneven, -most, most)
+    wing.balancing_yaw = clamp(uneven / np.maximum(coeffs.rudder_slip, 1e-9), -1.0, 1.0)
     spin = across / steady_speed + FIN_GAIN * (slipping + slip)
 
     motion.velocity = motion.velocity + as_vectors(along, across) * dt
@@ -161,6 +162,5 @@ def _roll_on_ground(
     speed = np.maximum(np.abs(along), 1e-3)
     steer = clamp(motion.stick["yaw"] + motion.stick["roll"] - uneven, -1, 1) * ~on_hull
     turn = steer * np.sign(along) * np.minimum(speed / coeffs.taxi_radius, TAXI_ACCELERATION * grip / speed)
-    return turn + FIN_GAIN * across / np.maximum(
-        speed, coeffs.stall_speed
-    )  # a crabbed landing straightens out
+    straightening = FIN_GAIN * across / np.maximum(speed, coeffs.stall_speed)  # after a crabbed landing
+    return turn + straightening

@@ -30,6 +30,8 @@ TURN_LAGS, QUICKEST_TURN, SLOWEST_TURN = 1.7, 0.3, 1.1
 fast onto a heading."""
 OVERSTEER = 1.0
 """On a course, it moves the stick this much further than the bank that it still lacks, so as to roll sooner."""
+LEAST_RUDDER = 0.02
+"""While it steers, it holds the rudder against uneven thrust that needs more than this."""
 LEAST_BANK = math.radians(12)
 """Allowed however slowly it flies."""
 TURNING_LIFT, SAGGING_LIFT, SAG = 0.98, 0.85, 1.0
@@ -131,6 +133,9 @@ def guide(aircraft: Table[FixedWing], goal: Goal, now: Situation, trim: Trim, dt
         "throttle": usable,
         "roll": roll,
     }
+    uneven = np.abs(aircraft["balancing_yaw"]) > LEAST_RUDDER
+    if some(uneven) or some(aircraft["autopilot_yaw"] != 0):
+        commands["yaw"] = np.where(uneven & ~np.isnan(roll), aircraft["balancing_yaw"], np.nan)
     if some(taxiing := goal.taxiing & now.grounded) or some(aircraft["autopilot_brake"] != 0):
         commands["brake"] = np.full(len(roll), np.nan)
         for axis, position in _taxi(coeffs, tuning, goal, now).items():
@@ -266,9 +271,8 @@ def _turn_to_target(
     speed = np.abs(now.velocity)
     seen = (target - now.position) * track_of(now, speed).conj()
     turning = now.grounded | goal.on_course
-    if not every(
-        turning
-    ):  # a target inside the tightest turn would be circled for ever, so it flies on for room
+    if not every(turning):
+        # A target inside the tightest turn would be circled for ever, so it flies on for room.
         radius = speed**2 / (GRAVITY * coeffs.turn_boost * np.tan(bank))
         turning |= radius - np.hypot(seen.real, np.abs(seen.imag) - radius) < ARRIVAL_RADIUS
     if some(landed := now.grounded & goal.landing):  # at speed, it rolls on past the place
