@@ -1,5 +1,6 @@
 """Names for the arrays that systems compute with. A point or vector of the plane is a complex number."""
 
+import math
 from typing import Any, TypeVar
 
 import numpy as np
@@ -91,3 +92,14 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
 def clamp(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
     """As `np.clip`, which takes three times as long on a short array."""
     return np.minimum(np.maximum(values, low), high)
+
+
+def unit_vectors(vectors: Vectors) -> Vectors:
+    """The direction of each vector, or 0 for one with no length."""
+    return vectors * (1 / np.maximum(np.abs(vectors), 1e-9))
+
+
+def turn_to(heading: Floats, angle: Floats) -> Floats:
+    """The shorter turn from `angle` to `heading`, -π to π."""
+    turn = heading - angle
+    return turn - math.tau * np.rint(turn / math.tau)

@@ -162,9 +162,8 @@ class Simulation:
         with self.world():
             self._tables.invalidate()
             ground = self._runtime.physics.ground.height_under(pose.position)
-            pose = (
-                pose if pose.height > ground else pose._replace(height=0.0)
-            )  # which is to say, on the ground
+            if pose.height <= ground:
+                pose = pose._replace(height=0.0)  # in a spawn pose, this means "on the ground"
             entity = spawning.spawn(preset, pose, speed, running, self.units_per_meter)
             if pose.height < ground:
                 altitude = esper.component_for_entity(entity, Altitude)

@@ -149,9 +149,3 @@ def track_of(now: Situation, pace: Floats) -> Vectors:
     """The direction of travel as a unit vector, or of the nose when it is hardly moving."""
     track = now.velocity * (1 / np.maximum(pace, 1))
     return np.where(still, np.exp(1j * now.angle), track) if some(still := pace <= 1) else track
-
-
-def turn_to(heading: Floats, angle: Floats) -> Floats:
-    """The shorter turn from `angle` to `heading`."""
-    turn = heading - angle
-    return turn - math.tau * np.rint(turn / math.tau)

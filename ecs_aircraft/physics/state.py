@@ -129,9 +129,8 @@ def _pairs_of(keys: Ints, bodies: Bodies) -> tuple[int, ...]:
     if not len(keys):
         return ()
     order = bodies.teleport_ids.argsort()
-    places = find(bodies.teleport_ids[order], np.column_stack(np.divmod(keys, 1 << 32)).ravel()).reshape(
-        -1, 2
-    )
+    teleport_ids = np.column_stack(np.divmod(keys, 1 << 32))
+    places = find(bodies.teleport_ids[order], teleport_ids.ravel()).reshape(-1, 2)
     return tuple(bodies.entities[order[places[(places >= 0).all(axis=1)]]].ravel().tolist())
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Vectors, clamp, some
+from ..arrays import Flags, Floats, Vectors, clamp, some, turn_to
 from ..components import Autopilot
 from ..core.tables import Table
-from ..flight.guidance import Goal, turn_to
+from ..flight.guidance import Goal
 from .steering import FAR, Steering
 from .turns import seconds_to_turn
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 import esper
 import numpy as np
 
-from ..arrays import Flags, Floats, Vectors, clamp, dot, some
+from ..arrays import Flags, Floats, Vectors, clamp, dot, some, unit_vectors
 from ..components import Autopilot
 from ..core.tables import Table
 from ..flight.guidance import APPROACH_HEIGHT, Goal, Performance, Situation, track_of
@@ -73,11 +73,11 @@ class Legs:
         self.length = np.abs(leg)
         self.joining = ~(self.length > 0)
         self.length = np.where(self.joining, self.distance, self.length)
-        self.direction = _unit(np.where(self.joining, self.offset, leg))
+        self.direction = unit_vectors(np.where(self.joining, self.offset, leg))
         seen = self.offset * self.direction.conj()
         self.to_go, self.off_leg = seen.real, np.abs(seen.imag)
         # The way on is measured over a whole span, which smooths out the jitter of a drawn route.
-        self.onward = _unit(routes.point_at(self.span) - routes.first)
+        self.onward = unit_vectors(routes.point_at(self.span) - routes.first)
 
         reach = pilots["arrival_radius"]
         self.reach = np.where(np.isnan(reach), REACH + REACH_SECONDS * now.airspeed, reach)
@@ -182,9 +182,8 @@ class Legs:
         angle = np.angle(aim * self.track.conj())
         pace = np.where(goal.taxiing, self.pace, np.maximum(self.pace, SLOW))
         gain = np.minimum(2 * pace * can.turn_time / clamp(np.abs(aim), 1, lead), 2)
-        gain += (1 - gain) * np.minimum(
-            (angle * (2 / math.pi)) ** 2, 1
-        ) ** 2  # facing away, it just turns to it
+        facing_away = np.minimum((angle * (2 / math.pi)) ** 2, 1) ** 2  # then it just turns to the point
+        gain += (1 - gain) * facing_away
         distance = np.where(self.goes_on, np.maximum(self.distance, self.span), self.distance)
         target = now.position + distance * self.track * np.exp(1j * gain * angle)
 
@@ -253,7 +252,3 @@ def _store(pilots: Table[Autopilot], field: str, points: Vectors) -> None:
     for entity, point in zip(pilots.entities[changed].tolist(), points[changed].tolist(), strict=True):
         value = None if cmath.isnan(point) else (point.real, point.imag)
         setattr(esper.component_for_entity(entity, Autopilot), field, value)
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return vectors * (1 / np.maximum(np.abs(vectors), 1e-9))

@@ -1,23 +1,14 @@
 """The air's drag on what has no airframe, and the dying away of a slung load's swing."""
 
-import esper
 import numpy as np
-import pymunk
 
 from ..arrays import Flags, Ints, Vectors
-from ..components import AirDrag, Altitude, Atmosphere, RigidBody, Tether
+from ..components import AirDrag, Altitude, Atmosphere, Tether
 from ..components.airframes import AIR_DENSITY
 from ..core.system import System
 
 CRATE_DENSITY = 250.0
 """kg/m³. A slung load with no `AirDrag` has that of a cube this dense: 0.19 m² for 20 kg."""
-
-
-def _mass(entity: int) -> float:
-    """Infinite for a body that forces do not move."""
-    rigid = esper.try_component(entity, RigidBody)
-    dynamic = rigid and rigid.body.body_type == pymunk.Body.DYNAMIC
-    return (rigid.body.mass if rigid and dynamic else 0.0) or np.inf
 
 
 class DragSystem(System):
@@ -38,8 +29,8 @@ class DragSystem(System):
             sim.table(Altitude, entities),
             sim.table(AirDrag, entities),
         )
-        mass = np.array([_mass(entity) for entity in entities.tolist()])
-        area_per_kg = np.where(drag.found, drag["area"] / mass, 1 / np.cbrt(CRATE_DENSITY**2 * mass))
+        per_kg = bodies.inverse_masses()
+        area_per_kg = np.where(drag.found, drag["area"] * per_kg, np.cbrt(per_kg / CRATE_DENSITY**2))
         atmosphere = sim.table(Atmosphere).single()
         density = AIR_DENSITY * (atmosphere.density_ratio(altitude["height"]) if atmosphere else 1.0)
 
@@ -50,7 +41,7 @@ class DragSystem(System):
         rate = density / 2 * area_per_kg * np.hypot(np.abs(flow), rising_flow)
         share = rate * dt / (1 + rate * dt)  # never past the wind's speed, however light it is
 
-        bodies.set_motion(velocity + flow * share * sim.units_per_meter, where=mass < np.inf)
+        bodies.set_motion(velocity + flow * share * sim.units_per_meter, where=per_kg > 0)
         altitude["climb_rate"] = altitude["climb_rate"] + rising_flow * share * bodies.moving
 
     def _damped_velocity(self, entities: Ints, hanging: Flags, dt: float) -> Vectors:

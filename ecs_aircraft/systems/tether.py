@@ -1,11 +1,9 @@
 """Ropes in three dimensions, each from a carrier's underside to the top of its load."""
 
-import esper
 import numpy as np
-import pymunk
 
 from ..arrays import Floats, Ints, some
-from ..components import Altitude, Obstacle, RigidBody, Tether
+from ..components import Altitude, Obstacle, Tether
 from ..core.system import System
 
 FASTEST_REEL = 5.0
@@ -14,15 +12,6 @@ REEL_TIME = 0.1
 """And over this long, s. All in one tick would overshoot where a game's ticks differ in length."""
 SHARED_PASSES = 30
 """Ropes that share a body are solved together, a little at a time."""
-
-
-def _inverse_mass(entity: int) -> float:
-    rigid = esper.try_component(entity, RigidBody)
-    return (
-        1 / rigid.body.mass
-        if rigid and rigid.body.body_type == pymunk.Body.DYNAMIC and rigid.body.mass
-        else 0.0
-    )
 
 
 class TetherSystem(System):
@@ -46,7 +35,7 @@ class TetherSystem(System):
         )
         offset = position[load] - position[carrier]
         offset[:, 2] += altitude["thickness"][load]
-        mobility = np.array([_inverse_mass(each) for each in ends.tolist()]) * bodies.moving
+        mobility = bodies.inverse_masses() * bodies.moving
         mobility = np.column_stack((mobility, mobility, mobility * altitude.found))
         length = np.where(bodies.found[load] & bodies.found[carrier], ropes["length"], np.inf)
 

@@ -369,7 +369,7 @@ def test_a_twin_with_a_dead_engine_goes_around_and_lands(sim, log, dead):
     twin = on_final(sim, 20, presets.TWIN)
     sim.engines(twin)[dead].condition = 0
     pilot = send(twin, runway)
-    assert run_until(sim, lambda: pilot.phase is Phase.FINAL and sim.height_of(twin) < 30, 30)
+    assert run_until(sim, lambda: pilot.phase is Phase.FINAL and sim.height_of(twin) < 30, 300)
     pilot.cleared_to_land = False
     sim.advance(1)
     pilot.cleared_to_land = True

@@ -47,7 +47,7 @@ class _Thrust:
 
 
 @dataclass(frozen=True)
-class _Figures:
+class _Specification:
     """What an aeroplane is asked to do."""
 
     top_speed: float
@@ -116,15 +116,15 @@ def design_airframe(
     POSITIVE.accept("turn_rate", turn_rate)
     Count(1).accept("engines", engines)
     BOOLEAN.accept("jet", jet)
-    figures = _Figures(top_speed, stall_speed, climb_rate, turn_rate, jet)
-    _check_speeds(figures)
-    if figures.climbs_naturally:
-        thrust = _thrust(figures, is_arcade=False)
-        load = 0.98 * min(_steady_load(figures, thrust, HANDS_OFF_LIFT), figures.max_load)
-        if figures.bank <= STEEPEST_ANGLE and 1 / math.cos(figures.bank) <= load:
-            return _airframe(figures, thrust, mass, engines)
-    thrust = _thrust(figures, is_arcade=True)
-    return _with_arcade_turn(_airframe(figures, thrust, mass, engines), figures, thrust)
+    asked = _Specification(top_speed, stall_speed, climb_rate, turn_rate, jet)
+    _check_speeds(asked)
+    if asked.climbs_naturally:
+        thrust = _thrust(asked, is_arcade=False)
+        load = 0.98 * min(_steady_load(asked, thrust, HANDS_OFF_LIFT), asked.max_load)
+        if asked.bank <= STEEPEST_ANGLE and 1 / math.cos(asked.bank) <= load:
+            return _airframe(asked, thrust, mass, engines)
+    thrust = _thrust(asked, is_arcade=True)
+    return _with_arcade_turn(_airframe(asked, thrust, mass, engines), asked, thrust)
 
 
 def design_glider(*, mass: float, stall_speed: float, glide_ratio: float) -> WingAirframe:
@@ -154,27 +154,27 @@ def design_glider(*, mass: float, stall_speed: float, glide_ratio: float) -> Win
     )
 
 
-def _airframe(figures: _Figures, thrust: _Thrust, mass: float, engines: int) -> WingAirframe:
+def _airframe(asked: _Specification, thrust: _Thrust, mass: float, engines: int) -> WingAirframe:
     each = mass * GRAVITY * thrust.static / engines
-    propeller_speed = PROPELLER_SPEED * figures.top_speed
-    power = each / figures.fade(thrust.climb_speed) * propeller_speed / (2 * EFFICIENCY)
+    propeller_speed = PROPELLER_SPEED * asked.top_speed
+    power = each / asked.fade(thrust.climb_speed) * propeller_speed / (2 * EFFICIENCY)
     return WingAirframe(
         mass=mass,
-        wing_area=_wing_area(mass, figures.stall_speed),
+        wing_area=_wing_area(mass, asked.stall_speed),
         max_lift=MAX_LIFT,
         parasite_drag=thrust.parasite_drag,
         induced_drag=INDUCED_DRAG,
-        jet=figures.jet,
-        power=None if figures.jet else power,
+        jet=asked.jet,
+        power=None if asked.jet else power,
         static_thrust=each,
-        propeller_speed=None if figures.jet else propeller_speed,
+        propeller_speed=None if asked.jet else propeller_speed,
         propeller_efficiency=EFFICIENCY,
         climb_speed=thrust.climb_speed,
         cutoff_speed=thrust.cutoff_speed,
         engines=engines,
-        max_bank=min(figures.bank, STEEPEST_ANGLE),
-        max_load=figures.max_load,
-        max_slope=max(math.radians(14), 1.2 * math.asin(figures.climb_rate / thrust.climb_speed)),
+        max_bank=min(asked.bank, STEEPEST_ANGLE),
+        max_load=asked.max_load,
+        max_slope=max(math.radians(14), 1.2 * math.asin(asked.climb_rate / thrust.climb_speed)),
     )
 
 
@@ -182,9 +182,9 @@ def _wing_area(mass: float, stall_speed: float) -> float:
     return 2 * mass * GRAVITY / (AIR_DENSITY * stall_speed**2 * MAX_LIFT)
 
 
-def _check_speeds(figures: _Figures) -> None:
+def _check_speeds(asked: _Specification) -> None:
     """Each figure of advice is rounded to the side on which it is accepted."""
-    top_speed, stall_speed = figures.top_speed, figures.stall_speed
+    top_speed, stall_speed = asked.top_speed, asked.stall_speed
     if round(top_speed / stall_speed, 9) < LEAST_SPEED_RANGE:
         least_top = math.ceil(LEAST_SPEED_RANGE * stall_speed * 100) / 100
         most_stall = math.floor(top_speed / LEAST_SPEED_RANGE * 100) / 100
@@ -192,27 +192,27 @@ def _check_speeds(figures: _Figures) -> None:
             f"top_speed {top_speed:g} is too near the stall: raise it to {least_top:g} or more, "
             f"or lower stall_speed to {most_stall:g} or less"
         )
-    if round(figures.climb_rate / top_speed, 9) > FASTEST_CLIMB:
+    if round(asked.climb_rate / top_speed, 9) > FASTEST_CLIMB:
         most = math.floor(FASTEST_CLIMB * top_speed * 100) / 100
         raise ValueError(
-            f"climb_rate {figures.climb_rate:g} is too near top_speed: lower it to {most:g}, or raise top_speed"
+            f"climb_rate {asked.climb_rate:g} is too near top_speed: lower it to {most:g}, or raise top_speed"
         )
 
 
-def _thrust(figures: _Figures, is_arcade: bool) -> _Thrust:
-    top_speed, climb_rate = figures.top_speed, figures.climb_rate
+def _thrust(asked: _Specification, is_arcade: bool) -> _Thrust:
+    top_speed, climb_rate = asked.top_speed, asked.climb_rate
 
     def to_climb_at(speed: float) -> tuple[float, float, float]:
         """The thrust at rest and the parasite drag that give the top speed, and the climb at this speed."""
-        forces = [[figures.fade(each), -figures.pressure(each)] for each in (top_speed, speed)]
-        rest = [figures.needed(top_speed, 0, 0), figures.needed(speed, climb_rate, 0)]
+        forces = [[asked.fade(each), -asked.pressure(each)] for each in (top_speed, speed)]
+        rest = [asked.needed(top_speed, 0, 0), asked.needed(speed, climb_rate, 0)]
         thrust, drag = np.linalg.solve(forces, rest).tolist()
         return thrust, drag, speed
 
-    if figures.climbs_naturally:
-        slowest = max(figures.stall_speed, climb_rate) / NATURAL_SLOPE
+    if asked.climbs_naturally:
+        slowest = max(asked.stall_speed, climb_rate) / NATURAL_SLOPE
     else:
-        slowest = max(min(figures.stall_speed / NATURAL_SLOPE, figures.turn_speed), climb_rate / ARCADE_SLOPE)
+        slowest = max(min(asked.stall_speed / NATURAL_SLOPE, asked.turn_speed), climb_rate / ARCADE_SLOPE)
     # The speed that needs the least thrust for this climb is the one at which it is the best climb.
     speeds = np.linspace(slowest, max(0.9 * top_speed, slowest), 60).tolist()
     thrust, drag, speed = min(map(to_climb_at, speeds))
@@ -222,33 +222,31 @@ def _thrust(figures: _Figures, is_arcade: bool) -> _Thrust:
             "raise climb_rate or stall_speed, or lower top_speed"
         )
     if not is_arcade or drag <= ARCADE_DRAG:
-        return _Thrust(thrust * figures.fade(speed), thrust * figures.fade(top_speed), drag, speed)
+        return _Thrust(thrust * asked.fade(speed), thrust * asked.fade(top_speed), drag, speed)
 
     # Drag alone would have to be huge to hold so much thrust to this top speed, so the thrust fades instead.
-    static, speed = min((figures.needed(each, climb_rate, ARCADE_DRAG), each) for each in speeds)
-    at_top_speed = figures.needed(top_speed, 0, ARCADE_DRAG)
+    static, speed = min((asked.needed(each, climb_rate, ARCADE_DRAG), each) for each in speeds)
+    at_top_speed = asked.needed(top_speed, 0, ARCADE_DRAG)
     cutoff_speed = (static * top_speed - at_top_speed * speed) / (static - at_top_speed)
     return _Thrust(static, at_top_speed, ARCADE_DRAG, speed, cutoff_speed)
 
 
-def _steady_load(figures: _Figures, thrust: _Thrust, hands_off_lift: float) -> float:
+def _steady_load(asked: _Specification, thrust: _Thrust, hands_off_lift: float) -> float:
     """The hardest level turn that thrust and lift keep up, in g."""
-    speed, pressure = figures.turn_speed, figures.pressure(figures.turn_speed)
-    available = np.interp(
-        speed, (thrust.climb_speed, figures.top_speed), (thrust.static, thrust.at_top_speed)
-    )
+    speed, pressure = asked.turn_speed, asked.pressure(asked.turn_speed)
+    available = np.interp(speed, (thrust.climb_speed, asked.top_speed), (thrust.static, thrust.at_top_speed))
     by_thrust = math.sqrt(max(available - thrust.parasite_drag * pressure, 0) * pressure / INDUCED_DRAG)
     return min(by_thrust, hands_off_lift * MAX_LIFT * pressure)
 
 
-def _with_arcade_turn(airframe: WingAirframe, figures: _Figures, thrust: _Thrust) -> WingAirframe:
+def _with_arcade_turn(airframe: WingAirframe, asked: _Specification, thrust: _Thrust) -> WingAirframe:
     """Bank only as far as the wing easily holds, and make up the rest of the turn with a boost."""
-    turn_rate, speed = figures.turn_rate, figures.turn_speed
+    turn_rate, speed = asked.turn_rate, asked.turn_speed
     if turn_rate > FASTEST_TURN:
         raise ValueError(f"turn_rate {turn_rate:g} rad/s is too fast: lower it to {FASTEST_TURN:g} or less")
-    for_45_degrees = 1.5 * (figures.stall_speed / speed) ** 2
+    for_45_degrees = 1.5 * (asked.stall_speed / speed) ** 2
     hands_off_lift = min(max(for_45_degrees, HANDS_OFF_LIFT), MOST_HANDS_OFF_LIFT)
-    load = min(1 + 0.7 * (_steady_load(figures, thrust, hands_off_lift) - 1), ARCADE_LOAD)
+    load = min(1 + 0.7 * (_steady_load(asked, thrust, hands_off_lift) - 1), ARCADE_LOAD)
     if load < 1.01:
         raise ValueError(f"turn_rate {turn_rate:g} rad/s cannot be held at {speed:g} m/s: raise climb_rate")
     natural_turn = GRAVITY * math.sqrt(load**2 - 1) / speed

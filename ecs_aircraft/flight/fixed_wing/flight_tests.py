@@ -42,10 +42,8 @@ def _speed(airframe: WingAirframe, test_range: TestRange, throttle: float) -> Fl
 
 def _turn(airframe: WingAirframe, test_range: TestRange) -> FlightTest:
     speed = (airframe.stall_speed + _likely_speed(airframe, 1.0)) / 2
-    if (
-        airframe_coefficients(airframe).steady_climb(np.array([speed]), np.array([airframe.engines])).item()
-        < 0
-    ):
+    coeffs = airframe_coefficients(airframe)
+    if coeffs.steady_climb(np.array([speed]), np.array([airframe.engines])).item() < 0:
         return None
     return (yield from steady(test_range.launch(speed, Autopilot(HEIGHT, speed), roll=1).spin))
 

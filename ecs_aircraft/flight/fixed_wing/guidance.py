@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Vectors, clamp, distinct, dot, every, some
+from ...arrays import Flags, Floats, Vectors, clamp, distinct, dot, every, some, turn_to, unit_vectors
 from ...components import FixedWing
 from ...components.airframes import GRAVITY
 from ...core.tables import Table
@@ -19,7 +19,6 @@ from ..guidance import (
     Situation,
     approach_climb,
     track_of,
-    turn_to,
     wanted_climb,
 )
 from .coefficients import WingCoefficients, loaded_coefficients, unloaded_coefficients
@@ -209,7 +208,7 @@ def _keep_up(coeffs: WingCoefficients, goal: Goal, now: Situation) -> tuple[Vect
         return goal.target, goal.speed
     velocity = goal.target_velocity
     pace, offset, own_pace = np.abs(velocity), goal.target - now.position, np.abs(now.velocity)
-    direction = velocity / np.maximum(pace, 1e-9)
+    direction = unit_vectors(velocity)
     behind = dot(offset, direction)
     # It flies in formation with what is fast enough, and makes passes over anything slower.
     in_formation = pace > SLOWEST * coeffs.stall_speed

@@ -17,18 +17,8 @@ LOWEST_SPEED = 0.97
 """The share of its full speed to which a rotor droops when power runs short."""
 
 _COPIED = (
-    *(
-        "mass",
-        "rotor_diameter",
-        "rotor_rpm",
-        "climb_rate",
-        "sink_rate",
-        "yaw_rate",
-        "side_speed",
-        "turning_speed",
-        "hover_tilt",
-    ),
-    *("speed_response", "climb_response", "floats", "tilt_lag", "yaw_lag"),
+    *("mass", "rotor_diameter", "rotor_rpm", "climb_rate", "sink_rate", "yaw_rate", "side_speed"),
+    *("turning_speed", "hover_tilt", "speed_response", "climb_response", "floats", "tilt_lag", "yaw_lag"),
 )
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...arrays import Floats, clamp, distinct, some
+from ...arrays import Floats, clamp, distinct, some, turn_to, unit_vectors
 from ...components import Rotorcraft
 from ...components.airframes import GRAVITY
 from ...core.tables import Table
-from ..guidance import ARRIVAL_RADIUS, Commands, Goal, Situation, approach_climb, turn_to, wanted_climb
+from ..guidance import ARRIVAL_RADIUS, Commands, Goal, Situation, approach_climb, wanted_climb
 from .coefficients import RotorCoefficients
 
 LANDING_SLOPE = 0.2
@@ -73,10 +73,9 @@ def _fly_to_target(
         below = approaching & (now.height < goal.height)
         closing = np.where(below, _stopping_speed(coeffs, np.maximum(distance - STAND_OFF, 0)), closing)
 
-    wanted = drift + np.minimum(closing, speed + np.abs(drift)) * offset * (1 / np.maximum(distance, 1e-9))
-    pace = np.abs(wanted)
-    seen = wanted * np.exp(-1j * now.angle) * (1 / np.maximum(pace, 1e-9))
-    pace = np.minimum(pace, speed)
+    wanted = drift + np.minimum(closing, speed + np.abs(drift)) * unit_vectors(offset)
+    seen = unit_vectors(wanted) * np.exp(-1j * now.angle)
+    pace = np.minimum(np.abs(wanted), speed)
 
     # It flies nose first to a target that is far or under way, and slides onto any other.
     nose_first = (distance > ARRIVAL_RADIUS) | (np.abs(drift) > UNDER_WAY)

@@ -55,6 +55,15 @@ class BodyArrays:
         """Each `body.angular_velocity`."""
         return self._lined_up(self._bodies.spin, 0)
 
+    def inverse_masses(self) -> Floats:
+        """One over each `body.mass`, or 0 for a body that forces do not move. It asks the bodies one by one."""
+        entries = self._bodies.entries
+        inverses = np.zeros(len(self.entities))
+        for index, row in enumerate(self._lined_up(self._bodies.rows, -1).tolist()):
+            if row >= 0 and (body := entries[row].body).body_type == body.DYNAMIC and body.mass:
+                inverses[index] = 1 / body.mass
+        return inverses
+
     def set_motion(
         self, velocity: Vectors, angular_velocity: ArrayLike | None = None, where: Flags | None = None
     ) -> None:

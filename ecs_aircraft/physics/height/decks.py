@@ -12,7 +12,7 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from ...arrays import Floats, Ints, Vectors, some
+from ...arrays import Floats, Ints, Vectors, some, turn_to
 from ...components import Altitude, Obstacle, Pose, RigidBody
 from ...core.tables import Tables
 from ..bodies.bodies import Bodies
@@ -109,11 +109,10 @@ class MovedDecks:
         roofs, scale = self._tables.get(Obstacle, self._bodies.entities), self._bodies.units_per_meter
         known = roofs.found & np.isfinite(roofs["expected_position"])
         move = np.where(known, start - roofs["expected_position"], 0)
-        turn = np.where(known, angle - roofs["expected_angle"], 0)
+        turn = np.where(known, turn_to(angle, roofs["expected_angle"]), 0)  # a game may wrap its angles
         moved = (np.abs(move) > UNMOVED) | (np.abs(turn) > UNMOVED)
         if not some(moved | (roofs["drift"] != 0) | (roofs["drift_spin"] != 0)):
             return
-        turn = (turn + math.pi) % math.tau - math.pi  # a game may wrap its angles
         smooth = moved & (np.abs(move) < LONGEST_MOVE * scale) & (np.abs(turn) < LONGEST_TURN)
         kept = math.exp(-dt / DRIFT_LAG)
         for name, change in ("drift", move), ("drift_spin", turn):
@@ -152,9 +151,8 @@ class MovedDecks:
         """Note where the step will leave each deck, and each body that stands on something."""
         bodies, entities = self._bodies, self._bodies.entities
         roofs, altitudes = self._tables.get(Obstacle, entities), self._tables.get(Altitude, entities)
-        if some(
-            fixed := ~bodies.moving & ((bodies.velocity != 0) | (bodies.spin != 0))
-        ):  # as a conveyor belt is
+        # A static body with a velocity, such as a conveyor belt, stays where it is.
+        if some(fixed := ~bodies.moving & ((bodies.velocity != 0) | (bodies.spin != 0))):
             end, angle = np.where(fixed, bodies.position, end), np.where(fixed, bodies.angle, angle)
         # The solver also pushes a dynamic body about, but by so little that its riders may as well follow.
         roofs["expected_position"], roofs["expected_angle"] = end, angle

@@ -70,15 +70,12 @@ class Heights:
         rate, standing = altitudes["climb_rate"], altitudes["grounded"]
         if some(standing):
             standing = self.standing()
-            rate = rate + altitudes["floor_rate"] * (
-                standing & (rate > 0)
-            )  # it lifts off at its floor's rate
+            lifting_off = standing & (rate > 0)
+            rate = rate + altitudes["floor_rate"] * lifting_off
             standing = standing & (altitudes["climb_rate"] <= 0)
-        if self.ground.terrain and len(
-            low := (altitudes.found & (bottom < self.ground.highest())).nonzero()[0]
-        ):
-            buried = np.zeros(len(bottom))
-            buried[low] = np.maximum(self.ground.height_at(start[low]) - bottom[low], 0)
+        if self.ground.terrain and some(low := altitudes.found & (bottom < self.ground.highest())):
+            rows, buried = low.nonzero()[0], np.zeros(len(bottom))
+            buried[rows] = np.maximum(self.ground.height_at(start[rows]) - bottom[rows], 0)
             bottom, top = bottom + buried, top + buried  # it was put there, or the ground has changed
         table = np.empty((5, len(bottom) + 1))
         table[:, -1], table[3] = (-np.inf, np.inf, 0, 0, 0), 0

@@ -89,9 +89,8 @@ def find_stacked(
     resting = standing | (start <= HEIGHT_TOLERANCE)
     found: dict[tuple[int, int], StackedContact] = {}
     touching = (distance < 0).nonzero()[0]
-    for pair in touching[
-        np.argsort(-np.abs(overhang[touching]), kind="stable")
-    ].tolist():  # the last one stays
+    # Of a pair of bodies, the contact with the least overhang comes last, and so is kept.
+    for pair in touching[np.argsort(-np.abs(overhang[touching]), kind="stable")].tolist():
         i = k.item(pair)
         rows = upper.item(i), lower.item(i)
         found[rows] = StackedContact(

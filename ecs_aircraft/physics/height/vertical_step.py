@@ -160,10 +160,8 @@ class VerticalStep:
             two_bodies = spans.bottom[contact.lower] > -math.inf
             if not (contact.resting or contact.following) and contact.fast and (hard or two_bodies):
                 movers = [contact.upper, contact.lower] if two_bodies else [contact.upper]
-                time, fall = contact.time, -spans.climb[contact.upper]
-                if (
-                    fall > 0 > (rise := spans.roof_rise[contact.lower])
-                ):  # a sinking roof goes on to the end of the step
+                time, fall, rise = contact.time, -spans.climb[contact.upper], spans.roof_rise[contact.lower]
+                if fall > 0 > rise:  # a sinking roof goes on to the end of the step
                     time = (spans.bottom[contact.upper] - spans.top[contact.lower] - rise) / fall
                 stop[movers] = np.minimum(stop[movers], time + OVERRUN)
         if len(rows := hits.rows):

@@ -72,15 +72,13 @@ def raycast(
             top -= over_floor
         bottom -= under_body
         height = low + climb * time
-        if (
-            not bottom + HEIGHT_TOLERANCE < height < top - HEIGHT_TOLERANCE
-        ):  # it may yet come through the top or the underside
-            face = top if height >= top - HEIGHT_TOLERANCE else bottom
-            if (
-                not climb
-                or (climb < 0) != (face == top)
-                or (time := max((face - low) / climb, time)) > min(first, 1)
-            ):
+        if not bottom + HEIGHT_TOLERANCE < height < top - HEIGHT_TOLERANCE:
+            # It is above or below the shape here, but may yet come through the top or the underside.
+            is_above = height >= top - HEIGHT_TOLERANCE
+            if not climb or (climb < 0) != is_above:
+                continue
+            time = max(((top if is_above else bottom) - low) / climb, time)
+            if time > min(first, 1):
                 continue
             point = start + travel * time
             if shape.point_query((point.real, point.imag)).distance > EDGE_TOLERANCE:

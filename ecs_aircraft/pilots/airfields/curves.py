@@ -1,4 +1,7 @@
-"""Paths as rows of evenly spaced points: making them, and steering along them."""
+"""Paths as rows of evenly spaced points: making them, and steering one aircraft along them.
+
+These paths are planned to be flyable. A game's own routes may have any corners, so `pilots.paths` follows those.
+"""
 
 import cmath
 import math

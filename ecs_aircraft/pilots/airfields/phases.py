@@ -113,9 +113,8 @@ def _pick_up_on_ground(flight: Flight, here: Tower | None, there: Tower) -> None
         elif not stand and any(each.entity == trip.destination for each in under):
             trip.runway = trip.destination
             arrival.arrive(flight)
-    elif (
-        strip and flight.can
-    ):  # it is rolling along a runway: it stops if there is room, and otherwise takes off
+    elif strip and flight.can:
+        # It is rolling along a runway: it stops if there is room, and otherwise takes off.
         trip.runway, trip.reverse, trip.has_runway = strip.entity, strip.reverse, True
         room = strip.length - strip.seen(place).real
         if flight.pace**2 / (2 * flight.can.braking) > room and not flight.gliding and strip.wire is None:

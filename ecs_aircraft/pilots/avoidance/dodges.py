@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Vectors
+from ...arrays import Floats, Ints, Vectors, turn_to
 from ...components import Obstacle, Terrain
 from .conflicts import URGENCY, Pairs, intrusion_across, intrusion_in_height, urgency
-from .tracks import predict_heights, predict_places, wrapped
+from .tracks import predict_heights, predict_places
 from .traffic import Orders, Plan, Traffic
 
 if TYPE_CHECKING:
@@ -80,8 +80,8 @@ def _courses(own: Traffic, told: Orders, begun: Plan) -> tuple[Floats, Floats, F
     speed = np.hstack((none, begun.speed, np.zeros_like(none), sidestep.repeat(len(TURNS), axis=1)))
 
     ordered = np.where(np.isnan(told.course), own.track, told.course)
-    off_course = np.nan_to_num(wrapped(course - ordered))
-    change = np.abs(wrapped(ordered + off_course - np.where(np.isnan(begun.course), ordered, begun.course)))
+    off_course = np.nan_to_num(turn_to(course, ordered))
+    change = np.abs(turn_to(ordered + off_course, np.where(np.isnan(begun.course), ordered, begun.course)))
     cost = np.abs(off_course) - SIDE_BIAS * off_course + CHANGE_COST * change + STOP_COST * (speed == 0)
     cost[:, 1:] += DODGE_COST + np.where(told.may_turn, 0, np.inf)
     cost[:, 2:3] += np.where(can_stop, 0, np.inf)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Vectors, as_vectors, clamp
+from ...arrays import Floats, Vectors, as_vectors, clamp, turn_to
 from .traffic import Orders, Traffic
 
 TIMES = np.array([0.0, 0.7, 1.5, 2.7, 4.3, 6.3, 9.0, 12.0])
@@ -23,7 +23,7 @@ def predict_places(
     known = ~np.isnan(course)
     lag = np.where(known, orders.turn_lag, TURN_MEMORY)[..., None]
     begun = traffic.turning[..., None] * lag
-    to_turn = np.where(known, wrapped(course - traffic.track), 0.0)[..., None]
+    to_turn = np.where(known, turn_to(course, traffic.track), 0.0)[..., None]
     most = orders.turn_rate[..., None] * (MIDDLES - lag * -np.expm1(-MIDDLES / lag))
     turned = begun * -np.expm1(-MIDDLES / lag)
     angle = traffic.track[..., None] + turned + clamp(to_turn - turned, -most, most) * known[..., None]
@@ -50,8 +50,3 @@ def predict_heights(traffic: Traffic, orders: Orders, height: Floats) -> Floats:
     underside = np.maximum(np.where(np.isnan(sent), now + climb * TIMES, sent), 0.0)
     heights: Floats = underside + traffic.thickness[..., None] / 2
     return heights
-
-
-def wrapped(angle: Floats) -> Floats:
-    """The same direction, from -π to π."""
-    return angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
