@@ -4,7 +4,7 @@ The classes that such code subclasses or is given, such as `System`, `Table` and
 `ecs_aircraft`. New helpers go here.
 """
 
-from .arrays import Flags, Floats, Ints, Vectors
+from .arrays import Flags, Floats, Ints, Vectors, turn_to
 from .components.airframes import GRAVITY
 from .components.axes import AXES, Axis, AxisName
 from .components.body import EntityId
@@ -39,4 +39,5 @@ __all__ = [
     "require_system",
     "smoothing_factor",
     "travel_position",
+    "turn_to",
 ]

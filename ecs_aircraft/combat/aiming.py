@@ -56,11 +56,6 @@ def _refine(seconds: Floats, offset: Floats, velocity: Floats, rise: Floats, spe
     return np.where(np.abs(short) <= CLOSE_ENOUGH, seconds, np.nan)
 
 
-def turn_to(angle: Floats, start: Floats) -> Floats:
-    """The shorter way round from `start` to `angle`, -π to π."""
-    return (angle - start + np.pi) % (2 * np.pi) - np.pi
-
-
 def _dot(a: Floats, b: Floats) -> Floats:
     product: Floats = np.einsum("ij,ij->i", a, b)
     return product

@@ -7,9 +7,9 @@ import esper
 import numpy as np
 
 import ecs_aircraft as air
-from ecs_aircraft.extending import Flags, Floats, Ints
+from ecs_aircraft.extending import Flags, Floats, Ints, turn_to
 
-from .aiming import Lead, turn_to
+from .aiming import Lead
 from .damaging import take_hit
 from .events import Fired
 from .sights import Sights

@@ -30,14 +30,13 @@ def install(sim: air.Simulation) -> None:
     """Add combat's systems to a simulation. A second call does nothing."""
     if not isinstance(sim, air.Simulation):
         raise TypeError(f"combat.install takes the simulation from air.install(), got {sim!r}")
-    try:
-        sim.get_system(GunSystem)
-    except ValueError:  # it is not running
-        sim.add_system(WarheadSystem(sim), after=air.ProjectileSystem)  # shells and targets have both moved
-        sim.add_system(GunSystem(sim), after=air.ProjectileSystem)  # a round starts where its gun now is
-        sim.add_system(CombatPilotSystem(sim), after=GunSystem)  # which has seen the triggers that it pulled
-        sim.add_system(HealthSystem(sim), before=air.DamageSystem)
-        sim.add_system(CombatAudioSystem(sim), after=air.CrashAudioSystem)
+    if any(sim.get_systems(kind) for kind in (GunSystem, WarheadSystem, HealthSystem)):
+        return
+    sim.add_system(WarheadSystem(sim), after=air.ProjectileSystem)  # shells and targets have both moved
+    sim.add_system(GunSystem(sim), after=air.ProjectileSystem)  # a round starts where its gun now is
+    sim.add_system(CombatPilotSystem(sim), before=GunSystem)  # which fires the triggers that it pulls
+    sim.add_system(HealthSystem(sim), before=air.DamageSystem)
+    sim.add_system(CombatAudioSystem(sim), after=air.CrashAudioSystem)
 
 
 def show(game: "kit.Game") -> None:

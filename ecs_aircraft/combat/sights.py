@@ -7,9 +7,9 @@ import numpy as np
 from pymunk import Vec2d
 
 import ecs_aircraft as air
-from ecs_aircraft.extending import GRAVITY, Flags, Floats, Ints
+from ecs_aircraft.extending import GRAVITY, Flags, Floats, Ints, turn_to
 
-from .aiming import Lead, solve_lead, turn_to
+from .aiming import Lead, solve_lead
 from .teams import Combatants, Whereabouts, in_3d, is_alive, ordered_targets
 from .weapons import Gun
 

@@ -110,6 +110,8 @@ class Gun:
     """Read: seconds until it can fire again."""
     next_look: float = field(default=0.0, repr=False)
     """Read: seconds until a turret chooses its target again."""
+    held_by_pilot: bool = field(default=False, repr=False)
+    """Read: whether it is a `CombatPilot` that has set its `trigger`, and so will let go of it."""
 
     @staticmethod
     def turret(**changes: Any) -> "Gun":

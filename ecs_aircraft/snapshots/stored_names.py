@@ -55,7 +55,7 @@ CLASSES = {
     "air.Gun": Stored(
         "combat.Gun",
         "damage rate speed range spread ammo falls warhead angle traverse elevation turn_rate automatic "
-        "trigger target enabled action clip volume tracking swing reload next_look",
+        "trigger target enabled action clip volume tracking swing reload next_look held_by_pilot",
     ),
     "air.Health": Stored("combat.Health", "points parts max_points armor part_damage last_hit_by destroyed"),
     "air.Lead": Stored("combat.Lead", "angle elevation seconds"),

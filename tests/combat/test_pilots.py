@@ -329,6 +329,24 @@ def test_it_lets_go_of_the_trigger(sim, how):
     assert how == "removed" or pilot.tactic is Tactic.ORDERS
 
 
+def test_a_pilot_that_steers_ten_times_a_second_fires_at_the_guns_full_rate(sim):
+    sim.get_system(air.AutopilotSystem).run_every = 0.1
+    _, pilot = fighter(sim, (0, 0), combat.Gun(damage=0, rate=100), air.Autopilot(300, 50))
+    drone(sim, (250, 0))
+    assert run_until(sim, lambda: pilot.firing, 1)
+    shots = times_of(sim, combat.Fired)
+    sim.advance(0.2)
+    assert len(shots) == pytest.approx(20, abs=2)
+
+
+def test_removing_the_pilots_system_lets_go_of_the_triggers(sim):
+    fighter(sim, (0, 0), gun := combat.Gun(damage=0), air.Autopilot(300, 50))
+    drone(sim, (250, 0))
+    assert run_until(sim, lambda: gun.trigger, 1)
+    sim.remove_system(combat.CombatPilotSystem)
+    assert not gun.trigger
+
+
 @soak
 def test_an_ace_beats_a_novice_four_times_in_five_within_two_minutes(sim):
     rng = np.random.default_rng(5)

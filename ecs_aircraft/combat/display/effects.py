@@ -29,9 +29,15 @@ class EffectSystem(air.System):
     def __init__(self, sim: air.Simulation, players: Sequence[kit.Player]) -> None:
         super().__init__(sim)
         self._players = players
-        sim.on(Exploded, self._on_exploded)
-        sim.on(Damaged, self._on_damaged)
-        sim.on(Destroyed, self._on_destroyed)
+        self._unsubscribers = [
+            sim.on(Exploded, self._on_exploded),
+            sim.on(Damaged, self._on_damaged),
+            sim.on(Destroyed, self._on_destroyed),
+        ]
+
+    def stop(self) -> None:
+        for unsubscribe in self._unsubscribers:
+            unsubscribe()
 
     def process(self, dt: float) -> None:
         if not self.sim.paused:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 import ecs_aircraft as air
-from ecs_aircraft.extending import Flags, Floats, Ints, Steering, Vectors
+from ecs_aircraft.extending import Flags, Floats, Ints, Steering, Vectors, turn_to
 
-from ..aiming import turn_to
 from ..health import Health
 from ..teams import Combatants, in_plane
 from .pilot import CombatPilot, Skills, Tactic

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 import ecs_aircraft as air
-from ecs_aircraft.extending import Flags, Floats, Ints, Vectors, pairs_within
+from ecs_aircraft.extending import Flags, Floats, Ints, Vectors, pairs_within, turn_to
 
-from ..aiming import Lead, solve_lead, turn_to
+from ..aiming import Lead, solve_lead
 from ..sights import FIXED_ELEVATION
 from ..teams import in_3d
 from ..weapons import Gun, has_ammo

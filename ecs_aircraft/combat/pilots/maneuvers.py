@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_aircraft.extending import Flags, Floats
+from ecs_aircraft.extending import Flags, Floats, turn_to
 
-from ..aiming import turn_to
 from .fight import Contact, Fight
 from .gunnery import Solution, Weapons
 from .pilot import Tactic

@@ -30,12 +30,7 @@ LOOK_AHEAD = 20.0
 
 
 class CombatPilotSystem(SteeringSystem):
-    """Flies and fires for each `CombatPilot`. It goes just after `GunSystem`."""
-
-    def __init__(self, sim: air.Simulation) -> None:
-        super().__init__(sim)
-        self._pulled: list[int] = []
-        """The guns whose triggers it has pulled in this tick."""
+    """Flies and fires for each `CombatPilot`. It goes just before `GunSystem`."""
 
     def steer(self, steering: Steering) -> None:
         """Decide, if it is time to, and send the pilots that are fighting where they have decided to go."""
@@ -48,14 +43,6 @@ class CombatPilotSystem(SteeringSystem):
         if (fighting := pilots.cached(_is_fighting)).any():
             course = pilots["course"] + pilots["turn_rate"] * since / DECISIONS
             self._fly(steering, fighting, course, pilots)
-        if pilots["firing"].any():
-            self._pull_triggers()
-
-    def _pull_triggers(self) -> None:
-        guns = self.sim.table(Gun)
-        pulled = triggers_to_pull(self.sim) & ~guns["trigger"]
-        guns["trigger"] = guns["trigger"] | pulled
-        self._pulled += guns.entities[pulled].tolist()
 
     def _fly(
         self, steering: Steering, fighting: Flags, course: Floats, pilots: air.Table[CombatPilot]
@@ -72,14 +59,23 @@ class CombatPilotSystem(SteeringSystem):
             steering.clearance = np.where(fighting, clearance, steering.clearance)
 
     def process(self, dt: float) -> None:
-        """Let go of the triggers, so that none sticks if its pilot is removed. Add each `Autopilot` that is missing."""
-        if self._pulled:
-            guns = self.sim.table(Gun)
-            guns["trigger"] = guns["trigger"] & ~np.isin(guns.entities, self._pulled)
-            self._pulled.clear()
+        """Work the triggers, and add each `Autopilot` that is missing."""
+        if guns := self.sim.table(Gun):
+            _hold_triggers(guns, triggers_to_pull(self.sim))
         if pilots := self.sim.table(CombatPilot):
             for entity in pilots.entities[~self.sim.table(air.Autopilot, pilots.entities).found].tolist():
                 esper.add_component(entity, _patrol(self.sim, entity))
+
+    def stop(self) -> None:
+        """Let go of the triggers."""
+        guns = self.sim.table(Gun)
+        _hold_triggers(guns, np.zeros(len(guns), bool))
+
+
+def _hold_triggers(guns: air.Table[Gun], pulled: Flags) -> None:
+    """Hold these triggers, and let go of any others that a pilot held. Those that the game has set stay set."""
+    by_game = guns["trigger"] & ~guns["held_by_pilot"]
+    guns["trigger"], guns["held_by_pilot"] = by_game | pulled, pulled & ~by_game
 
 
 def _decide(fight: Fight) -> None:
