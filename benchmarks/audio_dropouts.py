@@ -117,9 +117,8 @@ def with_us(folder, seconds, loop):
             mixer.play(clips.PISTON, group="Wind", loop=True, volume=1e-5, pitch=0.5 + number / 40)
 
         def frame(dt):
-            voice.pitch = 1 + 0.1 * np.sin(
-                time.perf_counter()
-            )  # so that the stall buffer is never quite right
+            # It keeps changing, so that the stall buffer is never quite right.
+            voice.pitch = 1 + 0.1 * np.sin(time.perf_counter())
             mixer.update(dt)
 
         return capture(folder, frame, seconds, **loop)

@@ -1,15 +1,8 @@
 """What several parts of the kit ask about the aircraft."""
 
 import esper
-import numpy as np
-from numpy.typing import NDArray
 
 import ecs_aircraft as air
-
-
-def all_aircraft(sim: air.Simulation) -> NDArray[np.int64]:
-    """The entities of every flight model."""
-    return np.concatenate([sim.table(model.component).entities for model in air.flight_models()])
 
 
 def aircraft_component(entity: int) -> air.Aircraft | None:

@@ -10,7 +10,6 @@ from ..components import ActuatorSound
 from ..components.axes import AXES
 from ..core.system import System
 from ..flight.actuators import travel_position
-from ..flight.model import flight_models
 from .loop_emitter import LoopEmitter
 
 if TYPE_CHECKING:
@@ -31,11 +30,10 @@ class ActuatorAudioSystem(System):
 
     def process(self, dt: float) -> None:
         sim, sounds, pitch = self.sim, self.sim.table(ActuatorSound), None
-        for model in flight_models() if sounds else ():
-            aircraft = sim.table(model.component)
+        for model, aircraft in sim.fleets() if sounds else ():
             # The gear is last, so that it is the one heard while both move.
             for axis, field in (AXES["flaps"], "flaps_pitch"), (AXES["gear"], "gear_pitch"):
-                if not (aircraft and axis.smoothed and axis.name in model.axes):
+                if not (axis.smoothed and axis.name in model.axes):
                     continue
                 if (soon := travel_position(sim, aircraft, axis, 1.0)) is not None:
                     position = aircraft[axis.smoothed]

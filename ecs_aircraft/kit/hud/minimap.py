@@ -9,7 +9,6 @@ from pymunk import BB, Vec2d
 import ecs_aircraft as air
 
 from ..paint import GREY, INK, RED, WHITE, YELLOW, Color, as_pairs, clamp
-from ..queries import all_aircraft
 from ..render.ground.ground import Ground
 from ..render.ground.patch import Patch
 from ..render.outlines import world_outline
@@ -93,7 +92,7 @@ class Minimap(Widget):
     ) -> pygame.Surface:
         """The map with a dot for each aircraft, unless `entity` is the only one."""
         picture = self._backdrop(sim, box, scale)
-        if (others := all_aircraft(sim)).tolist() not in ([], [entity]):
+        if (others := sim.all_aircraft()).tolist() not in ([], [entity]):
             picture, bodies, side = picture.copy(), sim.bodies(others), max(2, round(3 * unit))
             wrecks = sim.table(air.DamageState, others).cached(air.DamageState.crashed_rows).tolist()
             points = (bodies.position - complex(box.left, box.top if self.y_up else box.bottom)) * scale

@@ -95,7 +95,7 @@ class AircraftViews:
         """`bodies` are those of `sim.bodies()`."""
         sim, was_detailed = self._sim, set(self.detailed)
         self.arrays, self.detailed, self.spin = None, [], self.spin + FASTEST_SPIN * dt
-        tables = [table for model in air.flight_models() if (table := sim.table(model.component))]
+        tables = [table for _, table in sim.fleets()]
         if not tables:
             self.by_entity = {}
             return

@@ -13,7 +13,6 @@ import pymunk
 import ecs_aircraft as air
 
 from ...paint import Color
-from ...queries import all_aircraft
 from ..appearance import Appearance, appearance_of
 from ..ground.perspective import terrain_key
 
@@ -69,7 +68,7 @@ class BlockFinder:
 
     def find(self, box: pymunk.BB, skip: Collection[int], terrain: air.Terrain | None) -> list[Block]:
         """The blocks in a box, and perhaps some outside it, from the lowest up."""
-        sim, ground, aircraft = self._sim, self._sim.space.static_body, all_aircraft(self._sim)
+        sim, ground, aircraft = self._sim, self._sim.space.static_body, self._sim.all_aircraft()
         owners, shapes = sim.table(air.RigidBody).cached(_owners), self._shapes_near(box)
         # A set, because the order of the shapes changes as aircraft move.
         key = set(shapes), owners, set(skip), aircraft.tobytes(), self._poses, ground.position, ground.angle
