@@ -15,7 +15,6 @@ from pymunk import Vec2d
 
 import ecs_aircraft as air
 
-from .game.director import AXES
 from .game.flight import Flight
 
 # Seconds between snapshots, and how many are kept.
@@ -28,6 +27,7 @@ LEAD_IN, RUN_OUT = 5.0, 2.5
 SPECTATOR_METRES, SPECTATOR_SECONDS = 24.0, 2.5
 EAR_HEIGHT = 1.7
 TRACK_INTERVAL = 0.5
+AXES = ("throttle", "pitch", "roll", "yaw", "collective", "brake", "flaps", "gear")
 
 
 class Tick(NamedTuple):

@@ -15,7 +15,6 @@ from . import controls
 from .game import mix
 from .game.autoplay import Autoplay
 from .game.chart import ISLANDS
-from .game.director import HandBack
 from .game.flight import Flight
 from .game.free_flight import free_flights
 from .game.ghost import Ghosts
@@ -162,7 +161,7 @@ class Session:
     def _enter(self, flight: Flight) -> None:
         self.flight, self.tape = flight, Tape(flight)
         flight.skills = self.skills
-        self.world.sim.add_system(self.tape, after=HandBack)
+        self.world.sim.add_system(self.tape, after=air.AutopilotSystem)
         self._begin()
 
     def _begin(self) -> None:

@@ -1,7 +1,5 @@
 """One aircraft's components, gathered under one name."""
 
-import math
-
 import esper
 from pymunk import Vec2d
 
@@ -119,12 +117,9 @@ class Aircraft:
         return not self.rotor or self._has_spun_up
 
     @property
-    def endurance(self) -> float:
-        """The seconds of fuel that it has at full power."""
-        if not self.engines:
-            return 0.0
+    def has_fuel(self) -> bool:
         fuel = esper.try_component(self.entity, air.Fuel)
-        return fuel.amount / sum(engine.fuel_flow for engine in self.engines) * 3600 if fuel else math.inf
+        return bool(self.engines) and (fuel is None or fuel.amount > 0)
 
     @property
     def has_floats(self) -> bool:

@@ -5,7 +5,7 @@ import math
 from pymunk import Vec2d
 
 from .aircraft import LIVE
-from .approach import AIM, Land
+from .approach import Land
 from .checkpoints import Checkpoints
 from .flight import Flight
 from .soaring import Soar
@@ -13,8 +13,6 @@ from .steps import LandOnPad, Roam, Step, TakeOff, Transfer
 
 # Metres. Free flight circles the middle of the map.
 TOUR_HEIGHT, TOUR_RADIUS = 110.0, 700.0
-# The share of the distance to the runway that is left on joining its centre line.
-JOIN = 0.65
 
 
 class Autoplay:
@@ -30,12 +28,7 @@ class Autoplay:
         if flight.failed_engine:
             plane.controls.yaw = plane.controls.throttle * (not plane.grounded)
         if isinstance(step, Land):
-            # Once it has joined the approach, the step gives the autopilot the runway as its destination.
-            if step.is_joining and plane.grounded:
-                plane.let_go()
-            elif step.is_joining and guide.height is not None:
-                self._join_approach(step)
-                plane.autopilot.speed = guide.speed
+            plane.autopilot.enabled = True  # The step has given it the runway as its destination.
         elif isinstance(step, Soar):
             # By heading, since the autopilot would make a wide loop for a `target` that is close beside it.
             plane.fly_itself(None, guide.speed, None)
@@ -43,19 +36,6 @@ class Autoplay:
         elif step is not self._step and plane.spun_up:
             self._step = step
             self._give_orders(step)
-
-    def _join_approach(self, step: Land) -> None:
-        """A route onto the centre line, and down the glide path."""
-        plane, runway = self._flight.aircraft, step.runway
-        if step is self._step and plane.autopilot.route and plane.autopilot.enabled:
-            return
-        self._step, along = step, runway.locate(plane.position).x
-        plane.fly_itself(None, None, None)
-        join = along * JOIN
-        # A route's landing may fall short of its point, so that is beyond the place that a player aims at.
-        plane.autopilot.route = [(*runway.at(join), step.path_height(AIM - join)), (*runway.at(2 * AIM), 0)]
-        plane.autopilot.arrival_radius, plane.autopilot.loop = None, False
-        plane.controls.gear = 1.0  # A go-around raises it, and only a `destination` lowers it.
 
     def _give_orders(self, step: Step) -> None:
         plane, chart = self._flight.aircraft, self._flight.world.chart

@@ -100,6 +100,10 @@ class Coach:
             return Cue("Descend", "Dive", level == -HOLD and has_room)
         return None
 
+    def climb(self, rate: float) -> Cue | None:
+        """A wing's stick, for a rate of climb."""
+        return self.pitch(self._plane.height + 2.2 * rate, 1 + self._plane.clearance / 16)
+
     def power(self, speed: float, slope: float = 0.0) -> Cue | None:
         """A wing's throttle, for an airspeed on a path that rises by `slope`."""
         plane = self._plane

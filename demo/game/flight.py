@@ -62,6 +62,7 @@ class Flight(esper.Processor):
             sim.on(air.Crashed, self._on_crashed, entity),
             sim.on(air.BoundaryEntered, self._on_boundary, entity),
             sim.on(air.FuelExhausted, self._on_fuel_exhausted, entity),
+            sim.on(air.WentAround, self._on_went_around, entity),
             sim.on(air.Respawned, lambda _: self._lookout.look_afresh(), entity),
             sim.on(StageReached, self._on_stage, entity),
         ]
@@ -112,10 +113,6 @@ class Flight(esper.Processor):
     @property
     def ditched(self) -> bool:
         return self._ditched and not self.suspended
-
-    @property
-    def has_fuel(self) -> bool:
-        return self.aircraft.endurance > 0
 
     @property
     def skill(self) -> str:
@@ -169,7 +166,7 @@ class Flight(esper.Processor):
         for engine in plane.engines:
             if stop and engine.state in LIVE:
                 engine.state = air.EngineState.STOPPING
-            elif not stop and self.has_fuel and engine is not self.failed_engine:
+            elif not stop and self.aircraft.has_fuel and engine is not self.failed_engine:
                 engine.state = air.EngineState.STARTING
 
     def fail_engine(self) -> None:
@@ -242,12 +239,12 @@ class Flight(esper.Processor):
         if self.failed_engine and guide.cues:
             guide = replace(guide, cues=[*guide.cues, self.coach.rudder()])
         self.guide, self.off_course = guide, plane.off_course(guide.target) if guide.target else 0.0
-        if self.mission.fuel and not self.has_fuel and plane.parked:
+        if self.mission.fuel and not self.aircraft.has_fuel and plane.parked:
             self.end("Out of fuel", "Ease the throttle once you are up: full power drinks it.")
 
     def _note_stage(self) -> None:
         """Never while there is a warning: a retry from there could be lost before it began."""
-        if self.guide.stage and not self.hazard and (self.has_fuel or not self.aircraft.engines):
+        if self.guide.stage and not self.hazard and (self.aircraft.has_fuel or not self.aircraft.engines):
             self._stages.reach(self.aircraft.entity, self.step, self.guide.stage)
 
     def _finish(self) -> None:
@@ -280,6 +277,10 @@ class Flight(esper.Processor):
     def _on_fuel_exhausted(self, event: air.FuelExhausted) -> None:
         if not self.suspended:
             self.tell("Out of fuel: glide it in", good=False)
+
+    def _on_went_around(self, event: air.WentAround) -> None:
+        if not self.suspended:
+            self.tell(f"Go around: {event.reason}", good=False)
 
     def _on_collided(self, event: air.Collided) -> None:
         impact, plane = event.impact, self.aircraft

@@ -87,7 +87,7 @@ class Lookout:
         can_add = bool(plane.wing) and has_power and plane.controls.throttle < 0.98
         power = ", full power [more]" * can_add
         rise = "rise [more]" if plane.rotor else "climb [Climb]" + power
-        if not plane.grounded and not plane.any_engine(*LIVE) and plane.endurance > 0:
+        if not plane.grounded and not plane.any_engine(*LIVE) and plane.has_fuel:
             return "ENGINE STOPPED: Press [engine] to start it"
         if plane.wing and clearance > 2:
             if plane.wing.stalled:

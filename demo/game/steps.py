@@ -53,8 +53,6 @@ class Sortie(Protocol):
     seconds: float
     failed_engine: air.Engine | None
 
-    @property
-    def has_fuel(self) -> bool: ...
     def tell(self, words: str, good: bool = True) -> None: ...
     def split(self, name: str, fault: str = "") -> None: ...
     def fail_engine(self) -> None: ...
@@ -71,7 +69,7 @@ def needs_starting(flight: Sortie) -> Guide | None:
     plane = flight.aircraft
     if cranking := [engine for engine in plane.engines if engine.state is air.EngineState.STARTING]:
         return Guide("Cranking…", progress=cranking[0].rpm / cranking[0].stall_rpm)
-    if not plane.any_engine(air.EngineState.RUNNING) and flight.has_fuel:
+    if not plane.any_engine(air.EngineState.RUNNING) and flight.aircraft.has_fuel:
         several = len(plane.engines) > 1 and not flight.failed_engine
         return Guide("Press [engine] to start the engine" + "s" * several)
     if plane.grounded and not plane.spun_up:

@@ -17,7 +17,6 @@ from .ambience import Ambience
 from .boats import Boat, launch_boats
 from .chart import ISLANDS, LAYER_CLASSES, Chart
 from .commuters import Timetable
-from .director import HandBack, NoteControls
 from .gates import COURSES
 from .mix import Balance
 from .sea import sea_round
@@ -42,8 +41,6 @@ class World:
         esper.switch_world(self._name)
         self.sim = air.install(audio=audio, tick_rate=TICK_RATE, seed=1)
         self.sim.add_system(kit.PilotSystem(self.sim, hands), before=air.AirfieldSystem)
-        self.sim.add_system(NoteControls(self.sim), before=air.AirfieldSystem)
-        self.sim.add_system(HandBack(self.sim), after=air.AutopilotSystem)
         self.sim.mixer.add_group(chimes.GROUP)
         self.sim.mixer.prepare(air.clips.SPLASH)
         try:

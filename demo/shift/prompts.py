@@ -43,7 +43,7 @@ def guide(
         return working
     if waiting := needs_starting(flight):
         return waiting
-    if not flight.has_fuel:
+    if not flight.aircraft.has_fuel:
         return Guide("Out of fuel: glide to dry land")
     if not site or not course:
         return Guide("Stand by for the next call")

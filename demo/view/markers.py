@@ -22,7 +22,7 @@ from ecs_aircraft.kit.paint import (
 )
 
 from ..game.aircraft import PRESETS, Aircraft
-from ..game.approach import AIM, Land
+from ..game.approach import Land
 from ..game.checkpoints import Checkpoints
 from ..game.flight import Flight
 from ..game.flypast import Flypast
@@ -33,6 +33,8 @@ from .show import draw_crowd, draw_smoke
 from .thermals import draw_thermals
 
 DASHES = 12
+# Metres past the threshold at which the glide path meets the ground.
+AIM = 60
 # Whether the aircraft will clear the next gate as it is flying now. None is too soon to say.
 GATE_COLORS = {True: GREEN, False: RED, None: YELLOW}
 GHOST = (220, 240, 255, 130)
@@ -166,7 +168,7 @@ def _draw_glide_path(screen: pygame.Surface, camera: Camera, landing: Land, time
     runway = landing.runway
     for index, along in enumerate(range(-900, 0, 50)):
         if camera.sees_near(runway.at(along), 20):
-            at = Vec2d(*camera.flat([runway.at(along)], landing.path_height(AIM - along))[0])
+            at = Vec2d(*camera.flat([runway.at(along)], landing.slope * (AIM - along))[0])
             lit = (time * 6 - index) % 6 < 1.5
             _chevron(screen, WHITE if lit else YELLOW, at, runway.angle, (13 if lit else 10) * camera.unit)
     half = runway.width / 2

@@ -34,12 +34,13 @@ from .sound import (
 from .surface import Surface
 from .terrain import Terrain
 from .tether import Tether
-from .trip import Phase, Trip
+from .trip import Advice, Phase, Trip
 
 __all__ = [
     "RIM_COLLIDER",
     "Acoustics",
     "ActuatorSound",
+    "Advice",
     "AirDrag",
     "Aircraft",
     "Airframe",

@@ -283,6 +283,9 @@ class Autopilot:
     says why, and the aircraft stays where it is or circles. Of the other orders it keeps only `clearance` and
     `separation`.
     """
+    flight_director: bool = False
+    """True plans an aeroplane's way to its `destination` for a player, and puts what to fly in `trip.advice`. That goes
+    on in the air while it is not `enabled`, and then no control is moved."""
     cleared_to_taxi: bool = True
     """False keeps an aeroplane with a `destination` on its stand, or stops it on a taxiway."""
     cleared_to_take_off: bool = True
@@ -292,8 +295,8 @@ class Autopilot:
     phase: Annotated[Phase | None, Instance(Phase, optional=True)] = field(
         default_factory=lambda: None, init=False
     )
-    """What it is doing to reach its `destination`. It is None without one, when not `enabled`, and for a wreck.
-    `AirfieldSystem` sets it, five times a second."""
+    """What it is doing to reach its `destination`. It is None without one, for a wreck, and when it neither flies nor
+    advises. `AirfieldSystem` sets it, five times a second."""
     trip: Trip | None = field(default_factory=lambda: None, init=False, repr=False)
     """More about that trip, such as its runway, or None when `phase` is. `AirfieldSystem` sets it."""
 

@@ -63,6 +63,17 @@ class TripCommand(NamedTuple):
     """The `sim.time` of the decision. A target that moves has gone on since."""
 
 
+class Advice(NamedTuple):
+    """What a player should fly now, as an `Autopilot`'s `flight_director` gives it."""
+
+    course: float
+    """The direction to go in over the ground, radians."""
+    speed: float
+    """The airspeed, m/s."""
+    climb_rate: float
+    """m/s. On an approach it leads onto the glide slope, and then flares."""
+
+
 @dataclass(slots=True, eq=False)
 class Trip:
     """An `Autopilot`'s progress to its `destination`, with its place in the queues. Read it, but do not change it.
@@ -82,6 +93,8 @@ class Trip:
     """Why the order cannot be flown at present, as `DestinationRefused` gave it, or None."""
     landing_time: float | None = None
     """The `sim.time` at which it expects to touch down, once it has begun an approach."""
+    advice: Advice | None = None
+    """With a `flight_director`, what to fly now."""
 
     clear_time: float | None = field(default=None, repr=False)
     """When it expects to be off its runway again, s."""

@@ -9,6 +9,8 @@ class RunwayPerformance(NamedTuple):
     Speeds are airspeeds, and runs are in still air. A slope is metres down for each metre through the air.
     """
 
+    stall_speed: float
+    """With the flaps up."""
     takeoff_speed: float
     """At which it leaves the ground."""
     takeoff_run: float
@@ -29,6 +31,8 @@ class RunwayPerformance(NamedTuple):
     """The steepest descent that gains no speed, with the flaps and gear down."""
     turn_acceleration: float
     """Sideways, in a comfortable turn at those speeds."""
+    steep_turn_acceleration: float
+    """The same in the steepest turn that a player is asked for."""
     turn_lag: float
     """The seconds by which its track lags behind the course that it is given."""
     braking: float

@@ -75,6 +75,7 @@ CLASSES = {
         "hull_radius smoothed_brake smoothed_collective on_autopilot autopilot_pitch autopilot_roll autopilot_yaw "
         "autopilot_brake autopilot_collective flaps_position gear_position",
     ),
+    "air.Advice": Stored("components.Advice", "course speed climb_rate"),
     "air.Airframe": Stored(
         "components.Airframe",
         "mass engines gear_limit tip_angle control_lag retractable_gear gear_time flap_time floats",
@@ -88,7 +89,7 @@ CLASSES = {
     "air.Autopilot": Stored(
         "components.Autopilot",
         "height speed heading target enabled route loop arrival_radius follow offset clearance "
-        "destination cleared_to_taxi cleared_to_take_off cleared_to_land phase trip trip_command "
+        "destination flight_director cleared_to_taxi cleared_to_take_off cleared_to_land phase trip trip_command "
         "separation ignore right_of_way dodge_course dodge_speed dodge_height trail leader_velocity "
         "safe_height safe_speed detour next_look climb_rate throttle_only leg_start leg_end waypoint_wait",
     ),
@@ -166,7 +167,7 @@ CLASSES = {
     "air.Tether": Stored("components.Tether", "carrier length tension damping"),
     "air.Trip": Stored(
         "components.Trip",
-        "destination runway reverse has_runway problem landing_time path "
+        "destination runway reverse has_runway problem landing_time advice path "
         "clear_time progress runway_edge right_of_way waiting_since next_try level height slope last_position",
     ),
     "air.TripCommand": Stored(

@@ -12,8 +12,6 @@ from ecs_aircraft.kit.paint import clamp
 
 # Through the gates, m/s.
 SPEEDS = {"circuit": 62, "race": 70, "delivery": 46, "valley": 100, "air-show": 56}
-# The autopilot trails a falling height by about this many seconds.
-LAG = 2.8
 
 
 class Ace(Autoplay):
@@ -28,29 +26,43 @@ class Ace(Autoplay):
             flight.guide = self._final_glide(step.gates[step.passed], guide)
         elif isinstance(step, Checkpoints):
             flight.guide = replace(self._cut_corner(step, guide), speed=SPEEDS[flight.mission.key])
-        elif isinstance(step, Land) and step.runway.paved and step.runway.locate(plane.position).x < -300:
-            flight.guide = replace(guide, speed=plane.stall_speed * 1.9)
+        elif isinstance(step, Land) and not plane.grounded:
+            self._hurry_in(step.runway)
+            return
+        elif isinstance(step, Land):
+            plane.let_go()
+            return
         super().__call__(dt)
-        is_steering = isinstance(step, Checkpoints) or (isinstance(step, Land) and step.is_joining)
-        if is_steering and guide.target and plane.clearance > 8:
-            self._bank_steeply(flight.guide, step)
+        if isinstance(step, Checkpoints) and guide.target and plane.clearance > 8:
+            plane.fly_itself(flight.guide.height, flight.guide.speed, None)
+            self._bank_steeply(flight.guide.target)
         if isinstance(step, LandOnPad) and guide.target:
             self._dash_to(step.pad, guide.height)
 
-    def _join_approach(self, step):
-        """It cuts in as a player would, by the arrow, where a route would join the centre line far out."""
-        plane, guide = self.flight.aircraft, self.flight.guide
-        sinking = step.slope * plane.speed * LAG * (plane.height > guide.height)
-        plane.fly_itself(max(guide.height - sinking, 0), guide.speed, None)
-        plane.autopilot.heading = plane.body.angle + self.flight.off_course
+    def _hurry_in(self, runway):
+        """Fast, straight to a short final, and down to a quick flare."""
+        plane, controls = self.flight.aircraft, self.flight.aircraft.controls
+        along, across = runway.locate(plane.position)
+        target = runway.at(-300 if abs(across) > 120 else along + 130)
+        height = 0.06 * min(-along, 700)
+        if along < -450:
+            height = max(height, safe_height(self.flight, target, 12))
+        climb = clamp(0.3 * (height - plane.height) - 2.4 * (along > -700), -0.9 - plane.height / 3, 2)
+        is_far = along < (-250 if runway.paved else -400)
+        plane.autopilot.enabled, controls.brake = False, 0.0
+        controls.throttle = clamp(
+            (plane.stall_speed * (1.9 if is_far else 1.3) - plane.frame.airspeed) / 3, 0, 1
+        )
+        controls.pitch = clamp(0.1 * climb + 0.15 * (climb - plane.altitude.climb_rate))
+        controls.yaw = controls.throttle * bool(self.flight.failed_engine)
+        self._bank_steeply(target)
 
-    def _bank_steeply(self, guide, step):
-        """Steeper than the autopilot would, which is left only the height and the speed."""
+    def _bank_steeply(self, target):
+        """Steeper than the autopilot would."""
         plane = self.flight.aircraft
-        height = plane.autopilot.height if isinstance(step, Land | Soar) else guide.height
-        plane.fly_itself(height, guide.speed, None)
         most = clamp((plane.frame.airspeed / plane.stall_speed - 1) * 1.8, 0.3, 1)
-        plane.controls.roll = clamp(3 * plane.off_course(guide.target), -most, most)
+        most *= clamp(1 + (plane.altitude.climb_rate + plane.clearance / 10) / 4, 0.4, 1)
+        plane.controls.roll = clamp(3 * plane.off_course(target), -most, most)
 
     def _final_glide(self, gate, guide):
         """It leaves each climb as soon as the next ring is in reach, and turns spare height into speed."""

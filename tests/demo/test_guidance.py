@@ -61,19 +61,25 @@ def test_the_cues_lead_over_a_roof_and_round_a_hill_that_stand_before_a_ring(isl
 
 
 def test_a_float_past_the_last_place_to_land_gets_full_power_and_a_climb_before_any_turn(islands):
-    begin_landing(islands, "circuit", along=620, speed=34)
+    flight = begin_landing(islands, "circuit", along=380, speed=34)
     islands.run(0.3)
-    told = advice(islands.flight)
-    assert told.headline.startswith("Go around")
+    assert flight.guide.prompt == "Let the wheels touch gently"
+    islands.plane.altitude.height = 20
+    islands.run(0.5)
+    told = advice(flight)
+    assert flight.notice.words == "Go around: it would land too far along"
+    assert told.headline.startswith("Too low to turn")
     assert told.cues == ["", "Climb: hold [forward]", "Full power: hold [more]"]
     assert told.arrow == pytest.approx(islands.plane.body.angle, abs=0.05)
 
 
 @pytest.mark.parametrize(("fuel", "prompt"), [(2, "Follow the arrow"), (0.3, "Final approach")])
 def test_with_too_little_fuel_to_go_round_the_landing_goes_on(islands, fuel, prompt):
-    flight = begin_landing(islands, "delivery", along=-100, height=70)
+    flight = begin_landing(islands, "delivery", along=-100, height=10)
     esper.component_for_entity(islands.plane.entity, air.Fuel).amount = fuel
     islands.run(0.3)
+    islands.plane.altitude.height = 70
+    islands.run(0.7)
     assert flight.guide.prompt.startswith(prompt)
 
 
@@ -86,12 +92,19 @@ def test_the_pilot_that_plans_the_landing_leaves_the_controls_and_the_engines_to
     assert plane.engines[0].state is air.EngineState.STOPPING
 
 
+def test_a_player_who_has_raised_the_gear_is_told_to_lower_it(islands):
+    flight = begin_landing(islands, "engine-out", along=-600, height=40, speed=38, throttle=0.3)
+    islands.plane.controls.gear = 0.0
+    islands.run(0.3)
+    assert "Lower the gear: tap [landing_gear]" in advice(flight).cues
+
+
 def test_a_player_who_comes_back_by_a_short_cut_is_talked_down(islands):
     flight = begin_landing(islands, "circuit", along=300, across=-300, height=70, speed=40, throttle=0.6)
     islands.run(0.5)
     assert islands.plane.autopilot.phase is air.Phase.APPROACH
     islands.plane.body.position, islands.plane.altitude.height = flight.steps[-1].runway.at(-500), 34
-    islands.run(0.1)
+    islands.run(0.5)
     assert flight.guide.prompt.startswith("Final approach")
 
 

@@ -81,7 +81,7 @@ def test_the_clock_waits_for_the_engine(islands):
 def test_the_tank_runs_dry_and_a_dry_engine_will_not_start(islands):
     flight = islands.put("delivery", islands.chart.runways[0].at(30))
     esper.component_for_entity(islands.plane.entity, air.Fuel).amount = 0.001
-    islands.run(1, until=lambda: not flight.has_fuel)
+    islands.run(1, until=lambda: not flight.aircraft.has_fuel)
     flight.switch_engines()
     assert islands.plane.engines[0].state is air.EngineState.STOPPING
     islands.run(10, brake=1)

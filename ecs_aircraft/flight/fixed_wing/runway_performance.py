@@ -17,7 +17,7 @@ APPROACH, HOLDING = 1.35, 1.5
 """Multiples of the stall speed."""
 CRUISE = 0.85
 """Of the top speed."""
-COMFORTABLE_BANK = math.radians(25)
+COMFORTABLE_BANK, STEEP_BANK = math.radians(25), math.radians(45)
 
 
 @lru_cache(maxsize=4096)
@@ -58,6 +58,7 @@ def runway_performance(
         takeoff_run = takeoff_speed * float((rolling / acceleration).mean())
 
     return RunwayPerformance(
+        stall_speed=stall_speed,
         takeoff_speed=takeoff_speed,
         takeoff_run=takeoff_run,
         climb_speed=climb_speed,
@@ -68,6 +69,7 @@ def runway_performance(
         glide_slope=_unpowered_slope(clean, holding_speed),
         steepest_slope=_unpowered_slope(dirty, approach_speed),
         turn_acceleration=GRAVITY * math.tan(min(COMFORTABLE_BANK, 0.7 * airframe.max_bank)),
+        steep_turn_acceleration=GRAVITY * math.tan(min(STEEP_BANK, 0.9 * airframe.max_bank)),
         turn_lag=SLOWEST_TURN + (airframe.control_lag + airframe.roll_lag) / 2,
         braking=max(0.78 * GRAVITY * float(stopping), 1e-3),
         taxi_braking=max(GRAVITY * float(taxi_stopping), 1e-3),

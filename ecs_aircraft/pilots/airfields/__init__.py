@@ -12,6 +12,7 @@ may move it on to another phase, and says where to steer. In between, `system` f
 | `arrival` | from touch-down to the stand |
 | `making_way` | pulling off a taxiway that has jammed |
 | `vertical` | a helicopter's whole trip |
+| `director` | the same trip as advice to a player |
 | `tower` | who may use the runway and the taxiways next, and why that cannot deadlock |
 | `taxiing`, `taxi_routes` | following a route on the ground; finding one |
 | `runway_choice` | which runway and direction suit an aircraft |

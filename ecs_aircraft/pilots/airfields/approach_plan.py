@@ -1,11 +1,13 @@
 """Plans the way from where an aeroplane is to a runway: a turn, a straight, a turn, and then the final approach."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Vectors
+from ...components import BoundaryZone, ZoneType
 from ...components.airframes import GRAVITY
 from .curves import evenly, length_of, turning_paths
 from .flight import Flight, Unflyable
@@ -19,7 +21,13 @@ DECK_SINK = 0.55
 FINAL_SECONDS = 28.0
 FINALS = 1.0, 1.6, 2.5, 4.0, 6.5, 0.6
 """The lengths of final approach that it tries, in turn, as multiples of the usual. A longer one loses more height."""
-CLEAR_SLOPE, CLEARANCE = 0.02, 45.0
+PLAYER_FINALS = 0.45, 0.7, 1.0, 1.6, 2.5, 4.0, 6.5
+"""The same for a flight director. A player would rather not fly far."""
+SHORT_FINAL, WORTH_SAVING = 0.25, 15.0
+"""A player gets this one if it saves so many seconds, as when the next would take a whole turn more."""
+EDGE_SECONDS = 7.0
+"""It keeps so many seconds of flight from where it would be out of bounds, if it can."""
+CLEAR_SLOPE, CLEARANCE, PLAYER_CLEARANCE = 0.02, 45.0, 25.0
 """It keeps above the ground by this share of the distance to go, up to so many metres."""
 SPACING = 25.0
 
@@ -59,24 +67,59 @@ def seconds_to_fly(flight: Flight, tower: Tower, distance: float, end: complex) 
     return in_still_air / max(1 + tailwind / turning_speed(flight, tower), 0.3)
 
 
+def _ground_speed(flight: Flight, tower: Tower, strip: Strip) -> float:
+    speed = approach_speed(flight, tower)
+    return max(speed + (tower.wind / (tower.frame.way * strip.way)).real, 0.3 * speed)
+
+
+def _steepest_slope(flight: Flight, tower: Tower, strip: Strip) -> float:
+    through_air = 0.75 * flight.can.steepest_slope
+    return min(through_air * approach_speed(flight, tower) / _ground_speed(flight, tower, strip), STEEPEST)
+
+
+def usual_slope(flight: Flight, tower: Tower, strip: Strip) -> float:
+    usual = min(USUAL_SLOPE, 0.8 * _steepest_slope(flight, tower, strip))
+    if strip.wire is None:
+        return usual
+    return min(usual, DECK_SINK * flight.aircraft.airframe.gear_limit / _ground_speed(flight, tower, strip))
+
+
 def plan_approach(flight: Flight, tower: Tower, strip: Strip) -> Approach | None:
-    """None if there is no way in from here, as when it is too high. It raises `Unflyable` if there never is."""
+    """None if there is no way in from here, as when it is too high. It raises `Unflyable` if there never is.
+
+    It goes out of bounds only if there is no other way.
+    """
     landing_length(flight, tower, strip)
+    zones = flight.sim.table(BoundaryZone).components
+    if forbidden := [zone for zone in zones if zone.zone_type is ZoneType.OUT_OF_BOUNDS]:
+        for margin in EDGE_SECONDS * turning_speed(flight, tower), 0.0:
+            with suppress(Unflyable):
+                if plan := _first_way_in(flight, tower, strip, forbidden, margin):
+                    return plan
+        if flight.height < flight.trip.height - 10 and flight.can.climb_rate > 0.3:
+            return None  # it may find a way from higher up
+    return _first_way_in(flight, tower, strip, [], 0.0)
+
+
+def _first_way_in(
+    flight: Flight, tower: Tower, strip: Strip, forbidden: list[BoundaryZone], margin: float
+) -> Approach | None:
     can, speed, aim = flight.can, approach_speed(flight, tower), strip.at(aim_point(strip))
-    ground_speed = max(speed + (tower.wind / (tower.frame.way * strip.way)).real, 0.3 * speed)
-    steepest = min(0.75 * can.steepest_slope * speed / ground_speed, STEEPEST)
-    usual = min(USUAL_SLOPE, 0.8 * steepest)
-    if strip.wire is not None:
-        usual = min(usual, DECK_SINK * flight.aircraft.airframe.gear_limit / ground_speed)
+    steepest, usual = _steepest_slope(flight, tower, strip), usual_slope(flight, tower, strip)
     height = flight.height - tower.floor(aim)
     to_lose = height + max(flight.aircraft.airspeed**2 - speed**2, 0) / (2 * GRAVITY)
 
+    clearance = PLAYER_CLEARANCE if flight.is_directed else CLEARANCE
+
     too_high = blocked = False
-    for final in FINALS:
+    for final in _finals(flight, tower, strip):
         for path, frame, seconds in _paths(flight, tower, strip, final * final_length(flight)):
             to_go = np.linspace(length_of(path), 0, len(path))
-            floors = floors_along(tower, frame.origin + path * frame.way, np.clip(0.04 * to_go, 5, 60))
-            above = floors + np.minimum(CLEAR_SLOPE * to_go, CLEARANCE) - tower.floor(aim)
+            points = frame.origin + path * frame.way
+            if _comes_near(flight, points, forbidden, margin):
+                continue
+            floors = floors_along(flight.sim, points, np.clip(0.04 * to_go, 5, 60))
+            above = floors + np.minimum(CLEAR_SLOPE * to_go, clearance) - tower.floor(aim)
             outside = to_go > aim_point(strip) + SPACING
             least_slope = float((above[outside] / to_go[outside]).max(initial=0))
             if least_slope > steepest or above[outside].max(initial=0) > height + 5:
@@ -84,6 +127,8 @@ def plan_approach(flight: Flight, tower: Tower, strip: Strip) -> Approach | None
                 continue
             if to_lose > min(steepest, 0.75 * can.steepest_slope) * to_go[0] + 10:
                 too_high = True
+                if forbidden:  # there may be no room for a longer final, so it tries the longer way round
+                    continue
                 break
             slope = max(usual, least_slope)
             if flight.gliding:
@@ -96,6 +141,31 @@ def plan_approach(flight: Flight, tower: Tower, strip: Strip) -> Approach | None
     if too_high or not blocked:
         return None
     raise Unflyable("high ground is in the way of the approach")
+
+
+def _finals(flight: Flight, tower: Tower, strip: Strip) -> tuple[float, ...]:
+    if flight.gliding or not flight.is_directed:
+        return FINALS
+    short, usual = (
+        min(
+            (seconds for *_, seconds in _paths(flight, tower, strip, final * final_length(flight))), default=0
+        )
+        for final in (SHORT_FINAL, PLAYER_FINALS[0])
+    )
+    return (SHORT_FINAL, *PLAYER_FINALS) if short + WORTH_SAVING < usual else PLAYER_FINALS
+
+
+def _comes_near(flight: Flight, points: Vectors, zones: list[BoundaryZone], margin: float) -> bool:
+    """Whether a path comes within `margin` of a zone. It may begin nearer, and then must come no nearer still."""
+    scale = flight.sim.units_per_meter
+    for shape in (shape for zone in zones for shape in zone.shapes):
+        shape.cache_bb()  # a zone's shapes need not be in the space
+        gaps = [
+            shape.point_query((at.real, at.imag)).distance / scale for at in (points[::3] * scale).tolist()
+        ]
+        if min(gaps) < min(margin, gaps[0] - SPACING):
+            return True
+    return False
 
 
 def _paths(flight: Flight, tower: Tower, strip: Strip, final: float) -> list[tuple[Vectors, Frame, float]]:
@@ -130,7 +200,7 @@ def straight_in(flight: Flight, tower: Tower, strip: Strip) -> Approach | None:
     if not 0.03 * to_go < height < 0.75 * flight.can.steepest_slope * to_go + 2:
         return None
     path = evenly([aim - to_go * strip.way, aim], SPACING)
-    floors = floors_along(tower, tower.frame.origin + path * tower.frame.way, 5.0) - tower.floor(aim)
+    floors = floors_along(flight.sim, tower.frame.origin + path * tower.frame.way, 5.0) - tower.floor(aim)
     if (floors > 0.7 * np.linspace(height, 0, len(path)) + 0.5).any():
         return None
     return Approach(strip, path, height / to_go, seconds_to_fly(flight, tower, to_go, tower.frame.world(aim)))

@@ -18,6 +18,8 @@ from .tower import Tower
 
 STACK_BASE, STACK_STEP = 170.0, 30.0
 """The lowest level's height above the airfield, and from each level to the next, m."""
+PLAYER_CIRCUIT = 35.0
+"""A player who is this high need not climb for an approach, m."""
 CLEARANCE = 80.0
 CRUISE_LEVEL = 35.0
 """Each quarter of the compass cruises this much higher than the last, so that opposite traffic passes clear, m."""
@@ -56,7 +58,7 @@ def join_stack(flight: Flight, tower: Tower) -> None:
     centre = np.array([tower.frame.world(tower.airfield.centre)])
     flight.trip.level = max(levels, default=-1) + 1
     flight.trip.height = max(
-        tower.elevation + STACK_BASE, floors_along(tower, centre, 800.0).item() + CLEARANCE
+        tower.elevation + STACK_BASE, floors_along(flight.sim, centre, 800.0).item() + CLEARANCE
     )
     flight.enter(Phase.HOLDING)
 
@@ -145,12 +147,15 @@ def ask_to_approach(flight: Flight, tower: Tower) -> None:
             raise Unflyable("no clear taxiway leads to the stand")
         if tower.is_blocked(flight, strip) and not flight.gliding:
             raise Unflyable("the runway is blocked")
-        return straight_in(flight, tower, strip) or plan_approach(flight, tower, strip)
+        # A flight director finds a player's final for itself, by what a player can do.
+        straight = None if flight.is_directed and not flight.gliding else straight_in(flight, tower, strip)
+        return straight or plan_approach(flight, tower, strip)
 
     try:
         plan = first_usable(flight, tower, attempt, only=wanted_runway(flight, tower))
     except Unflyable:
-        if flight.height < trip.height - 10 and flight.climb > 0.3:  # it may see a way in from higher up
+        is_climbing = flight.climb > 0.3 or (flight.is_directed and flight.can.climb_rate > 0.3)
+        if flight.height < trip.height - 10 and is_climbing:  # it may see a way in from higher up
             return
         raise
     if plan is None:
@@ -160,13 +165,14 @@ def ask_to_approach(flight: Flight, tower: Tower) -> None:
         and flight.sim.time + plan.seconds >= tower.earliest_landing(flight)
         and has_free_exit(flight, tower, plan.strip)
     ):
-        _begin_approach(flight, tower, plan)
+        begin_approach(flight, tower, plan)
     else:
         flight.wait_for_traffic()
 
 
-def _begin_approach(flight: Flight, tower: Tower, plan: Approach) -> None:
-    trip, strip, circuit = flight.trip, plan.strip, tower.elevation + 0.8 * STACK_BASE
+def begin_approach(flight: Flight, tower: Tower, plan: Approach) -> None:
+    trip, strip = flight.trip, plan.strip
+    circuit = tower.elevation + (PLAYER_CIRCUIT if flight.is_directed else 0.8 * STACK_BASE)
     trip.runway, trip.reverse, trip.level, trip.problem = strip.entity, strip.reverse, None, None
     trip.path, trip.progress, trip.slope, trip.height = plan.path, 0, plan.slope, max(flight.height, circuit)
     trip.landing_time = flight.sim.time + plan.seconds

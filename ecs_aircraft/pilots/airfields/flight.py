@@ -78,6 +78,16 @@ class Flight(Body):
     def gliding(self) -> bool:
         return self.power == 0
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether its trip is planned for a player."""
+        return self.pilot.flight_director and bool(self.can)
+
+    @property
+    def has_controls(self) -> bool:
+        """False while it only advises."""
+        return self.pilot.enabled and self.controls.enabled and not self.pilot.throttle_only
+
     def can_on(self, surface: Surface | None) -> RunwayPerformance:
         can = self.model.runway_performance(self.aircraft, self.power, surface or PAVED)
         assert can
@@ -120,16 +130,18 @@ class Flight(Body):
         """Crank any that are off. Returns whether it has power, with none still cranking."""
         engines = [engine for engine in self.sim.engines(self.entity) if engine.enabled]
         for engine in engines:
-            if engine.state in (EngineState.OFF, EngineState.STOPPING) and self._has_fuel():
+            if engine.state in (EngineState.OFF, EngineState.STOPPING) and self.endurance():
                 engine.state = EngineState.STARTING
         cranking = any(engine.state is EngineState.STARTING for engine in engines)
         if self.grounded and not (cranking or self.power):
             raise Unflyable("it has no engine that will run")
         return not cranking
 
-    def _has_fuel(self) -> bool:
+    def endurance(self) -> float:
+        """The seconds of fuel that it has at full power."""
         fuel = esper.try_component(self.entity, Fuel)
-        return fuel is None or fuel.amount > 0
+        flow = sum(engine.fuel_flow for engine in self.sim.engines(self.entity)) / 3600
+        return fuel.amount / flow if fuel and flow else math.inf
 
     def stop_engines(self) -> None:
         for engine in self.sim.engines(self.entity):
@@ -137,7 +149,7 @@ class Flight(Body):
                 engine.state = EngineState.STOPPING
 
     def set_levers(self, flaps: float, gear: float) -> None:
-        if (self.controls.flaps, self.controls.gear) != (flaps, gear):
+        if (self.controls.flaps, self.controls.gear) != (flaps, gear) and self.has_controls:
             self.controls.flaps, self.controls.gear = flaps, gear
 
     def taxi(self, course: complex, speed: float) -> TripCommand:

@@ -1,6 +1,10 @@
 """APPROACH, FINAL with its flare, and GO_AROUND."""
 
+import cmath
+import math
+
 from ...components import Phase
+from ...components.airframes import GRAVITY
 from ...components.trip import TripCommand
 from ...events import WentAround
 from .approach_plan import approach_speed, final_length, seconds_to_fly, turning_speed
@@ -24,6 +28,8 @@ FLARE_SECONDS, TOUCH_SINK = 2.2, 0.85
 FLARE_LEAD = 1.1
 """It flares for the height that it will have in so many seconds, since the wing takes that long to answer."""
 POWER_ON_HEIGHT = 25.0
+CIRCUIT_SECONDS = 90.0
+"""With less fuel than this, a player had better run off the end of the runway than go around."""
 HARDEST_SINK = 0.7
 """It meets a deck at no more than this share of what its gear can take."""
 
@@ -81,7 +87,7 @@ def final(flight: Flight, tower: Tower) -> TripCommand:
     if flight.grounded:  # it keeps its speed until it has the wire, with the stick centred so as not to skip
         return flight.taxi(_along_deck(flight, tower, strip), flight.pace + 1)
     # A wing that is slowing down gives up lift, so near the ground it keeps whatever speed it has.
-    if height < POWER_ON_HEIGHT and not flight.gliding:
+    if height < POWER_ON_HEIGHT and flight.has_controls and not flight.gliding:
         speed = max(speed, flight.aircraft.airspeed - height / POWER_ON_HEIGHT)
     command = _down_the_slope(flight, tower, strip, course, speed, aim - seen.real)
     if strip.wire is not None and not flight.gliding:
@@ -145,15 +151,14 @@ def _reason_to_go_around(
     if not flight.pilot.cleared_to_land:
         return "it is not cleared to land"
     if seconds > DECISION:
-        return (
-            "it is too low"
-            if flight.above_floor < 0.25 * trip.slope * seconds * flight.pace and seconds < 10
-            else None
-        )
+        is_low = flight.above_floor < 0.25 * trip.slope * seconds * flight.pace and seconds < 10
+        return "it is too low" if is_low and not flight.is_directed else None
     if not trip.has_runway or not tower.is_clear(flight, strip, seen.real):
         return "the runway is not clear"
     if flight.aircraft.gear_position < 1 - seconds / flight.aircraft.airframe.gear_time:
         return "its gear is not down"
+    if flight.is_directed and strip.wire is None:
+        return out_of_reach(flight, tower, strip)
     if abs(seen.imag) > min(strip.width / 3, 8) + 2 * seconds:
         return "it is off the centre line"
     if strip.wire is not None:
@@ -167,6 +172,27 @@ def _reason_to_go_around(
     if height > (trip.slope * flight.pace + 1.5) * seconds + 8:
         return "it is too high"
     if seen.real > strip.length - landing_roll(flight, tower, strip):
+        return "it would land too far along"
+    return None
+
+
+def out_of_reach(flight: Flight, tower: Tower, strip: Strip, leeway: float = 1.0) -> str | None:
+    """Why a player could not land straight ahead, or None. With less `leeway` it has to be a better approach."""
+    seen, can = strip.seen(tower.place_of(flight)), flight.can
+    off_course = abs(cmath.phase(flight.track / (tower.frame.way * strip.way)))
+    if abs(seen.imag) > strip.width / 2 + leeway * max(-seen.real, 0) / 3 or off_course > leeway:
+        return "it is off the centre line"
+    height = flight.height - tower.floor(strip.abeam(tower.place_of(flight)))
+    speed, headwind = flight.aircraft.airspeed, tower.headwind(strip)
+    slope = can.steepest_slope * speed / max(speed - headwind, 0.3 * speed)
+    # If it is below its steepest way down, it can lose speed on the way. The rest has to be braked off.
+    touch_down = seen.real + height / slope
+    spare_height = max(aim_point(strip) - touch_down, 0) * slope
+    speed = math.sqrt(max(speed**2 - 2 * GRAVITY * spare_height, can.approach_speed**2))
+    floating = min(height, 2) * speed  # the last metres are sunk slowly
+    roll = max(speed - headwind, 0) ** 2 / (2 * flight.can_on(tower.surface(strip)).braking)
+    needed = floating + roll + (1 - leeway) * strip.length / 6
+    if max(touch_down, 0) + needed * (flight.gliding or flight.endurance() > CIRCUIT_SECONDS) > strip.length:
         return "it would land too far along"
     return None
 

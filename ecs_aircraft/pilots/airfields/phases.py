@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...components import Phase
 from ...components.trip import TripCommand
-from . import arrival, departure, en_route, landing, making_way, vertical
+from . import arrival, departure, director, en_route, landing, making_way, vertical
 from .approach_plan import straight_in
 from .flight import AT_REST, NOTHING, Flight, Unflyable
 from .runway_choice import TURNING_HEIGHT
@@ -51,11 +51,25 @@ AIR_PHASES = Phase.CRUISE, Phase.HOLDING, Phase.APPROACH
 
 def decide(flight: Flight, here: Tower | None, there: Tower | None) -> TripCommand:
     """`here` is the airfield that it is on or is leaving, if any, and `there` is its destination's."""
+    command = _command(flight, here, there)
+    advises = flight.is_directed and not flight.grounded
+    flight.trip.advice = director.advice(flight, command) if advises else None
+    return command
+
+
+def _command(flight: Flight, here: Tower | None, there: Tower | None) -> TripCommand:
     try:
         if there is None:
             raise Unflyable("the destination has no Stand or Runway")
         if flight.pilot.phase is None or _is_out_of_place(flight):
             pick_up(flight, here, there)
+        if flight.is_directed and flight.pilot.phase in (
+            *AIR_PHASES,
+            Phase.CLIMB,
+            Phase.FINAL,
+            Phase.GO_AROUND,
+        ):
+            director.follow_player(flight, there)
         phase = flight.pilot.phase
         assert phase
         if not flight.can:
@@ -82,11 +96,13 @@ def _is_out_of_place(flight: Flight) -> bool:
 def pick_up(flight: Flight, here: Tower | None, there: Tower) -> None:
     """Choose the phase to begin in."""
     flight.release()
-    flight.controls.yaw = 0.0
+    if flight.has_controls:
+        flight.controls.yaw = 0.0
     if flight.grounded:
         _pick_up_on_ground(flight, here, there)
         return
-    flight.start_engines()
+    if not flight.is_directed:  # a player's engines are their own
+        flight.start_engines()
     flight.trip.height = flight.height
     if flight.above_floor > TURNING_HEIGHT or not flight.can:
         flight.enter(Phase.CRUISE)

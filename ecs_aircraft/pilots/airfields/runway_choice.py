@@ -1,8 +1,10 @@
 """Which of an airfield's runways an aircraft can use, and in which direction."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from .curves import evenly
 from .flight import Flight, Unflyable
 from .layout import Strip, is_flat
 from .tower import Tower
+
+if TYPE_CHECKING:
+    from ...simulation import Simulation
 
 T = TypeVar("T")
 
@@ -88,7 +93,7 @@ def takeoff_length(flight: Flight, tower: Tower, strip: Strip) -> float:
     if not tower.roof:
         gradient = max(0.7 * can.climb_rate, 0.1) / max(can.climb_speed - headwind, 5)
         beyond = np.linspace(0, min(TURNING_HEIGHT / gradient, 3000) + 10 * can.climb_speed, 40)
-        floors = floors_along(tower, strip.at(needed) + beyond * strip.way, 15.0)
+        floors = floors_along(flight.sim, strip.at(needed) + beyond * strip.way, 15.0)
         if (floors > tower.floor(strip.at(strip.length)) + BUMP + gradient * beyond)[
             beyond > strip.length - needed
         ].any():
@@ -96,9 +101,8 @@ def takeoff_length(flight: Flight, tower: Tower, strip: Strip) -> float:
     return needed
 
 
-def floors_along(tower: Tower, points: Vectors, radius: Floats | float) -> Floats:
+def floors_along(sim: Simulation, points: Vectors, radius: Floats | float) -> Floats:
     """The highest ground or roof near each of some points of the world."""
-    sim = tower.sim
     if is_flat(sim):
         return np.zeros(len(points))
     return sim.physics.floor_heights(points * sim.units_per_meter, radius=radius * sim.units_per_meter)
@@ -110,7 +114,7 @@ def _check_surface(flight: Flight, tower: Tower, strip: Strip) -> None:
         raise Unflyable("the runway is on water, and it has no floats")
     if not (tower.roof or is_flat(tower.sim)):
         floors = floors_along(
-            tower, evenly([strip.start, strip.at(strip.length)], min(20, strip.length)), 0.0
+            flight.sim, evenly([strip.start, strip.at(strip.length)], min(20, strip.length)), 0.0
         )
         if (floors - np.linspace(floors[0], floors[-1], len(floors))).max() > BUMP:
             raise Unflyable("a building or a hill stands on the runway")

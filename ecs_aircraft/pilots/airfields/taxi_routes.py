@@ -115,7 +115,7 @@ class Router:
         flight, tower = self._flight, self._tower
         points = tower.frame.origin + evenly(path, SPACING) * tower.frame.way
         allowed = np.minimum(STEEPEST * (np.abs(points - flight.position) + flight.radius), 2)
-        under, beside = floors_along(tower, points, 0.0), floors_along(tower, points, flight.radius)
+        under, beside = floors_along(flight.sim, points, 0.0), floors_along(flight.sim, points, flight.radius)
         if (np.maximum(flight.height - under, beside - flight.height) > allowed).any():
             return False
         if tower.roof or flight.aircraft.airframe.floats or not flight.sim.table(Surface):

@@ -23,6 +23,7 @@ from ...core.tables import Table
 from ...flight.engines import EngineOutput
 from ...flight.model import FlightModel
 from ..hulls import hull_radii
+from .director import flown_by_hand
 from .flight import PAVED, Body, Flight
 from .layout import Airfield, Frame, Layout, is_flat
 from .taxi_routes import OFF_TAXIWAY
@@ -73,8 +74,11 @@ class Traffic:
         )
         controls, floor = sim.table(Controls, entities), sim.physics.floor_velocity(entities)
         wrecked = sim.table(DamageState, entities).cached(DamageState.crashed_rows)
-        engaged = pilots["enabled"] & controls["enabled"] & ~pilots["throttle_only"] & ~wrecked
         height, grounded = altitude["height"], altitude["grounded"]
+        engaged = pilots["enabled"] & controls["enabled"] & ~pilots["throttle_only"]
+        if some(advises := pilots["flight_director"] & ~grounded) and _needs_runways(model, aircraft):
+            engaged = engaged | advises
+        engaged = engaged & ~wrecked
         above_floor = height * ~grounded
         if some(flying := engaged & ~grounded) and not is_flat(sim):
             above_floor[flying] -= sim.physics.floor_heights(
@@ -106,6 +110,8 @@ class Traffic:
             trip = pilot and _current_trip(pilot, is_engaged and has_body, body[1], abs(body[2]))
             if pilot and trip:
                 can = model.runway_performance(components[row], power[row], under.get(row, PAVED))
+                if can and pilot.flight_director:
+                    can = flown_by_hand(can, components[row], controls_of[entity], power[row])
                 own = sim, model, components[row], pilot, trip, controls_of[entity]
                 state: tuple[Any, ...] = *body, *own, *values[len(columns) :], power[row], can
                 self.flights.append(Flight(*state))
@@ -167,6 +173,10 @@ class Traffic:
             here, there = self.towers_of(flight)
             if in_charge := (here if flight.can else None) or there:
                 in_charge.flights.append(flight)
+
+
+def _needs_runways(model: FlightModel, aircraft: Table[Any]) -> bool:
+    return model.runway_performance(aircraft.components[0], 1.0, PAVED) is not None
 
 
 def _nearer(flight: Flight, tower: Tower, other: Tower | None) -> Tower:
