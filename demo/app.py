@@ -82,7 +82,7 @@ class App(Session):
             self.shift.has_new_helicopter = False
             self._begin()
             self._save_shift()
-        elif self.shift and self.shift.has_delivered:
+        elif self.shift and self.shift.crew.has_delivered:
             self._save_shift()
 
     def draw(self) -> None:
@@ -153,7 +153,7 @@ class App(Session):
                 self._show_result()
         elif flight and ("pause" in actions or (has_left and not self._autoplay)):
             self._save_shift()
-            self.open(screens.pause(self, flight, is_shift=bool(self.shift)))
+            self.menus.open(screens.pause(self, flight, is_shift=bool(self.shift)))
         elif flight:
             for action in actions:
                 self._act(flight, action)
@@ -167,7 +167,7 @@ class App(Session):
             listener = self.world.listener
             listener.inside = flight.aircraft.entity if listener.inside is None else None
         elif action == "next_call" and self.shift:
-            self.shift.next_stop()
+            self.shift.arrow.next_stop()
             chimes.chime(self.world.sim, chimes.TICK)
         elif action == "restart" and not self.shift:
             self._holding, self._held_for = action, 0.0

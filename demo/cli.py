@@ -86,7 +86,7 @@ def _play(options: argparse.Namespace) -> None:
                 raise air.LevelError(f"{options.map}: a race needs objects of class checkpoint")
             app.fly(choices[keys.index(options.fly or keys[0])])
         elif not app.missions:
-            app.open(screens.free_flight(app))
+            app.menus.open(screens.free_flight(app))
         clock, played, dt = pygame.time.Clock(), 0.0, 1 / FRAME_RATE
         try:
             while app.running and played < options.seconds:

@@ -106,10 +106,10 @@ class Session:
         self.shift = self._desk.resume(path)
         if self.shift:
             self._enter(self.shift.flight)
-            self.open(screens.pause(self, self.shift.flight, is_shift=True))
+            self.menus.open(screens.pause(self, self.shift.flight, is_shift=True))
         else:
             self.show_title()
-            self.open(shifts(self))
+            self.menus.open(shifts(self))
 
     def end_shift(self) -> None:
         if self.flight:
@@ -137,12 +137,6 @@ class Session:
 
     def show_title(self) -> None:
         self._once_saved(self._go_to_title)
-
-    def open(self, menu: kit.Menu) -> None:
-        self.menus.append(menu)
-
-    def back(self) -> None:
-        self.menus.pop()
 
     def quit(self) -> None:
         self._once_saved(partial(setattr, self, "running", False))
@@ -174,7 +168,7 @@ class Session:
     def _go_to_title(self) -> None:
         self._leave_flight()
         self._begin()
-        self.open(screens.title(self))
+        self.menus.open(screens.title(self))
 
     def _leave_flight(self) -> None:
         self._stop_replay()
@@ -236,7 +230,7 @@ class Session:
         self._stop_replay()
         if not self.shift:
             return True
-        self.shift.has_delivered = False
+        self.shift.crew.has_delivered = False
         self._note_score(self.shift)
         return self._desk.save(self.shift)
 
@@ -245,7 +239,7 @@ class Session:
         if self._save_shift() or (self.menus and self.menus[-1].title == question):
             leave()
         else:
-            self.open(screens.confirm(self, question, "Leave", leave))
+            self.menus.open(screens.confirm(self, question, "Leave", leave))
 
 
 def _switch(label: str, settings: Settings, name: str) -> kit.Item:

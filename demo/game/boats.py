@@ -62,11 +62,6 @@ class Boat:
     def body(self) -> pymunk.Body:
         return esper.component_for_entity(self.entity, air.RigidBody).body
 
-    @property
-    def landing_spot(self) -> pymunk.Vec2d:
-        """Where the middle of its open deck is now."""
-        return self.body.local_to_world((self.hull.landing, 0))
-
 
 class Route:
     """An outline with its corners rounded off."""

@@ -139,10 +139,6 @@ class Chart:
             [self.ground(point), *(top for top in map(roof, self._roofs.over(point)) if top < below + 0.5)]
         )
 
-    def clearance(self, point: Vec2d, height: float) -> float:
-        """How far a height is above what lies under it."""
-        return height - self.floor(point, height)
-
     def is_open(self, point: Vec2d) -> bool:
         """Whether an aircraft may be there at all: it is in bounds, and no building reaches the sky."""
         is_walled = any(roof(item) == math.inf for item in self._roofs.over(point))

@@ -1,4 +1,4 @@
-"""The player's flight: a system that runs each tick, and decides what the library's events mean."""
+"""The player's flight: a system that runs a mission's steps, keeps its clock and gives its medal."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,9 +12,9 @@ from ecs_aircraft import kit
 from . import chimes, gates
 from .aircraft import LIVE, Aircraft
 from .coach import Coach
-from .edge import turn_back
+from .contacts import Contacts
 from .ghost import Ghosts, Run
-from .hazards import Lookout, cause_of
+from .hazards import Lookout
 from .landings import BRONZE, GOLD, SILVER, grade
 from .missions import Mission
 from .outcome import Notice, Outcome, Split
@@ -23,9 +23,7 @@ from .stages import Stage, StageReached, Stages
 from .steps import Guide
 from .world import World
 
-# Touches this close together are one landing, graded by the hardest. Seconds.
-BOUNCE = 3.0
-# Metres. A touch before the aircraft has been this high is a skip on take-off, and is not graded.
+# Metres that the aircraft must have risen to have flown.
 SKIP = 2.0
 # Seconds of pushing against something before the player is told how to get away.
 STUCK = 3.0
@@ -57,10 +55,9 @@ class Flight(esper.Processor):
             esper.add_component(prop, kit.Appearance(opacity=0))  # The view draws gates itself.
         self._cast: list[int] = []
         self._lookout = Lookout(world, self.aircraft)
+        self.contacts = Contacts(self, self._lookout)
         self._subscriptions = [
-            sim.on(air.Collided, self._on_collided, entity),
-            sim.on(air.Crashed, self._on_crashed, entity),
-            sim.on(air.BoundaryEntered, self._on_boundary, entity),
+            *self.contacts.subscriptions,
             sim.on(air.FuelExhausted, self._on_fuel_exhausted, entity),
             sim.on(air.WentAround, self._on_went_around, entity),
             sim.on(air.Respawned, lambda _: self._lookout.look_afresh(), entity),
@@ -83,7 +80,7 @@ class Flight(esper.Processor):
         self.run = Run()
         """The track and splits so far, of a mission that is a course."""
         self._stages = Stages(self.world.sim)
-        self._has_flown = False
+        self.contacts.has_flown = False
         self.world.wind.velocity, self.world.wind.gust = mission.wind, mission.gust
         self.world.wind.ridge_lift = not plane.engines  # The cues for the others count on level air.
         if mission.fuel:
@@ -94,15 +91,14 @@ class Flight(esper.Processor):
     def carry_on(self) -> None:
         """Forget how the last try ended."""
         self.coach = Coach(self.aircraft)
-        self.sink = self._stuck = 0.0
-        """Of the last landing, m/s."""
+        self._stuck = 0.0
         self.guide = Guide("")
         self.off_course = 0.0
         """For the guide's target, as its cues saw it, so that the arrow agrees with them."""
         self.hazard = ""
         self.notice: Notice | None = None
         self.outcome: Outcome | None = None
-        self._ditched, self._touched = False, -BOUNCE
+        self.contacts.forget()
         self._lookout.look_afresh()
         self.player.enabled = not self.pilot
 
@@ -112,7 +108,7 @@ class Flight(esper.Processor):
 
     @property
     def ditched(self) -> bool:
-        return self._ditched and not self.suspended
+        return self.contacts.ditched and not self.suspended
 
     @property
     def skill(self) -> str:
@@ -210,7 +206,7 @@ class Flight(esper.Processor):
             self.flown += dt
         if self.pilot:
             self.pilot(dt)
-        self._has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
+        self.contacts.has_flown |= plane.height > self.mission.start.height + SKIP or self.mission.speed > 0
         self._advance(dt)
         if not self.outcome:
             is_lost = plane.crashed or self.ditched
@@ -221,7 +217,7 @@ class Flight(esper.Processor):
         guide = self.steps[self.step].follow(self, dt)
         while guide is None:
             # A missed gate, a retry or a hard landing shows that there is more to learn.
-            if not self.pilot and self.seconds == self.flown and grade(self.sink).medal > BRONZE:
+            if not self.pilot and self.seconds == self.flown and grade(self.contacts.sink).medal > BRONZE:
                 self.skills.succeed(self.skill)
             if self.step == len(self.steps) - 1:
                 self._finish()
@@ -251,9 +247,11 @@ class Flight(esper.Processor):
         mission = self.mission
         timely = next((m for m in (GOLD, SILVER) if self.seconds <= mission.par[m]), BRONZE)
         if mission.lands:
-            landing = grade(self.sink)
+            landing = grade(self.contacts.sink)
             self.end(
-                "Well flown!", f"{landing.name} landing, {self.sink:.1f} m/s", min(timely, landing.medal)
+                "Well flown!",
+                f"{landing.name} landing, {self.contacts.sink:.1f} m/s",
+                min(timely, landing.medal),
             )
         else:
             self.end("Well flown!", "Course complete", timely)
@@ -270,7 +268,8 @@ class Flight(esper.Processor):
         self.player.enabled = False
         self.aircraft.let_go()
 
-    def _lose(self, title: str, detail: str) -> None:
+    def lose(self, title: str, detail: str) -> None:
+        """The aircraft is lost."""
         self.skills.fail(self.skill)
         self.on_accident(title, detail)
 
@@ -281,51 +280,6 @@ class Flight(esper.Processor):
     def _on_went_around(self, event: air.WentAround) -> None:
         if not self.suspended:
             self.tell(f"Go around: {event.reason}", good=False)
-
-    def _on_collided(self, event: air.Collided) -> None:
-        impact, plane = event.impact, self.aircraft
-        if plane.crashed or self.world.is_afloat(plane):
-            return
-        # The library wrecks an aircraft at 15 m/s. In this game, so does a drop that the gear cannot take.
-        if not impact.normal.length and impact.closing_speed > plane.frame.airframe.gear_limit:
-            self.world.sim.crash(plane.entity, impact)
-            return
-        if self.outcome or self.suspended:
-            return
-        if impact.normal.length:
-            if impact.speed > 2:
-                self.tell(f"A knock at {impact.speed:.0f} m/s", good=False)
-            return
-        if impact.other and impact.other.body in self.world.woods:
-            self._lose("Into the trees", "Treetops are no place to land.")
-            return
-        if not self._has_flown:
-            return
-        bounced = self.world.sim.time - self._touched < BOUNCE
-        self.sink = max(impact.closing_speed, self.sink * bounced)
-        self._touched = self.world.sim.time
-        landing = grade(self.sink)
-        self.tell(f"{landing.name} landing: {self.sink:.1f} m/s", good=landing.medal == GOLD)
-
-    def _on_crashed(self, event: air.Crashed) -> None:
-        if not self.outcome and not self.suspended and not self.world.is_afloat(self.aircraft):
-            self._lose(*cause_of(event, self.aircraft, self.world, self._lookout))
-
-    def _on_boundary(self, event: air.BoundaryEntered) -> None:
-        """A zone only reports. This game sinks what touches water, and turns back what reaches the edge."""
-        plane, sim = self.aircraft, self.world.sim
-        if self.suspended:
-            return
-        if event.zone_type is air.ZoneType.WATER and not self.ditched and not plane.has_floats:
-            self._ditched = True
-            sim.play(air.clips.SPLASH, plane.position, volume=min(0.05 + plane.speed / 400, 0.15))
-            for engine in plane.engines:
-                engine.state = air.EngineState.OFF
-            if not self.outcome:
-                self._lose("In the water", "It does not float. Keep your height until there is land below.")
-        elif event.zone_type is air.ZoneType.OUT_OF_BOUNDS and not plane.crashed and not self.ditched:
-            turn_back(self.world, plane)
-            self.tell("Turned back at the edge", good=False)
 
 
 def _delete(entities: list[int]) -> None:

@@ -21,7 +21,6 @@ from .world import World
 
 # Faster than this, a touch-down is at best hard, m/s.
 HARD_SINK = 3.6
-STEEP_BANK = math.radians(12)
 # Seconds to look ahead, and to allow for reading a warning and rolling into a turn.
 LOOK_SECONDS, REACTION = 4.5, 3.0
 # Seconds to look ahead while the way to the guide's target is clear, and the cues are already leading there.
@@ -189,31 +188,3 @@ class Lookout:
 
     def _look(self, seconds: float, turn_rate: float, climb_rate: float) -> Hit | None:
         return first_hit(self._world, self._plane, flight_path(self._plane, seconds, turn_rate, climb_rate))
-
-
-def cause_of(crash: air.Crashed, plane: Aircraft, world: World, lookout: Lookout) -> tuple[str, str]:
-    """A headline and an explanation."""
-    impact, other = crash.impact, crash.impact.other_entity or 0
-    limit = f"at {crash.speed:.0f} m/s. From {plane.damage.impact_threshold:g} m/s, a hit is a crash."
-    body = impact.other.body if impact.other else None
-    if esper.try_component(other, air.Controls):
-        return "Mid-air collision", f"You met another aircraft {limit}"
-    if body in world.woods:
-        return "Into the trees", f"You hit a tree {limit}"
-    if prop := esper.try_component(other, Prop):
-        return "Crashed", f"You hit {prop.name} {limit}"
-    if body and impact.normal.length:
-        name = next((item.name for item in world.chart.level.objects if item.entity == other), "")
-        name = name if name[:1].isupper() else f"the {name or 'building'}"
-        return "Crashed", f"You hit {name} {limit}"
-    if not body and impact.normal.length:
-        return "Into the hillside", f"You hit the ground {limit}"
-    if lookout.since_stall < 4:
-        return "Stalled", f"Pulling up near {plane.stall_speed:.0f} m/s stalls the wing. Keep your speed up."
-    if plane.frame.airframe.retractable_gear and plane.frame.gear_position < 1:
-        return "Belly landing", "The landing gear was not down. Lower it well before you land."
-    if abs(lookout.bank) > STEEP_BANK and impact.closing_speed < HARD_SINK:
-        tip, bank = "rotor" if plane.rotor else "wing tip", abs(math.degrees(lookout.bank))
-        return f"The {tip} struck", f"You touched down banked {bank:.0f}°. Level off first."
-    sink, most = impact.closing_speed, plane.frame.airframe.gear_limit
-    return "Came down too hard", f"You were sinking at {sink:.1f} m/s. Keep it under {most:g}."

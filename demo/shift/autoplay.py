@@ -13,7 +13,7 @@ class ShiftAutoplay:
         shift.winch.is_assisted = True
 
     def __call__(self, dt: float) -> None:
-        flight, site, course = self._shift.flight, self._shift.duty.goal, self._shift.course
+        flight, site, course = self._shift.flight, self._shift.duty.goal, self._shift.arrow.course
         plane, pilot = flight.aircraft, flight.aircraft.autopilot
         if not plane.any_engine(*LIVE):
             flight.switch_engines()

@@ -88,7 +88,14 @@ class Desk:
         self.close(shift)
         shift = self._open(saved.seed)
         kept = replace(
-            saved, calls=[], goal=None, aboard=saved.carried, hook=0, on_hook=None, until_next_call=0.0
+            saved,
+            calls=[],
+            closed=[],
+            goal=None,
+            aboard=saved.carried,
+            hook=0,
+            on_hook=None,
+            until_next_call=0.0,
         )
         vars(shift.duty).update(vars(kept), map_checksum=self._map_checksum)
         shift.fuel.amount -= max(shift.situation.load - MAX_LOAD, 0)

@@ -8,6 +8,8 @@ from pymunk import Vec2d
 import ecs_aircraft as air
 
 LIVES = 5
+# Seconds in which a fire or the tide dies down, once its call is over.
+DYING_DOWN = 40.0
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,18 @@ class Call:
     is_urgent: bool = False
     color: int = 0
     """Tells it from the other open calls, in the list and on the map."""
+    closed_for: float = 0.0
+    """Seconds since everyone was lifted, or it was too late."""
 
     @property
     def danger(self) -> float:
         """How far the fire, the tide or the sinking has got: 0 at first, and 1 when it is too late."""
         return min(max(1 - self.seconds_left / self.patience, 0.0), 1.0)
+
+    @property
+    def strength(self) -> float:
+        """How much of the emergency is left to see: 1 until a while after the call is closed, and then down to 0."""
+        return min(max(2 * (1 - self.closed_for / DYING_DOWN), 0.0), 1.0)
 
 
 @dataclass(eq=False)
@@ -94,10 +103,16 @@ class Duty:
     """Of the last landing, m/s."""
     until_spare: float = 0.0
     """After an accident, the seconds until the spare helicopter is ready."""
+    closed: list[Call] = field(default_factory=list)
+    """The calls that are over, until they have died down."""
 
     @property
     def carried(self) -> list[Person]:
         return [*self.aboard, self.on_hook] if self.on_hook else self.aboard
+
+    def close(self, call: Call) -> None:
+        self.calls.remove(call)
+        self.closed.append(call)
 
     def call_at(self, site: Site | None) -> Call | None:
         return next((call for call in self.calls if call.site == site), None)

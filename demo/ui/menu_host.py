@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from ecs_aircraft.kit import Item, Menu
+from ecs_aircraft.kit import Item, Menus
 
 from ..game.missions import Mission
 from ..saves import Save
@@ -14,6 +14,7 @@ from ..shift.logbook import Logbook
 class MenuHost(Protocol):
     save: Save
     logbook: Logbook
+    menus: Menus
     missions: list[Mission]
     free_flights: list[Mission]
 
@@ -27,8 +28,6 @@ class MenuHost(Protocol):
     def retry(self, action: Callable[[], None]) -> None: ...
     def watch_replay(self) -> None: ...
     def show_title(self) -> None: ...
-    def open(self, menu: Menu) -> None: ...
-    def back(self) -> None: ...
     def quit(self) -> None: ...
     def show_settings(self) -> None: ...
 

@@ -29,12 +29,12 @@ def title(app: MenuHost) -> Menu:
     if app.missions:
         best = f"Best {points:,}" if (points := app.save.high_score.points) else ""
         items += [
-            Item("The shift", lambda: app.open(shifts(app)), lambda: best),
-            Item("Missions", lambda: app.open(missions(app))),
+            Item("The shift", lambda: app.menus.open(shifts(app)), lambda: best),
+            Item("Missions", lambda: app.menus.open(missions(app))),
         ]
     items += [
-        Item("Free flight", lambda: app.open(free_flight(app))),
-        Item("Fly your own map", lambda: app.open(own_map(app))),
+        Item("Free flight", lambda: app.menus.open(free_flight(app))),
+        Item("Fly your own map", lambda: app.menus.open(own_map(app))),
         Item("Settings", app.show_settings),
         Item("Quit", app.quit),
     ]
@@ -52,22 +52,24 @@ def missions(app: MenuHost) -> Menu:
         )
         for mission, medal in zip(app.missions, medals, strict=True)
     ]
-    return Menu("Missions", [*items, Item("Back", app.back)], index=medals.index(min(medals)))
+    return Menu("Missions", [*items, Item("Back", app.menus.back)], index=medals.index(min(medals)))
 
 
 def free_flight(app: MenuHost) -> Menu:
     items = [Item(m.name, partial(app.fly, m), card=partial(_briefing, app, m)) for m in app.free_flights]
-    return Menu("Free flight", [*items, Item("Back", app.back)])
+    return Menu("Free flight", [*items, Item("Back", app.menus.back)])
 
 
 def pause(app: MenuHost, flight: Flight, is_shift: bool) -> Menu:
-    items = [Item("Resume", app.back), *retries(app, flight)]
+    items = [Item("Resume", app.menus.back), *retries(app, flight)]
     items += [*replay_item(app), Item("Settings", app.show_settings)]
     if is_shift:
         items += [
             Item(
                 "End the shift",
-                lambda: app.open(confirm(app, "End the shift?", "End it, and keep the score", app.end_shift)),
+                lambda: app.menus.open(
+                    confirm(app, "End the shift?", "End it, and keep the score", app.end_shift)
+                ),
             ),
             Item("Save, and back to the title", app.show_title),
             Item("Save and quit", app.quit),
@@ -86,7 +88,7 @@ def retries(app: MenuHost, flight: Flight) -> list[Item]:
 
 
 def confirm(app: MenuHost, question: str, answer: str, action: Callable[[], object]) -> Menu:
-    return Menu(question, [Item("Back", app.back), Item(answer, action)])
+    return Menu(question, [Item("Back", app.menus.back), Item(answer, action)])
 
 
 def own_map(app: MenuHost) -> Menu:
@@ -100,7 +102,7 @@ def own_map(app: MenuHost) -> Menu:
         canvas.paragraph(words, (LEFT, top + 108), WIDTH, 17)
         canvas.text("ecs-aircraft --new my_game", (LEFT, top + 226), 21, YELLOW)
 
-    return Menu("Your own map", [Item("Back", app.back)], explain, 266)
+    return Menu("Your own map", [Item("Back", app.menus.back)], explain, 266)
 
 
 def terms(mission: Mission, medal: int) -> str:

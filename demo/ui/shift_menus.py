@@ -6,9 +6,10 @@ from functools import partial
 from ecs_aircraft.kit import Canvas, Item, Menu
 from ecs_aircraft.kit.paint import GREY, WHITE, YELLOW
 
+from ..shift.crew import FORGIVEN
 from ..shift.duty import LIVES
 from ..shift.helicopter import SEATS
-from ..shift.rules import BRIEF, FORGIVEN, Shift
+from ..shift.rules import BRIEF, Shift
 from .menu_host import MenuHost, replay_item
 from .track import TrackCard
 
@@ -48,7 +49,7 @@ def shifts(app: MenuHost) -> Menu:
     items.append(Item("New shift", app.start_shift))
     if app.save.high_score.points:
         items.append(Item("Fly the high score's seed", partial(app.start_shift, app.save.high_score.seed)))
-    return Menu("The shift", [*items, Item("Back", app.back)], card=card)
+    return Menu("The shift", [*items, Item("Back", app.menus.back)], card=card)
 
 
 def shift_result(app: MenuHost, shift: Shift, is_best: bool, track: TrackCard) -> Menu:

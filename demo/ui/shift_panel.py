@@ -15,6 +15,7 @@ from ..shift.helicopter import FUEL_FLOW, MAX_LOAD, SEATS
 from ..shift.prompts import room
 from ..shift.rules import Shift
 from ..view.calls import CALL_COLORS
+from .hud import ROTOR_KEYS
 from .winch_view import draw_winch
 
 LEFT, TOP, WIDTH = 16, 16, 272
@@ -26,12 +27,7 @@ PANEL = (20, 34, 50)
 DIM = mix(INK, WHITE, 0.22)
 # Seconds left at which a call's time turns red.
 HURRY = 60
-KEYS = [("[more][less]", "Rise, sink"), ("[forward][back]", "Forward, back"), ("[left][right]", "Turn")]
-KEYS += [
-    ("[slide_left][slide_right]", "Slide"),
-    ("[brake]", "Winch, refuel"),
-    ("[next_call]", "Next stop"),
-]
+KEYS = [*ROTOR_KEYS, ("[brake]", "Winch, refuel"), ("[next_call]", "Next stop")]
 KEYS += [("[inspect]", "Inspector"), ("[pause]", "Pause, save")]
 
 
@@ -62,7 +58,7 @@ def marks(shift: Shift) -> list[tuple[Vec2d, Color]]:
 
 
 def draw_shift_panel(canvas: Canvas, camera: Camera, shift: Shift) -> None:
-    duty, now, stops = shift.duty, shift.situation, shift.stops
+    duty, now, stops = shift.duty, shift.situation, shift.arrow.stops
     box = pygame.Rect(LEFT, TOP, WIDTH, HEAD + ROW * len(stops) + FOOT)
     opacity = 255
     for call in duty.calls:

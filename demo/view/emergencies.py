@@ -41,7 +41,7 @@ BEARINGS, STEPS = np.exp(1j * np.linspace(0, math.tau, 49)), np.arange(5.0, EXTE
 
 def draw_emergencies(screen: pygame.Surface, camera: Camera, shift: Shift) -> None:
     time, wind = camera.sim.drawn_time, shift.flight.world.breeze
-    for call in shift.duty.calls:
+    for call in (*shift.duty.closed, *shift.duty.calls):
         site = call.site
         if not camera.sees_near(site.position, EXTENT + site.height):
             continue
@@ -49,7 +49,7 @@ def draw_emergencies(screen: pygame.Surface, camera: Camera, shift: Shift) -> No
             _fire(screen, camera, call, wind, time)
         elif site.kind == "cliff" and (terrain := shift.flight.world.chart.level.terrain):
             _tide(screen, camera, call, terrain, time)
-        elif site.boat:
+        elif site.boat and not call.closed_for:  # The flare is in their hands.
             _flare(screen, camera, site, wind, time)
     for _, boat in esper.get_component(Boat):
         if 0 < boat.sunk < 1 and camera.sees_near(boat.body.position, EXTENT):
@@ -60,10 +60,11 @@ def _fire(screen: pygame.Surface, camera: Camera, call: Call, wind: Vec2d, time:
     """It spreads round the people, and closes in."""
     site, danger = call.site, call.danger
     seats = [site.position + Vec2d.from_polar(8 - 2 * danger, 0.62 * n) for n in range(4 + round(6 * danger))]
-    _plume(screen, camera, seats[1], site.height, wind, SMOKE, 6 + 5 * danger, time)
+    _plume(screen, camera, seats[1], site.height, wind, SMOKE, (6 + 5 * danger) * call.strength, time)
     for index, seat in enumerate(seats):
         at, flicker = camera.to_screen(seat, site.height), math.sin(time * 11 + index * 2.3)
         size = max((1.7 + danger) * camera.scale_at(site.height), 6 * camera.unit) * (1 + 0.18 * flicker)
+        size *= call.strength
         shape = FLAME + np.outer(FLAME[:, 1].clip(max=0), (0.2 * math.sin(time * 7 + index), 0))
         for layer, color in enumerate(FLAME_COLORS):
             fill(screen, color, (shape * size * (1 - 0.3 * layer) + at).tolist())
@@ -114,6 +115,7 @@ def _tide(screen: pygame.Surface, camera: Camera, call: Call, terrain: air.Terra
     """The sea climbs the rocks below the ledge, in surges."""
     site = call.site
     ground, shore, exposure = _slopes(site, terrain)
+    exposure = exposure * call.strength
     surge = 0.05 * np.sin(time * 1.6 + 5 * BEARINGS.real + 3 * BEARINGS.imag)
     level = site.height * (0.3 + 0.62 * call.danger + surge) * exposure
     edge = np.minimum(STEPS[(ground <= level[:, None]).argmax(axis=1)], shore)

@@ -5,7 +5,6 @@ import math
 import pygame
 from pymunk import Vec2d
 
-import ecs_aircraft as air
 from ecs_aircraft.kit import Camera
 from ecs_aircraft.kit.paint import (
     GREEN,
@@ -61,10 +60,10 @@ def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
         case Transfer() as transfer if transfer.progress:
             _draw_stretcher(screen, camera, flight.aircraft.position, transfer)
     _draw_ghost(screen, camera, flight)
-    draw_touch_down(screen, camera, flight, camera.pose)
+    _draw_touch_down(screen, camera, flight.aircraft)
 
 
-def draw_overhead(screen: pygame.Surface, camera: Camera, flight: Flight, time: float) -> None:
+def draw_overhead(screen: pygame.Surface, camera: Camera, flight: Flight) -> None:
     """The bridges and wires that the aircraft is flying under."""
     draw_gates(screen, camera, flight.mission.gates, overhead=True)
     _draw_rotor_tips(screen, camera, flight)
@@ -96,12 +95,11 @@ def _draw_ghost(screen: pygame.Surface, camera: Camera, flight: Flight) -> None:
                 pygame.draw.aalines(screen, WHITE, True, corners)
 
 
-def draw_touch_down(screen: pygame.Surface, camera: Camera, flight: Flight, pose: air.Pose) -> None:
+def _draw_touch_down(screen: pygame.Surface, camera: Camera, plane: Aircraft) -> None:
     """A sight on the place where the aircraft will come down: under a helicopter, and ahead of a wing."""
-    plane = flight.aircraft
-    if flight.outcome or plane.grounded:
+    if plane.grounded:
         return
-    position, _, height = pose
+    position, _, height = camera.pose
     floor, sink = plane.height - plane.clearance, -plane.altitude.climb_rate
     if plane.rotor and plane.speed < 25:
         spot = camera.to_screen(position, floor)

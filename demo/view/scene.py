@@ -124,4 +124,4 @@ class Scene:
 
     def _draw_overhead(self, screen: pygame.Surface, camera: kit.Camera) -> None:
         if self._flight:
-            draw_overhead(screen, camera, self._flight, self._scenery.time)
+            draw_overhead(screen, camera, self._flight)

@@ -140,8 +140,9 @@ def test_a_retry_from_final_approach_undoes_a_ditching_and_costs_time(islands):
     assert islands.fly("delivery").retries() == []
     islands.flight.close()
     flight = begin_landing(islands, "delivery", along=-500, height=34, throttle=0.4)
-    plane = islands.plane
-    then = plane.position, plane.height, plane.controls.throttle, plane.endurance
+    islands.run(1, flight.retries)
+    plane, fuel = islands.plane, esper.component_for_entity(islands.plane.entity, air.Fuel)
+    then = plane.position, plane.height, plane.controls.throttle, fuel.amount
     seconds = flight.seconds
     islands.run(0.5, power=1)
     islands.world.sim.repose(plane.entity, (300, 3400), height=0.1, speed=10)
@@ -151,7 +152,7 @@ def test_a_retry_from_final_approach_undoes_a_ditching_and_costs_time(islands):
         [(label, retry)] = flight.retries()
         retry()
         assert label == "Retry from final approach"
-        assert (plane.position, plane.height, plane.controls.throttle, plane.endurance) == then
+        assert (plane.position, plane.height, plane.controls.throttle, fuel.amount) == then
         assert flight.seconds == pytest.approx(seconds + 6 * tries)
         islands.run(0.3)
         assert (flight.outcome, flight.ditched, plane.crashed) == (None, False, False)

@@ -126,7 +126,7 @@ def test_a_drop_that_the_gear_cannot_take_wrecks_the_aircraft(islands, sink, is_
 def test_the_medal_is_the_worse_of_the_time_and_the_landing(islands, seconds, sink, medal):
     flight = islands.put("circuit", islands.chart.runways[0].at(300))
     skip_to(islands, Land)
-    flight.seconds, flight.sink = seconds, sink
+    flight.seconds, flight.contacts.sink = seconds, sink
     islands.run(1, brake=1)
     assert flight.outcome.medal == medal
 

@@ -3,21 +3,25 @@
 from itertools import groupby
 
 import esper
+import pygame
 import pytest
 from ecs_aircraft_demo.game.boats import Boat
 from ecs_aircraft_demo.game.world import TICK_RATE
 from ecs_aircraft_demo.shift import calls, forecast
 from ecs_aircraft_demo.shift.autoplay import ShiftAutoplay
+from ecs_aircraft_demo.shift.crew import CLEAN_PICK_UP
 from ecs_aircraft_demo.shift.desk import Desk
 from ecs_aircraft_demo.shift.dispatch import Situation, nearest, planned
-from ecs_aircraft_demo.shift.duty import LIVES, Call, Duty, Person, Site
+from ecs_aircraft_demo.shift.duty import DYING_DOWN, LIVES, Call, Duty, Person, Site
 from ecs_aircraft_demo.shift.helicopter import MAX_LOAD, SEATS, TANK, climb_rate
 from ecs_aircraft_demo.shift.logbook import Logbook
-from ecs_aircraft_demo.shift.rules import CLEAN_PICK_UP, SPARE_SECONDS
+from ecs_aircraft_demo.shift.rules import SPARE_SECONDS
+from ecs_aircraft_demo.view.emergencies import FLAME_COLORS, draw_emergencies
 from newcomer import ignore_the_cues, play
 from pymunk import Vec2d
 
 import ecs_aircraft as air
+from ecs_aircraft import kit
 
 
 @pytest.fixture
@@ -134,6 +138,31 @@ def test_a_boat_sinks_as_its_time_runs_out_and_is_afloat_again_out_of_sight(shif
     assert boat.sunk == 0
 
 
+def test_a_fire_burns_on_after_the_last_person_is_lifted_and_then_dies_down(shift, islands):
+    call = call_from(shift, first(shift, "roof"))
+    be_at(shift, call.site, above=0)
+    camera, screen = (
+        kit.Camera(islands.world.sim, target=shift.plane.entity),
+        pygame.Surface((1280, 720), 0, 32),
+    )
+
+    def flames():
+        screen.fill("black")
+        camera.update(1)
+        draw_emergencies(screen, camera, shift)
+        return (pygame.surfarray.array2d(screen) == screen.map_rgb(FLAME_COLORS[0])).sum()
+
+    shift.duty.walked, shift.flight.seconds = 0.9, 1
+    islands.run(1, lambda: shift.duty.aboard)
+    assert not shift.duty.calls
+    burning = flames()
+    call.closed_for = 0.8 * DYING_DOWN
+    assert 0 < flames() < burning / 2
+    call.closed_for = DYING_DOWN
+    islands.run(0.1)
+    assert (flames(), shift.duty.closed) == (0, [])
+
+
 def test_no_two_places_share_a_name(shift):
     assert len({site.name for site in shift.sites.for_calls}) == len(shift.sites.for_calls)
 
@@ -244,7 +273,7 @@ def test_low_fuel_turns_the_arrow_to_a_pump_and_the_player_may_turn_it_back(shif
     be_at(shift, shift.sites.hospital, above=30)
     islands.run(0.3)
     assert shift.duty.goal.kind == "fuel"
-    shift.next_stop()
+    shift.arrow.next_stop()
     islands.run(0.3)
     assert shift.duty.goal == call.site
     assert "Fuel is low" in shift.flight.guide.prompt

@@ -69,7 +69,11 @@ def test_a_helicopter_lands_on_a_boat_under_way_and_is_carried_along(islands, st
     boat = next(boat for boat in islands.world.boats if boat.style == style and boat.speed)
     sim.advance(0.1)
     helicopter = sim.spawn(
-        air.presets.HELICOPTER, boat.landing_spot, boat.body.angle, height=boat.deck + 0.2, speed=boat.speed
+        air.presets.HELICOPTER,
+        boat.body.local_to_world((boat.hull.landing, 0)),
+        boat.body.angle,
+        height=boat.deck + 0.2,
+        speed=boat.speed,
     )
     start = boat.body.position
     sim.advance(4)
@@ -78,7 +82,7 @@ def test_a_helicopter_lands_on_a_boat_under_way_and_is_carried_along(islands, st
     esper.delete_entity(helicopter, immediate=True)
     assert (altitude.standing_on, altitude.height) == (boat.entity, boat.deck)
     assert abs(boat.body.position - start) == pytest.approx(4 * boat.speed, rel=0.15)
-    assert abs(position - boat.landing_spot) < 1
+    assert abs(position - boat.body.local_to_world((boat.hull.landing, 0))) < 1
 
 
 @pytest.mark.soak
