@@ -12,7 +12,7 @@ from ..components import Autopilot
 from ..core.tables import Table
 from ..flight.guidance import Goal
 from .steering import FAR, Steering
-from .turns import seconds_to_turn
+from .turns import full_groups, seconds_to_turn
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
@@ -98,7 +98,7 @@ def keep_clear(sim: Simulation, aircraft: Table[Any], steering: Steering) -> Goa
     wait = pilots["next_look"] - steering.dt
     if some(due := active & (wait <= 0)):
         _scan_ahead(sim, aircraft, steering, due)
-        wait = np.where(due, seconds_to_turn(pilots.entities, sim.time, steering.dt), wait)
+        wait = np.where(due, seconds_to_turn(full_groups(len(pilots)), sim.time, steering.dt), wait)
     pilots["next_look"] = wait * active
 
     safe = pilots["safe_height"]

@@ -10,7 +10,7 @@ from ...arrays import Flags, Floats, Ints, Vectors, some, spread
 from ...components import Autopilot
 from ...core.tables import Table
 from ..steering import Steering, SteeringSystem
-from ..turns import group_due, group_of
+from ..turns import groups_due, mixed_groups
 from .conflicts import Pairs, intrusion_across, intrusion_in_height, may_meet, urgency, watched_pairs
 from .dodges import choose_dodges
 from .tracks import TIMES, predict_heights, predict_places
@@ -36,7 +36,8 @@ class AvoidanceSystem(SteeringSystem):
         super().__init__(sim)
         self._orders: list[Orders] = []
         """What `steer` has seen in this tick, for `process`."""
-        self._group = 0
+        self._groups: list[int] = []
+        """Those whose turn it is."""
 
     def steer(self, steering: Steering) -> None:
         """Fly the dodges that have been chosen, and note the orders that they depart from."""
@@ -44,9 +45,9 @@ class AvoidanceSystem(SteeringSystem):
         dodge, dodging = pilots.cached(_dodges)
         if not (some(dodging) or some(steering.goal.aimed) or self._orders):
             return
-        if (group := group_due(self.sim.time, steering.dt)) is not None:
+        if groups := groups_due(self.sim.time, steering.dt):
             self._orders.append(read_orders(self.sim, steering))
-            self._group = group
+            self._groups = groups
         if some(dodging):
             free = wants_to_give_way(self.sim, steering)
             # An aeroplane that dawdles has to speed up before it can turn or climb.
@@ -65,7 +66,7 @@ class AvoidanceSystem(SteeringSystem):
         traffic, orders = read_traffic(self.sim, given)
         pilots = self.sim.table(Autopilot, traffic.entities)
         begun = Plan(*(np.where(orders.gives_way, pilots[field], np.nan) for field in DODGE_FIELDS))
-        due = orders.gives_way & (group_of(traffic.entities) == self._group)
+        due = orders.gives_way & np.equal.outer(mixed_groups(traffic.entities), self._groups).any(axis=1)
         chosen = Plan(*(np.where(due, np.nan, each) for each in (begun.course, begun.speed, begun.height)))
         if some(due) and len(due) > 1:
             self._look(traffic, orders, begun, np.flatnonzero(due), chosen)
