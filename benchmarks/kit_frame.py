@@ -10,7 +10,7 @@ turns puts the formation's length up the screen, so its ends are out of view, an
 --fight, in which they chase the camera's aircraft at many heights, and the projectiles are theirs and can hit.
 
 --airfield measures the starter of that name instead: its map view with forty flights under way, at 30 ticks a
-second and a `time_scale` of 8. Its limit is 60 frames a second, on average. Its pilots act ten times a second; with
+second and a `time_scale` of 8. Its limit is 60 frames a second, on average. Its pilots act five times a second; with
 --every-tick they act in every tick, as they do by default.
 
 Much of a frame is spent waiting for memory, so on a shared host the figures move by a tenth from minute to minute.

@@ -72,9 +72,9 @@ def test_a_bad_period_is_named_and_costs_no_other_system_its_tick(bad):
 
 
 @pytest.mark.parametrize("preset", [presets.TRAINER, presets.JET, presets.HELICOPTER], ids=lambda p: p.name)
-def test_pilots_that_act_ten_times_a_second_fly_nearly_the_same_route(preset):
+def test_pilots_that_act_five_times_a_second_fly_nearly_the_same_route(preset):
     ends = []
-    for run_every in 0, 0.1:
+    for run_every in 0, 0.2:
         with air.install(audio=air.Silent(), tick_rate=30) as sim:
             sim.get_system(air.AutopilotSystem).run_every = run_every
             speed = 1.8 * getattr(preset.airframe, "stall_speed", 15)

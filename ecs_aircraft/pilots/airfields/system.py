@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...arrays import Flags, are, every, some
-from ...components import Autopilot, Obstacle, Terrain
+from ...components import Autopilot, Obstacle, Phase, Terrain
 from ...components.trip import TripCommand
 from ...core.tables import Table
 from ...flight.guidance import LANDING_SINK, height_for_climb
 from ..steering import Steering, SteeringSystem
-from .flight import NOTHING
+from .flight import AT_REST, NOTHING, Flight
 from .layout import Layout
 from .phases import decide
 from .traffic import Traffic
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
+
+QUEUEING = Phase.TAXI_OUT, Phase.HOLD_SHORT, Phase.TAXI_IN
+QUEUE_INTERVAL = 0.9
+"""An aircraft that is at rest in one of those phases decides only this often, s."""
 
 
 class AirfieldSystem(SteeringSystem):
@@ -39,8 +43,9 @@ class AirfieldSystem(SteeringSystem):
         self._layout.refresh()
         traffic = Traffic(self.sim, self._layout)
         for flight in traffic.flights:
-            command = decide(flight, *traffic.towers_of(flight))
-            flight.pilot.trip_command = command._replace(time=self.sim.time)
+            if not _can_wait(flight):
+                command = decide(flight, *traffic.towers_of(flight))
+                flight.pilot.trip_command = command._replace(time=self.sim.time)
 
     def steer(self, steering: Steering) -> None:
         """Put each trip's last command in the place of its autopilot's other orders."""
@@ -76,6 +81,14 @@ class AirfieldSystem(SteeringSystem):
             steering.clearance = np.where(rows, command.clearance, steering.clearance)
         if has_roofs and (floor := self.sim.physics.floor_velocity(steering.entities)) is not None:
             now.velocity = now.velocity - floor * (rows & command.taxiing) / self.sim.units_per_meter
+
+
+def _can_wait(flight: Flight) -> bool:
+    """Whether it stands in a queue, and has looked lately. At a busy airfield, that is most of them."""
+    last = flight.pilot.trip_command
+    if last is None or flight.pilot.phase not in QUEUEING:
+        return False
+    return last.speed == 0 and flight.pace < AT_REST and flight.sim.time - last.time < QUEUE_INTERVAL
 
 
 def _any_trips(pilots: Table[Autopilot]) -> bool:

@@ -14,7 +14,7 @@ HELP = "Click to clear a flight    Drag from it to steer    [take_over] fly it  
 TOWNS = {"Alder": (255, 150, 200), "Brae": (130, 225, 255), "Cove": (190, 245, 130)}
 
 sim = air.install(tick_rate=30)
-sim.get_system(air.AutopilotSystem).run_every = 0.1  # so that fast forward is cheap
+sim.get_system(air.AutopilotSystem).run_every = 0.2  # so that fast forward is cheap
 level = air.load_level(Path(__file__).parent / "map.tmx", sim)
 sim.add_system(airline := Airline(sim, level))
 esper.create_entity(air.Wind((5, 1), gust=1.5))
