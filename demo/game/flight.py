@@ -20,11 +20,9 @@ from .missions import Mission
 from .outcome import Notice, Outcome, Split
 from .skills import Skills
 from .stages import Stage, StageReached, Stages
-from .steps import Guide
+from .steps import SKIP, Guide
 from .world import World
 
-# Metres that the aircraft must have risen to have flown.
-SKIP = 2.0
 # Seconds of pushing against something before the player is told how to get away.
 STUCK = 3.0
 # Seconds added to the clock for a gate that is missed, and for each retry.

@@ -21,6 +21,9 @@ from .world import World
 ROTATE = 1.08
 # Metres of height at which a take-off is done, for a wing and for a helicopter.
 AIRBORNE, HOVERING = 12.0, 4.0
+# An aircraft that has been no higher has only skipped along the ground, m.
+SKIP = 2.0
+LIFT_OFF = "Lift off"
 
 
 @dataclass(frozen=True)
@@ -98,16 +101,20 @@ class TakeOff:
         if waiting := needs_starting(flight):
             return waiting
         if plane.rotor:
-            return Guide("Lift off", cues=[None, Cue("Rise", "more"), None], stage=self.stage)
+            return Guide(LIFT_OFF, cues=[None, Cue("Rise", "more"), None], stage=self.stage)
         ahead = self.runway.at(self.runway.locate(plane.position).x + 200) if self.runway else None
         steer = flight.coach.steer(ahead, 0.04) if ahead else None
         power = FULL_POWER if plane.controls.throttle < 0.98 else None
         rotate = round(plane.stall_speed * ROTATE)
-        if not plane.grounded:
+        if plane.clearance > SKIP:
             return Guide("Flying! Climb away", ahead, cues=[steer, Cue("Climb", "Climb"), power])
         # As the dial rounds it, so that the prompt never goes before the dial shows its number.
-        if round(plane.frame.airspeed) >= rotate:
-            return Guide("Lift off", ahead, cues=[steer, Cue("Climb", "Climb"), power])
+        # Once it has gone, a lull in the wind does not bring it back.
+        if (
+            round(plane.frame.airspeed) >= rotate - 4 * (flight.guide.prompt == LIFT_OFF)
+            or not plane.grounded
+        ):
+            return Guide(LIFT_OFF, ahead, cues=[steer, Cue("Climb", "Climb"), power])
         progress = clamp(plane.frame.airspeed / rotate, 0, 1)
         return Guide(f"Roll straight until {rotate} m/s", ahead, progress=progress, cues=[steer, None, power])
 

@@ -55,7 +55,7 @@ def event(action, is_down):
 def play(islands, seconds=300, until=lambda: False, **habits):
     """Let a newcomer fly, and check all that the screen says on the way. Returns each new thing that it said."""
     flight, newcomer, said = islands.flight, Newcomer(islands.input, **habits), []
-    flight.skills.fades = False
+    flight.skills.fades, changes = False, []
     for _ in range(round(seconds * TICK_RATE)):
         told = advice(flight, flight.player.pull_to_climb)
         lines = [line for line in (told.headline, *told.cues) if line]
@@ -64,6 +64,10 @@ def play(islands, seconds=300, until=lambda: False, **habits):
         if not said or lines != said[-1]:
             said.append(lines)
         check(lines, told.arrow, flight.aircraft)
+        if not changes or flight.guide.prompt != changes[-1][1]:
+            changes.append((now := islands.world.sim.time, flight.guide.prompt))
+            lately = [prompt for time, prompt in changes if time > now - 2]
+            assert lately.count(flight.guide.prompt) < 3, f"it flickers: {lately}"
         esper.process(1 / TICK_RATE)
         if flight.outcome or until():
             break

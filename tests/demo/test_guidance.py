@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import groupby
 
 import esper
 import pygame
@@ -173,6 +174,18 @@ def test_the_take_off_roll_ends_when_the_dial_shows_the_prompts_number(islands, 
     assert flight.guide.prompt == "Roll straight until 28 m/s"
     islands.run(8, lambda: "until" not in flight.guide.prompt, power=1)
     assert dial(kit.SpeedDial(), flight) == ["28", "stalls below 26"]
+
+
+@pytest.mark.parametrize("key", ["circuit", "delivery"])
+def test_an_aeroplane_that_skips_along_the_runway_is_asked_to_lift_off_once(islands, key):
+    islands.put(key, islands.chart.runways[0].at(200), speed=23 if key == "circuit" else 19)
+    islands.plane.controls.throttle = 1.0
+    said = play(islands, 12, until=lambda: islands.plane.height > 3)
+    assert [prompt for prompt, _ in groupby(lines[0] for lines in said)] == [
+        "Roll straight until 28 m/s",
+        "Lift off",
+        "Flying! Climb away",
+    ]
 
 
 @pytest.mark.parametrize(("dial_reads", "fault"), [(50, None), (51, "Too high")])
