@@ -6,7 +6,7 @@ First autoplay flies each mission, and once a second the view is sampled at 144 
 them are water. Then each run gives the test player of tests/demo/newcomer.py a random mission, delay, rhythm of
 tapping and wind, and in some a bad start to the landing. Exits with 1 if any flight is lost.
 
-Open sea is from 0% of `valley` to 21% of `engine-out`.
+Open sea is from 0% of `valley` to 33% of `soaring`.
 """
 
 import argparse

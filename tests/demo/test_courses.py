@@ -205,12 +205,12 @@ def test_a_bridge_or_wires_are_drawn_over_the_aircraft_and_a_pylon_is_not(player
     app.world.sim.repose(flight.aircraft.entity, gate.centre - (0, 110), 1.57, gate.ground + gate.aim, 55)
     player.wait(0.5)
 
-    def pixels_of(draw):
-        draw(sheet := pygame.Surface((1280, 720)), camera, flight, 0.0)
+    def pixels_of(draw, *time):
+        draw(sheet := pygame.Surface((1280, 720)), camera, flight, *time)
         return int(pygame.surfarray.array3d(sheet).any(axis=2).sum())
 
     assert (pixels_of(draw_overhead) > 300) == (gate.style != "pylons")
-    without_ghost = pixels_of(draw_mission)
+    without_ghost = pixels_of(draw_mission, 0.0)
     assert without_ghost > 300
     flight.ghost = Run([9.0], [[*(flight.aircraft.position - Vec2d(40, 0)), 0, gate.aim, 0]] * 20)
-    assert pixels_of(draw_mission) > without_ghost + 300
+    assert pixels_of(draw_mission, 0.0) > without_ghost + 300

@@ -170,7 +170,9 @@ def dial(widget, flight):
 def test_the_take_off_roll_ends_when_the_dial_shows_the_prompts_number(islands, wind):
     flight = islands.put("circuit", islands.chart.runways[0].at(200), speed=26.5 + wind)
     islands.world.wind.velocity = (wind, 0)
-    islands.run(0.1, power=1)
+    islands.run(0.07, power=1)
+    flight.guide = Guide("")  # The first tick did not yet feel the wind.
+    islands.run(0.04, power=1)
     assert flight.guide.prompt == "Roll straight until 28 m/s"
     islands.run(8, lambda: "until" not in flight.guide.prompt, power=1)
     assert dial(kit.SpeedDial(), flight) == ["28", "stalls below 26"]
