@@ -25,8 +25,6 @@ class Autoplay:
         plane, guide, step = flight.aircraft, flight.guide, flight.steps[flight.step]
         if plane.engines and plane.any_engine(*LIVE) == isinstance(step, Transfer):
             flight.switch_engines()
-        if flight.failed_engine:
-            plane.controls.yaw = plane.controls.throttle * (not plane.grounded)
         if isinstance(step, Land):
             plane.autopilot.enabled = True  # The step has given it the runway as its destination.
         elif isinstance(step, Soar):

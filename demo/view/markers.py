@@ -28,7 +28,7 @@ from ..game.flypast import Flypast
 from ..game.foresight import will_clear
 from ..game.steps import LandOnPad, Transfer
 from .gates import draw_gates, line_of
-from .show import draw_crowd, draw_smoke
+from .show import draw_crowd
 from .thermals import draw_thermals
 
 DASHES = 12
@@ -44,7 +44,6 @@ def draw_mission(screen: pygame.Surface, camera: Camera, flight: Flight, time: f
     draw_gates(screen, camera, flight.mission.gates, overhead=False)
     if isinstance(flight.steps[0], Flypast):
         draw_crowd(screen, camera, time)
-        draw_smoke(screen, camera)
     draw_thermals(screen, camera, time)
     if flight.outcome:
         return

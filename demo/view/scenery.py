@@ -14,6 +14,7 @@ from .landmarks import Summits
 from .night import Night
 from .props import Cars, Vanes
 from .reuse import ReusedPicture
+from .show import draw_smoke
 from .sky import draw_wind
 from .trees import Trees
 from .waves import draw_crests
@@ -73,5 +74,6 @@ class Scenery:
         self._boats.draw(screen, camera)
         has_windows = self._buildings.draw(screen, camera, self._night.is_lit)
         self._vanes.draw(screen, camera, time, world.breeze)
+        draw_smoke(screen, camera)  # It stays where it was laid, so a reused picture may hold it too.
         self._night.draw(screen, camera, time, has_windows)
         draw_wind(screen, camera, time, world.breeze, world.weather.darkness)
