@@ -151,13 +151,13 @@ class Words(kit.Canvas):
 
     def __init__(self):
         super().__init__(pygame.Surface((1280, 720)))
-        self.written, self.has_key_list = [], False
+        self.written, self.key_list = [], ()
 
     def text(self, words, *args, **options):
         self.written.append(words)
 
     def table(self, rows, bottom_right):
-        self.has_key_list = True
+        self.key_list = rows
 
 
 def dial(widget, flight):
@@ -227,9 +227,9 @@ def test_the_key_list_leaves_once_the_keys_have_been_used_in_flight(bare_player,
     player.app.fly(player.app.free_flights[0])
     for _ in range(3):
         player.wait(0.2)
-    assert hud_of(player).has_key_list
+    assert ("[inspect]", "Inspector") in hud_of(player).key_list
     player.press("w", "up", "left")
-    assert not hud_of(player).has_key_list
+    assert not hud_of(player).key_list
 
 
 def test_cues_dim_and_go_as_a_thing_is_learnt_and_come_back_after_an_accident(islands):

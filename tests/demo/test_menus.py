@@ -64,6 +64,18 @@ def test_restart_must_be_held(bare_player):
     assert app.flight.seconds > 1.5  # Once for each press.
 
 
+def test_in_the_air_a_brush_of_the_engine_key_does_nothing_and_a_hold_stops_it(bare_player):
+    player, app = bare_player, bare_player.app
+    app.fly(app.free_flights[0])
+    (engine,) = app.flight.aircraft.engines
+    player.press("e")
+    player.wait(1.2)
+    assert engine.state.name == "RUNNING"
+    player.hold("e")
+    player.wait(1.3)
+    assert engine.state.name == "STOPPING"
+
+
 def test_a_rebound_key_works_and_is_saved_and_the_old_one_does_not(bare_player, save_path):
     player, app = bare_player, bare_player.app
     player.click("Settings", "Keys", "Engine")

@@ -163,6 +163,13 @@ def test_a_fire_burns_on_after_the_last_person_is_lifted_and_then_dies_down(shif
     assert (flames(), shift.duty.closed) == (0, [])
 
 
+@pytest.mark.soak
+def test_there_are_three_calls_to_choose_from_within_the_first_minute(shift, islands):
+    shift.flight.switch_engines()
+    islands.run(60, lambda: len(shift.duty.calls) == 3)
+    assert len(shift.duty.calls) == 3
+
+
 def test_no_two_places_share_a_name(shift):
     assert len({site.name for site in shift.sites.for_calls}) == len(shift.sites.for_calls)
 
