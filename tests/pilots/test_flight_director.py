@@ -39,6 +39,9 @@ def obey(sim, entity, pilot):
         controls.roll = min(max(3 * turn, -most), most)
         controls.pitch = min(max(0.1 * advice.climb_rate + 0.5 * (advice.climb_rate - climb), -1), 1)
         controls.throttle = min(max(0.4 + (advice.speed - wing.airspeed) / 3, 0), 1)
+        if not wing.airframe.engines:  # the stick keeps the speed, and the air brakes the sink
+            controls.pitch = min(max((wing.airspeed - advice.speed) / 10, -1), 1)
+            controls.flaps = min(max(controls.flaps + (climb - advice.climb_rate) / 20, 0), 1)
     sim.advance(0.1)
 
 
@@ -92,6 +95,15 @@ def test_flying_only_the_advice_lands_it(sim, runway, preset, position, angle, h
     assert landed.runway == runway
     assert landed.sink_rate < 2.5
     assert abs(landed.offset) < 8
+
+
+@pytest.mark.soak
+def test_a_glider_is_told_how_fast_to_sink(sim, runway):
+    log = Log(sim)
+    entity, pilot = direct(sim, runway, (300, 600), 3, 250, presets.GLIDER)
+    while not log[air.Landed] and sim.time < 300:
+        obey(sim, entity, pilot)
+    assert [landed.runway for landed in log[air.Landed]] == [runway]
 
 
 @pytest.mark.soak

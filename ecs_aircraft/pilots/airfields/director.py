@@ -34,15 +34,15 @@ def flown_by_hand(
     can: RunwayPerformance, aircraft: Aircraft, controls: Controls, power: float
 ) -> RunwayPerformance:
     """What a player can be asked for, who may never touch the flaps. With an engine out, the turns stay gentle."""
+    if not power:  # a glide needs the flaps, whoever flies it
+        return can
     for_no_flaps = max(APPROACH * can.stall_speed - can.approach_speed, 0)
     can = can._replace(
         approach_speed=can.approach_speed + for_no_flaps * (1 - controls.flaps),
+        holding_speed=max(can.holding_speed, min(TURNING * can.stall_speed, can.cruise_speed)),
         steepest_slope=(can.glide_slope + can.steepest_slope) / 2,
     )
-    if power:
-        speed = min(TURNING * can.stall_speed, can.cruise_speed)
-        can = can._replace(holding_speed=max(can.holding_speed, speed))
-    if power and power > aircraft.airframe.engines - 0.5:
+    if power > aircraft.airframe.engines - 0.5:
         can = can._replace(turn_acceleration=can.steep_turn_acceleration)
     return can
 

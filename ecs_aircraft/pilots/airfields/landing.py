@@ -135,6 +135,10 @@ def _down_the_slope(
         flight.set_levers(flaps=round(min(max(flaps, 0), 1), 1), gear=1)
         if flight.above_floor < 8 and to_go > DECISION * flight.pace:  # it will not get there
             return glide(flight, tower, course)
+        if not flight.has_controls:  # a player is told how fast to sink, and works the air brakes for it
+            return flight.fly(
+                course, speed, climb_rate=min(max(climb_rate, -speed / 5), -can.glide_slope * speed)
+            )
         return flight.fly(course, speed)
     level = HEIGHT_GAIN * (trip.height - flight.height)
     near = climb_rate < level + 3 or to_go < 1.5 * final_length(flight)
