@@ -1,6 +1,8 @@
 """Gates and what is solid in them, the ghost, retries, and the air show's formation."""
 
 import json
+import shutil
+from pathlib import Path
 
 import esper
 import pygame
@@ -128,6 +130,13 @@ def test_a_ghost_file_that_cannot_be_read_is_named_and_left_alone(tmp_path, capl
     assert ghosts.best("race") == run
     assert path.read_text() == text
     assert str(path) in caplog.text
+
+
+def test_a_ghost_that_0_2_saved_opens_whole(tmp_path):
+    stored = json.loads(
+        Path(shutil.copy(Path(__file__).parent / "saves/ghost-race.json", tmp_path)).read_text()
+    )
+    assert Ghosts(tmp_path).best("race") == Run(stored["splits"], stored["track"])
 
 
 def test_a_ghost_file_that_an_editor_saved_with_a_byte_order_mark_opens(tmp_path):
