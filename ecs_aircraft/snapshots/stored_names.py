@@ -230,6 +230,7 @@ CLASSES = {
     ),
     "air.RunwayPerformance": Stored(
         "flight.runway_performance.RunwayPerformance",
+        "stall_speed steep_turn_acceleration "
         "takeoff_speed takeoff_run climb_speed climb_rate cruise_speed holding_speed approach_speed "
         "glide_slope steepest_slope turn_acceleration turn_lag braking taxi_braking taxi_radius",
     ),
