@@ -1,5 +1,6 @@
 """The shift's rules, with nothing drawn."""
 
+from dataclasses import replace
 from itertools import groupby
 
 import esper
@@ -16,6 +17,7 @@ from ecs_aircraft_demo.shift.duty import DYING_DOWN, LIVES, Call, Duty, Person, 
 from ecs_aircraft_demo.shift.helicopter import MAX_LOAD, SEATS, TANK, climb_rate
 from ecs_aircraft_demo.shift.logbook import Logbook
 from ecs_aircraft_demo.shift.rules import SPARE_SECONDS
+from ecs_aircraft_demo.ui import shift_panel
 from ecs_aircraft_demo.view.emergencies import FLAME_COLORS, draw_emergencies
 from newcomer import ignore_the_cues, play
 from pymunk import Vec2d
@@ -161,6 +163,35 @@ def test_a_fire_burns_on_after_the_last_person_is_lifted_and_then_dies_down(shif
     call.closed_for = DYING_DOWN
     islands.run(0.1)
     assert (flames(), shift.duty.closed) == (0, [])
+
+
+def test_the_tide_closes_in_on_a_ledge_as_its_time_runs_out(shift, islands):
+    call = call_from(shift, first(shift, "cliff"))
+    be_at(shift, call.site, above=20)
+    camera = kit.Camera(islands.world.sim, target=shift.plane.entity)
+    camera.update(1)
+    flooded = []
+    for call.seconds_left in 280, 150, 10:
+        screen = pygame.Surface((1280, 720), 0, 32)
+        draw_emergencies(screen, camera, shift)
+        flooded.append(pygame.surfarray.array3d(screen).any(axis=2).sum())
+    assert 0 < flooded[0] < flooded[1] < flooded[2]
+
+
+def test_the_panel_is_see_through_while_a_call_is_under_it(shift, islands):
+    call = call_from(shift, first(shift, "roof"))
+    be_at(shift, call.site, above=20)
+    islands.run(0.1)
+    camera, shades = kit.Camera(islands.world.sim, target=shift.plane.entity), []
+    camera.update(1)
+    for pixel in (640, 360), (150, 100):
+        call.site = replace(call.site, offset=camera.to_world(pixel), height=0)
+        screen = pygame.Surface((1280, 720), 0, 32)
+        screen.fill("white")
+        shift_panel.draw_shift_panel(kit.Canvas(screen, unit=1), camera, shift)
+        shades.append(screen.get_at((shift_panel.LEFT + 3, shift_panel.TOP + 60)).r)
+    assert shades[0] < 60
+    assert shades[1] > 150
 
 
 @pytest.mark.soak
