@@ -375,3 +375,15 @@ def test_a_twin_with_a_dead_engine_goes_around_and_lands(sim, log, dead):
     pilot.cleared_to_land = True
     run_until(sim, lambda: log[air.Arrived] or log[air.Crashed], 400)
     assert [len(log[kind]) for kind in (air.WentAround, air.Arrived, air.Crashed)] == [1, 1, 0]
+
+
+@soak
+def test_jets_round_out_whichever_gust_meets_them_in_the_flare(sim, log):
+    esper.create_entity(air.Wind((-1, 7), gust=1.5))
+    runways = [esper.create_entity(air.Runway((0, 3000 * row), (2200, 3000 * row))) for row in range(100)]
+    for row, runway in enumerate(runways):
+        send(on_final(sim, 25, presets.JET, y=3000 * row), runway)
+        sim.advance(1.5)
+    sim.advance(30)
+    assert len(log[air.Landed]) > 90
+    assert max(each.sink_rate for each in log[air.Landed]) < 1.5

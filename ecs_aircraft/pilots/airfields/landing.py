@@ -27,6 +27,8 @@ FLARE_SECONDS, TOUCH_SINK = 2.2, 0.85
 """In the flare it sinks at its height over so many seconds, and so many m/s more."""
 FLARE_LEAD = 1.1
 """It flares for the height that it will have in so many seconds, since the wing takes that long to answer."""
+FLARE_POWER = 3.0
+"""It asks for so many m/s more for each m/s that it sinks too fast in the flare. A jet at idle cannot round out."""
 POWER_ON_HEIGHT = 25.0
 CIRCUIT_SECONDS = 90.0
 """With less fuel than this, a player had better run off the end of the runway than go around."""
@@ -100,6 +102,8 @@ def final(flight: Flight, tower: Tower) -> TripCommand:
             climb_rate = max(climb_rate, command.climb_rate)
         if flight.gliding:
             flight.set_levers(flaps=0.3, gear=1)
+        elif flight.has_controls:
+            speed += FLARE_POWER * max(climb_rate - flight.climb, 0)
         return flight.fly(course, speed, climb_rate=climb_rate, landing=True)
     return command
 
