@@ -10,7 +10,7 @@ from ...components.trip import TripCommand
 from ...flight.runway_performance import RunwayPerformance
 from .approach_plan import SPACING, Approach, final_length, seconds_to_fly, usual_slope
 from .arrival import wanted_runway
-from .curves import evenly
+from .curves import evenly, unit
 from .en_route import begin_approach, join_stack
 from .flight import Flight
 from .landing import DECISION, HEIGHT_GAIN, out_of_reach
@@ -95,7 +95,7 @@ def advice(flight: Flight, command: TripCommand) -> Advice:
     way, can = command.target - flight.position, flight.can
     climb_rate, height = command.climb_rate, command.height
     if command.clearance > 0:
-        ahead = flight.position + np.linspace(0, LOOK_AHEAD * flight.pace, 12) * way / abs(way)
+        ahead = flight.position + np.linspace(0, LOOK_AHEAD * flight.pace, 12) * unit(way)
         height = max(height, floors_along(flight.sim, ahead, 50.0).max() + command.clearance)
     if not math.isnan(height):
         climb_rate = HEIGHT_GAIN * (height - flight.height)

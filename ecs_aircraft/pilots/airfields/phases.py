@@ -47,6 +47,8 @@ GROUND_PHASES = (
     Phase.MAKE_WAY,
 )
 AIR_PHASES = Phase.CRUISE, Phase.HOLDING, Phase.APPROACH
+DIRECTED_PHASES = *AIR_PHASES, Phase.CLIMB, Phase.FINAL, Phase.GO_AROUND
+"""Those in which a flight director follows what the player does."""
 
 
 def decide(flight: Flight, here: Tower | None, there: Tower | None) -> TripCommand:
@@ -63,12 +65,7 @@ def _command(flight: Flight, here: Tower | None, there: Tower | None) -> TripCom
             raise Unflyable("the destination has no Stand or Runway")
         if flight.pilot.phase is None or _is_out_of_place(flight):
             pick_up(flight, here, there)
-        if flight.is_directed and flight.pilot.phase in (
-            *AIR_PHASES,
-            Phase.CLIMB,
-            Phase.FINAL,
-            Phase.GO_AROUND,
-        ):
+        if flight.is_directed and flight.pilot.phase in DIRECTED_PHASES:
             director.follow_player(flight, there)
         phase = flight.pilot.phase
         assert phase
